@@ -1,0 +1,20 @@
+"""Names for the arrays that the engine passes around."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+
+def weighted_quantile(values: Array, weights: Array, share: float) -> float:
+    """The least whole number at or below which `share` of the weight lies."""
+    below = np.cumsum(np.bincount(values, weights))
+    return float(np.searchsorted(below, share * below[-1]))
+
+
+def runs_of(starts: Array, lengths: Array) -> Array:
+    """The ranges start … start + length, end to end."""
+    ends = np.cumsum(lengths, dtype=np.int64)
+    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)

@@ -1,0 +1,1 @@
+"""From text to counts: catalogue, read, tokenise, vocabulary, split, co-occurrence."""

@@ -1,0 +1,51 @@
+"""The settings that turn a text into counts."""
+
+from dataclasses import dataclass
+
+from ..settings import Settings, setting
+
+
+@dataclass(frozen=True, kw_only=True)
+class CorpusOptions(Settings):
+    window: int = setting(10, "Window", "How many tokens either side of a word count as its contexts.", low=1, high=100)
+    min_count: int = setting(
+        5, "Minimum count", "Rarer words are removed before windows are taken.", low=1, high=10**9
+    )
+    max_vocab: int = setting(
+        0, "Vocabulary cap", "Keep only this many of the most frequent words; 0 keeps all.", low=0, high=10**7, rare=True
+    )
+    holdout: float = setting(
+        0.05,
+        "Held-out share",
+        "The share of text kept from training: half for the curves, half set aside for a final check.",
+        low=0,
+        high=0.9,
+        rare=True,
+    )
+    weighting: str = setting(
+        "harmonic",
+        "Window weight",
+        "A pair d tokens apart adds 1/d (harmonic) or 1 (uniform).",
+        choices=("harmonic", "uniform"),
+        rare=True,
+    )
+    tokenizer: str = setting(
+        "auto",
+        "Tokenizer",
+        "auto and chinese find words and segment Chinese; words does not segment; whitespace keeps punctuation.",
+        choices=("auto", "words", "whitespace", "chinese", "characters"),
+        rare=True,
+    )
+    documents: str = setting(
+        "auto",
+        "A document is",
+        "No window crosses a document's end. auto takes lines, or paragraphs if the text is hard-wrapped.",
+        choices=("auto", "lines", "paragraphs"),
+        rare=True,
+    )
+    encoding: str | None = setting(
+        None, "Encoding", "The file's encoding, such as utf-8 or cp1252; auto detects it.", kind=str, rare=True
+    )
+    column: str | None = setting(
+        None, "Column", "The column or field that holds the text, in CSV, TSV and JSON Lines.", kind=str, rare=True
+    )

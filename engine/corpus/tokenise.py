@@ -1,0 +1,109 @@
+"""From documents to numbered tokens."""
+
+import hashlib
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import regex
+
+from ..arrays import Array, runs_of
+
+_APOSTROPHES = str.maketrans("’‘ʼ´＇", "'''''")
+_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}]")
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}[\p{L}\p{M}\p{N}]*)*")
+_CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
+_HAN = regex.compile(r"(\p{Han}+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """A whole text. Words are numbered from the most frequent, so any vocabulary is a prefix of `words`."""
+
+    words: list[str]
+    ids: Array  # (tokens,) int32
+    starts: Array  # (documents + 1,) int64: where each document begins in ids
+
+    @cached_property
+    def frequency(self) -> Array:
+        return np.bincount(self.ids, minlength=len(self.words))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256("\n".join(self.words).encode())
+        digest.update(self.ids.data)
+        digest.update(self.starts.data)
+        return digest.hexdigest()
+
+    def pack(self) -> dict[str, Array]:
+        return {"words": np.frombuffer("\n".join(self.words).encode(), np.uint8), "ids": self.ids, "starts": self.starts}
+
+    @classmethod
+    def unpack(cls, arrays: dict[str, Array]) -> "Tokens":
+        """Raises ValueError on arrays that would send a kernel out of bounds."""
+        words, ids, starts = arrays["words"].tobytes().decode().split("\n"), arrays["ids"], arrays["starts"]
+        sound = ids.dtype == np.int32 and starts.dtype == np.int64 and ids.ndim == starts.ndim == 1 and len(starts) > 1
+        if not (sound and starts[0] == 0 and starts[-1] == len(ids) and (np.diff(starts) > 0).all()):
+            raise ValueError("the documents' starts do not fit the tokens")
+        if ids.min() < 0 or ids.max() >= len(words):
+            raise ValueError("the tokens do not fit the list of words")
+        return cls(words, ids, starts)
+
+
+def normalise(text: str) -> str:
+    """One spelling for all the ways in which a word can be saved: case, accents, ligatures, apostrophes."""
+    visible = _INVISIBLE.sub("", text.translate(_APOSTROPHES))
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
+
+
+def _segmented(text: str) -> list[str]:
+    if not _HAN.search(text):
+        return list(_WORD.findall(text))
+    import rjieba  # loads a dictionary, so only when Chinese is met
+
+    pieces = _HAN.split(text)  # Chinese at the odd places
+    return [word for at, piece in enumerate(pieces) for word in (rjieba.cut if at % 2 else _WORD.findall)(piece)]
+
+
+_SPLITTERS: dict[str, Callable[[str], list[str]]] = {
+    "auto": _segmented,
+    "chinese": _segmented,
+    "words": _WORD.findall,
+    "whitespace": str.split,
+    "characters": _CHARACTER.findall,
+}
+
+
+def tokenise(documents: Iterable[str], tokenizer: str) -> Tokens:
+    """Cuts at white space first, so that the slow Unicode rules run once for each distinct chunk."""
+    chunks: dict[str, int] = defaultdict(count().__next__)
+    stream, ends = array("i"), [0]
+    for document in documents:
+        stream.extend(map(chunks.__getitem__, document.split()))
+        ends.append(len(stream))
+
+    split, plain = _SPLITTERS[tokenizer], tokenizer != "characters"
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    parts, sizes = array("i"), array("i")
+    for chunk in chunks:
+        words = [chunk.lower()] if plain and chunk.isascii() and chunk.isalnum() else split(normalise(chunk))
+        parts.extend(map(numbers.__getitem__, words))
+        sizes.append(len(words))
+
+    chunk_ids, size, starts = np.asarray(stream, np.int32), np.asarray(sizes, np.int32), np.array(ends, np.int64)
+    if (size != 1).any():
+        lengths = size[chunk_ids]
+        starts = np.concatenate([[0], np.cumsum(lengths)])[starts]
+        chunk_ids = runs_of((np.cumsum(size) - size)[chunk_ids], lengths)
+    return _by_frequency(list(numbers), np.asarray(parts, np.int32)[chunk_ids], np.unique(starts))
+
+
+def _by_frequency(words: list[str], ids: Array, starts: Array) -> Tokens:
+    alphabetical = np.array(sorted(range(len(words)), key=words.__getitem__), np.int64)
+    order = alphabetical[np.argsort(-np.bincount(ids, minlength=len(words))[alphabetical], kind="stable")]
+    return Tokens([words[old] for old in order.tolist()], np.argsort(order).astype(np.int32)[ids], starts)

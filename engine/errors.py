@@ -1,0 +1,18 @@
+"""The one kind of error that a user is meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class WordlabError(Exception):
+    """A problem that the user can mend. The message names the cause and the fix."""
+
+
+def close_spellings(word: str, known: Iterable[str], most: int = 5) -> list[str]:
+    return get_close_matches(word, list(known), n=most, cutoff=0.6)
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing if no spelling is close."""
+    close = close_spellings(word, known)
+    return f" Close spellings: {', '.join(close)}." if close else ""

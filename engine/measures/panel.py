@@ -1,0 +1,37 @@
+"""A fixed sample of words that stands for the whole vocabulary.
+
+Ranking needs a word's score for every context, so ranking all words costs |C|² scores. A panel keeps every
+frequent word and a share of the rest, and each word stands for the inverse of its chance of being kept.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+
+_FEWEST = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    words: Array  # rising word numbers
+    stands_for: Array  # (len(words),)
+
+    @property
+    def is_exact(self) -> bool:
+        return bool((self.stands_for == 1).all())
+
+
+def choose_panel(frequency: Array, scores: float) -> Panel:
+    """As many words as a budget of `scores` allows. It depends on the vocabulary alone, never on a run."""
+    size = len(frequency)
+    wanted = max(_FEWEST, int(scores / size))
+    if wanted >= size:
+        return Panel(np.arange(size), np.ones(size))
+    claim = frequency**0.75  # falls along the vocabulary, so the certain words are a prefix
+    rest = np.cumsum(claim[::-1])[::-1]
+    certain = int(np.argmax(claim * (wanted - np.arange(size)) <= rest))
+    chance = np.minimum(1, claim * (wanted - certain) / rest[certain])
+    words = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
+    return Panel(words, 1 / chance[words])

@@ -1,0 +1,40 @@
+"""The models. To add one, write its file and name its class in MODELS."""
+
+from typing import Any
+
+from ..errors import WordlabError
+from .base import Model
+from .glove import GloVe
+from .lsa import LSA
+from .ppmi_svd import PpmiSvd
+from .skipgram import SkipGram
+from .stepping_stones import CappedWeights, LogSquares, SquaredError
+from .wordrank import WordRank
+
+MODELS: list[type[Model]] = [
+    GloVe,
+    WordRank,
+    SkipGram,
+    SquaredError,
+    LogSquares,
+    CappedWeights,
+    LSA,
+    PpmiSvd,
+]
+
+
+def model_class(name: str) -> type[Model]:
+    for model in MODELS:
+        if model.name == name:
+            return model
+    raise WordlabError(f"There is no model {name!r}. Choose from: {', '.join(model.name for model in MODELS)}.")
+
+
+def make_model(name: str, /, **settings: Any) -> Model:
+    """With recipe="published", the paper's recipe stands in for our defaults; other settings still win."""
+    model, recipe = model_class(name), settings.pop("recipe", "tuned")
+    if recipe not in ("tuned", "published"):
+        raise WordlabError(f"recipe must be tuned or published, not {recipe!r}.")
+    if recipe == "published" and not model.published:
+        raise WordlabError(f"{model.title} has no published recipe here. Leave the recipe out.")
+    return model.of({**(model.published if recipe == "published" else {}), **settings})

@@ -1,0 +1,179 @@
+"""Models that minimise a weighted sum over the pairs of X by gradient descent:
+
+    J = Σ_Ω weights(X) · loss(scores)
+
+Losses are written with tensor methods, so a model's file need not import torch, which takes seconds.
+"""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
+from ..errors import WordlabError
+from ..settings import setting
+from .base import Model
+from .scored import Scored
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+PRESETS = ("quick", "standard", "thorough")
+_SAMPLED = ("solver", "sampled")
+
+
+class Group(NamedTuple):
+    """Pairs of one word with the rival contexts that they share, for a batch of words."""
+
+    score: "Tensor"  # (groups, pairs)
+    target: "Tensor"  # (groups, pairs): Model.targets at each pair
+    rival: "Tensor"  # (groups, 1, rivals): the rivals' scores
+    worth: "Tensor"  # (groups, pairs, rivals): how many contexts a rival stands for; 0 if it is the pair's own
+
+
+class Fused(NamedTuple):
+    """A compiled twin of a loss's gradient. training/fused_step.py says how `slopes` is called."""
+
+    slopes: Any
+    constants: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class GradientModel(Model):
+    has_rivals: ClassVar[bool] = False
+    start_size: ClassVar[float] = 0.3  # the length of a random starting vector
+    overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
+
+    preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
+    rate: float | None = setting(
+        None, "Learning rate", "The first step's size.", symbol="η", kind=float, low=1e-9, high=1e9
+    )
+    decay: float | None = setting(
+        None, "Weight decay", "Shrinks the vectors of each drawn pair; 0 is off.", symbol="λ", kind=float, low=0, high=10
+    )
+    epochs: int | None = setting(
+        None, "Epochs", "The work is cut into this many measured parts.", kind=int, low=1, high=10_000, rare=True
+    )
+    draws: int | None = setting(
+        None, "Draws an epoch", "Pairs drawn in one epoch; auto follows the preset.", kind=int, low=1, high=10**11, rare=True
+    )
+    solver: str = setting("sampled", "Solver", "How the objective is minimised.", choices=("sampled",), rare=True)
+    group: int | None = setting(
+        None, "Group size", "Pairs of one word that share a step.", kind=int, low=1, high=256, rare=True, when=_SAMPLED
+    )
+    max_slope: float = setting(
+        8.0, "Slope bound", "No score's slope counts for more than this; 0 is off.", low=0, high=1e9, rare=True
+    )
+    step: str | None = setting(
+        None,
+        "Step",
+        "fused is a compiled CPU kernel; torch runs on any device, by autograd.",
+        choices=("fused", "torch"),
+        rare=True,
+        when=_SAMPLED,
+    )
+    batch: int | None = setting(
+        None, "Batch", "Groups in one torch step.", kind=int, low=1, high=2**17, rare=True, when=("step", "torch")
+    )
+    device: str | None = setting(
+        None, "Device", "auto takes a GPU if there is one.", choices=("cpu", "cuda", "mps"), rare=True
+    )
+    threads: int | None = setting(
+        None, "Threads", "One repeats to the bit; more are faster, and repeat roughly.", kind=int, low=1, high=256, rare=True
+    )
+
+    @abstractmethod
+    def weights(self, counts: Counts) -> Array:
+        """(pairs,) float32: each pair's weight in J. Pairs are drawn in proportion to it."""
+
+    @abstractmethod
+    def loss(self, group: Group) -> "Tensor":
+        """(groups, pairs): each pair's term of J, before its weight."""
+
+    def targets(self, values: Array) -> Array | None:
+        """What the loss wants to know of each count, if anything."""
+        return None
+
+    def exact_loss(self, scored: Scored, pairs: Counts) -> Array:
+        """(pairs,) float64: `loss` with every other context as a rival. Override it with something faster."""
+        import torch
+
+        targets = self.targets(pairs.values)
+        wanted = torch.tensor(pairs.values if targets is None else targets).double()
+        every = torch.arange(scored.scores.shape[1] if self.has_rivals else 0)
+        losses = np.empty(pairs.pairs)
+        for word, row in enumerate(torch.tensor(scored.scores).double()):
+            for first in range(pairs.starts[word], pairs.starts[word + 1], 256):
+                part = slice(first, min(first + 256, pairs.starts[word + 1]))
+                own = torch.tensor(pairs.contexts[part]).long()[None]
+                group = Group(row[own], wanted[None, part], row[None, None, every], (own[..., None] != every).double())
+                losses[part] = self.loss(group)[0].numpy()
+        return losses
+
+    def fused(self) -> Fused | None:
+        """Without one, the model trains by the torch step."""
+        return None
+
+    def scale(self, contexts: int) -> float:
+        """Solvers step on scale · J, with slopes of about 1, so that one learning rate suits every objective."""
+        return 1.0
+
+    def start_biases(self, counts: Counts, weights: Array) -> tuple[Array | None, Array | None]:
+        """Word and context biases to start from; None for a bias that the model does without."""
+        return None, None
+
+    def rival_count(self) -> int:
+        return 0
+
+    def tuned(self, corpus: Corpus) -> dict[str, Any]:
+        """The sampled solver's total draws ("work"), rate, decay and group size for this corpus and preset."""
+        return {"work": self.work(corpus, 2, 10, 30), "rate": 0.05, "decay": 0.005, "group": 16}
+
+    def work(self, corpus: Corpus, *per_pair: float) -> int:
+        """Total draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
+        return round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
+
+    def automatic(self, corpus: Corpus) -> dict[str, Any]:
+        if not corpus.counts.pairs:
+            raise WordlabError(
+                f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
+                "Put several words on a line, lower the minimum count, or count paragraphs as documents."
+            )
+        values = {**super().automatic(corpus), "epochs": 10 if self.preset == "quick" else 20, **self.tuned(corpus)}
+        work = values.pop("work")
+        return {**values, "draws": -(-work // (self.epochs or values["epochs"]))}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RivalModel(GradientModel):
+    """A gradient model whose loss sets each context against the others."""
+
+    has_rivals = True
+
+    rivals: int | None = setting(
+        None,
+        "Rivals",
+        "Contexts drawn for a group to stand for all the others. At the vocabulary's size or more, all are used.",
+        symbol="k",
+        kind=int,
+        low=1,
+        high=4096,
+        rare=True,
+        when=_SAMPLED,
+    )
+
+    def rival_count(self) -> int:
+        return self.rivals or 32
+
+
+def capped_power(values: Array, cap: float, power: float) -> Array:
+    """min(1, (x / cap)^power), in place on one copy: NumPy's log and exp use SIMD, and its power does not."""
+    weights: Array = np.log(values)
+    weights -= np.float32(np.log(cap))
+    np.minimum(weights, 0, out=weights)
+    weights *= np.float32(power)
+    return np.exp(weights, out=weights)

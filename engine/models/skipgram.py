@@ -1,0 +1,86 @@
+"""Skip-gram (Mikolov, Chen, Corrado and Dean, 2013), written on the counts as a weighted cross-entropy.
+
+    J = −Σ_Ω X_ij log Q_ij = Σ_i X_i H(P_i, Q_i),    Q_i = softmax(u_i·V)
+
+    X_ij: weights    u_i·v_j: group.score    the softmax's other terms: group.rival
+
+word2vec walks the text and uses negative sampling or a tree; we draw pairs from X, and take the full softmax
+on a small vocabulary and a sampled one on a large. Subsampling is applied as its expected effect on X.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
+from ..native import kernel
+from ..native.lanes import WIDTH, load, spread, store
+from ..settings import setting
+from .gradient import Fused, Group, RivalModel
+from .scored import Scored
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+FULL_SOFTMAX = 256  # words
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkipGram(RivalModel):
+    name = "skipgram"
+    title = "Skip-gram"
+    about = "word2vec's objective is a weighted cross-entropy on the same counts. Normalising it is costly."
+    formula = r"J=-\sum_{\Omega} X_{ij}\log Q_{ij},\qquad Q_i=\operatorname{softmax}(u_i\cdot V)"
+
+    subsample: float = setting(
+        0.0,
+        "Subsampling",
+        "Thins words more frequent than this share of the text, as word2vec does at 0.0001; 0 is off.",
+        symbol="t",
+        low=0,
+        high=1,
+    )
+
+    def weights(self, counts: Counts) -> Array:
+        if not self.subsample:
+            return counts.values
+        share = np.maximum(counts.totals / counts.totals.sum(), self.subsample)
+        kept = np.sqrt(self.subsample / share).astype(np.float32)
+        return counts.values * counts.per_pair(kept) * kept[counts.contexts]
+
+    def loss(self, group: Group) -> "Tensor":
+        others = (group.rival + group.worth.clamp(min=1e-37).log()).logsumexp(-1)
+        return group.score.logaddexp(others) - group.score
+
+    def exact_loss(self, scored: Scored, pairs: Counts) -> Array:
+        top = scored.scores.max(1)
+        normaliser = top + np.log(np.exp(scored.scores - top[:, None]).sum(1, dtype=np.float64))
+        return pairs.per_pair(normaliser) - scored.at(pairs)
+
+    def fused(self) -> Fused:
+        return Fused(_slopes)
+
+    def tuned(self, corpus: Corpus) -> dict[str, Any]:
+        rivals = len(corpus.words) if len(corpus.words) <= FULL_SOFTMAX else 64
+        return {"work": self.work(corpus, 2, 10, 30), "rate": 0.03, "decay": 0.003, "group": 16, "rivals": rivals}
+
+
+@kernel
+def _slopes(score: Array, context: Array, worth: Array, k: int, n: int, _: Array, slope: Array, scratch: Array) -> None:
+    term, share, top = scratch[0], scratch[1], score[:n].max()
+    for each in range(n):
+        term[each] = np.exp(max(score[each] - top, np.float32(-60))) * (worth[each] if each < k else np.float32(1))
+    for first in range(k, n, WIDTH):
+        own, others = load(context, first), spread(0)
+        for rival in range(k):
+            others += term[rival] * (own != context[rival])
+        store(share, first, 1 / (others + load(term, first)))
+        store(slope, first, 0 - others * load(share, first))
+    for first in range(0, k, WIDTH):
+        rivals, push = load(context, first), spread(0)
+        for pair in range(k, n):
+            push += share[pair] * (rivals != context[pair])
+        store(slope, first, push * load(term, first))

@@ -1,0 +1,146 @@
+"""WordRank (Ji, Yun, Yanardag, Matsushima and Vishwanathan, 2016): rank each word's contexts near the top.
+
+    J = Σ_Ω r_wc ρ((rank̄(w,c) + β) / α),    r_wc = min(1, (X_wc / x_max)^ε)
+    rank̄(w,c) = Σ_{c′≠c} ℓ(s(w,c) − s(w,c′)),    s(w,c) = u_w·v_c + b̃_c
+
+    r: weights    ε: power    ℓ: bound    ρ: rho    s(w,c): group.score    s(w,c′): group.rival
+
+Our defaults depart from the paper: rank̄ is estimated from a group's own rivals, so there is no second
+stage; contexts have a bias b̃; and steps have weight decay. `published` holds the paper's recipe.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
+from ..errors import WordlabError
+from ..settings import setting
+from .gradient import PRESETS, Fused, Group, RivalModel, capped_power
+from .rank_bounds import hinge_bounds, logistic_bounds
+from .scored import Scored
+from .wordrank_slopes import RHOS, hinge_slopes, logistic_slopes
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+_TWO_STAGE = ("solver", "two-stage")
+_LN2 = math.log(2)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordRank(RivalModel):
+    name = "wordrank"
+    title = "WordRank"
+    about = "Pushes each word's contexts up its ranking, and gives up on those that rank badly."
+    formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
+    published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
+    start_size = 0.05
+
+    bound: str = setting(
+        "hinge", "Rank bound", "The convex stand-in for “a rival scores higher”.", symbol="ℓ", choices=("hinge", "logistic")
+    )
+    rho: str = setting(
+        "log",
+        "Rank transform",
+        "log₂(1+x), 1 − 1/log₂(2+x), a power, or x itself, which never gives up.",
+        symbol="ρ",
+        choices=RHOS,
+    )
+    t: float = setting(
+        1.5, "Exponent", "ρ(x) = (x¹⁻ᵗ − 1)/(1 − t); higher gives up sooner.", symbol="t", low=0.01, high=4, when=("rho", "power")
+    )
+    alpha: float = setting(100.0, "Rank scale", "Higher gives up on bad ranks later.", symbol="α", low=0.01, high=1e6)
+    beta: float = setting(99.0, "Rank offset", "Higher makes the top ranks count more alike.", symbol="β", low=0, high=1e6)
+    x_max: float = setting(
+        100.0, "Count cap", "Counts from here up all get full weight.", symbol="xₘₐₓ", low=1e-3, high=1e9, rare=True
+    )
+    power: float = setting(
+        0.75, "Weight power", "How fast weight grows with the count.", symbol="ε", low=0, high=2, rare=True
+    )
+    bias: bool | None = setting(
+        None, "Context bias", "Takes frequency out of the vectors; auto is off for two-stage.", symbol="b̃", kind=bool, rare=True
+    )
+    solver: str = setting(
+        "sampled",
+        "Solver",
+        "sampled estimates ranks as it goes; two-stage is the paper's, with one stored ξ a pair.",
+        choices=("sampled", "two-stage"),
+        rare=True,
+    )
+    period: int = setting(
+        4, "Period", "Epochs of stage 1 between two stage 2s.", low=1, high=10_000, rare=True, when=_TWO_STAGE
+    )
+    tolerance: float = setting(
+        1e-3, "Tolerance", "Stop when a period changes J by less than this share; 0 never stops.", low=0, high=1, rare=True, when=_TWO_STAGE
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.rho == "power" and self.t == 1:
+            raise WordlabError("The power ρ is undefined at t = 1. Choose another t, or rho=log.")
+        if self.rho == "power" and self.beta < 1e-3:
+            raise WordlabError("The power ρ has an infinite slope at 0, so it needs β > 0. Raise beta to 0.001 or more.")
+
+    def weights(self, counts: Counts) -> Array:
+        return capped_power(counts.values, self.x_max, self.power)
+
+    def loss(self, group: Group) -> "Tensor":
+        margin = group.score[..., None] - group.rival
+        if self.bound == "hinge":
+            ell = (1 - margin).relu()
+        else:
+            ell = (-margin * _LN2).logaddexp(margin.new_zeros(())) / _LN2
+        xi = ((group.worth * ell).sum(-1) + self.beta) / self.alpha
+        return self.transform(xi, type(xi).log2)
+
+    def transform(self, x: Any, log2: Any = np.log2) -> Any:
+        """ρ(x), of an array or, given torch's log2, a tensor."""
+        if self.rho == "log":
+            return log2(1 + x)
+        if self.rho == "inverse-log":
+            return 1 - 1 / log2(2 + x)
+        return (x ** (1 - self.t) - 1) / (1 - self.t) if self.rho == "power" else x
+
+    def transform_slope(self, x: Array) -> Array:
+        """ρ′(x)."""
+        if self.rho == "log":
+            return 1 / (_LN2 * (1 + x))
+        if self.rho == "inverse-log":
+            return 1 / (_LN2 * (2 + x) * np.log2(2 + x) ** 2)
+        return x**-self.t if self.rho == "power" else np.ones_like(x)
+
+    def tangent(self, xi: Array, x: Array) -> Array:
+        """ρ's tangent at ξ, read at x. It is never below ρ(x), and touches it at x = ξ."""
+        return self.transform(xi) + self.transform_slope(xi) * (x - xi)
+
+    def rank_bounds(self, scored: Scored, pairs: Counts) -> Array:
+        return (hinge_bounds if self.bound == "hinge" else logistic_bounds)(scored, pairs)
+
+    def xi(self, rank_bounds: Array) -> Array:
+        return (rank_bounds + self.beta) / self.alpha
+
+    def exact_loss(self, scored: Scored, pairs: Counts) -> Array:
+        return self.transform(self.xi(self.rank_bounds(scored, pairs)))
+
+    def fused(self) -> Fused:
+        slopes = hinge_slopes if self.bound == "hinge" else logistic_slopes
+        return Fused(slopes, (self.alpha, self.beta, RHOS.index(self.rho), self.t))
+
+    def scale(self, contexts: int) -> float:
+        ranks = np.geomspace(contexts / 30, contexts, 16)  # a pair's slope is about rank · dρ/drank
+        return float(self.alpha / np.mean(ranks * self.transform_slope(self.xi(ranks))))
+
+    def start_biases(self, counts: Counts, weights: Array) -> tuple[None, Array | None]:
+        return None, 0.7 * np.log(counts.row_sums(weights) + 1e-3) if self.bias else None
+
+    def tuned(self, corpus: Corpus) -> dict[str, Any]:
+        if self.solver == "two-stage":
+            epochs = (12, 20, 60)[PRESETS.index(self.preset)]
+            work = self.work(corpus, 3, 10, 60)
+            return {"epochs": epochs, "work": work, "rate": 0.3, "decay": 0.0, "group": 1, "rivals": 1, "bias": False}
+        return {"work": self.work(corpus, 3, 15, 45), "rate": 0.05, "decay": 0.025, "group": 32, "rivals": 32, "bias": True}

@@ -1,0 +1,74 @@
+"""Compiled code: how kernels are built, cached and spread over threads."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import event
+
+from ..files import compiled_folder
+
+# numba's cache records a module's name, so `engine` and `wordlab.engine` need a folder each. It also
+# overlooks changes to code inlined from another file, so the folder's name follows lanes.py.
+_LANES = hashlib.sha256(Path(__file__).with_name("lanes.py").read_bytes()).hexdigest()[:8]
+_CACHE = str(compiled_folder() / f"{__name__}-{_LANES}")
+
+
+def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """Compile on first use and cache on disk. Kernels release the GIL, and run on our own threads:
+    numba's `parallel=True` aborts the process when two runs use it at once without OpenMP."""
+    if function is None:
+        return lambda later: kernel(later, **options)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    try:
+        return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+class _Compiling(event.Listener):
+    """numba reports real compilation only, and not a load from its cache."""
+
+    depth = 0
+
+    def on_start(self, _: object) -> None:
+        self.depth += 1
+
+    def on_end(self, _: object) -> None:
+        self.depth -= 1
+
+
+_compiling = _Compiling()
+event.register("numba:compile", _compiling)
+
+
+def is_compiling() -> bool:
+    return _compiling.depth > 0
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads(work: Callable[[int], object], threads: int) -> None:
+    """Call work(0) … work(threads − 1) at once. Plain daemon threads, since a pool would hold up Ctrl-C."""
+    failures: list[BaseException] = []
+
+    def guarded(share: int) -> None:
+        try:
+            work(share)
+        except BaseException as failure:
+            failures.append(failure)
+
+    helpers = [threading.Thread(target=guarded, args=(share,), daemon=True) for share in range(1, threads)]
+    for helper in helpers:
+        helper.start()
+    work(0)
+    for helper in helpers:
+        helper.join()
+    if failures:
+        raise failures[0]

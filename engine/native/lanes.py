@@ -1,0 +1,140 @@
+"""Eight float32 numbers as one value inside a kernel, which LLVM maps to the machine's SIMD registers.
+
+Our loops are short (13 such values for 100 dimensions), and the automatic vectoriser spends longer on
+alias checks and remainders than on the arithmetic. Lanes support + − * / and comparisons, which give
+1.0 or 0.0 a lane and combine with &; a plain number on either side is spread over all lanes. Nothing checks bounds: every
+array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 8
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INT = ir.IntType(32)
+_BITS = ir.VectorType(_INT, WIDTH)
+_FLAGS = ("contract",)  # allows fused multiply-add, and still carries NaN through to the divergence check
+
+
+def padded(size: int) -> int:
+    return -(-size // WIDTH) * WIDTH
+
+
+class _LanesType(types.Type):
+    pass
+
+
+_LANES = _LanesType("Lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def _shuffle(builder: Any, value: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(_INT, WIDTH), order))
+
+
+def _as_lanes(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == _LANES:
+        return value
+    number = context.cast(builder, value, kind, types.float32)
+    return _shuffle(builder, builder.insert_element(_VECTOR(None), number, _INT(0)), [0] * WIDTH)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Where array[index] lies, the first two arguments being the array and a number or tuple."""
+    array_kind, index_kind = signature.args[:2]
+    many = isinstance(index_kind, types.BaseTuple)
+    parts = zip(cgutils.unpack_tuple(builder, args[1]), index_kind, strict=True) if many else [(args[1], index_kind)]
+    index = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
+    array = context.make_array(array_kind)(context, builder, args[0])
+    return cgutils.get_item_pointer(context, builder, array_kind, array, index)
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    return _LANES(number), lambda context, builder, _, args: _as_lanes(context, builder, args[0], number)
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        place = builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer())
+        return builder.load(place, align=4)
+
+    return (_LANES(array, index), emit) if array.dtype == types.float32 else None
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        place = builder.bitcast(_address(context, builder, signature, args), _VECTOR.as_pointer())
+        builder.store(args[2], place, align=4)
+
+    return (types.void(array, index, _LANES), emit) if array.dtype == types.float32 else None
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for array[index]'s cache line ahead of its use."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        place = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [place, _INT(0), _INT(3), _INT(1)])  # read, keep close, data
+
+    return types.void(array, index), emit
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """The sum of the lanes."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        folded = args[0]
+        for gap in (4, 2, 1):
+            folded = builder.fadd(folded, _shuffle(builder, folded, [lane ^ gap for lane in range(WIDTH)]))
+        return builder.extract_element(folded, _INT(0))
+
+    return types.float32(_LANES), emit
+
+
+def _define(symbols: list[Any], emit: Callable[[Any, Any, Any], Any]) -> None:
+    @intrinsic
+    def operation(_: Any, left: Any, right: Any) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            sides = (_as_lanes(context, builder, *side) for side in zip(args, signature.args, strict=True))
+            return emit(builder, *sides)
+
+        return _LANES(left, right), lower
+
+    def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the same signature as the lambda's
+        return (lambda left, right: operation(left, right)) if _LANES in (left, right) else None
+
+    for symbol in symbols:
+        overload(symbol)(choose)
+
+
+def _flag(builder: Any, test: str, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(test, left, right), _VECTOR([1.0] * WIDTH), _VECTOR(None))
+
+
+_define([operator.add, operator.iadd], lambda b, x, y: b.fadd(x, y, flags=_FLAGS))
+_define([operator.sub], lambda b, x, y: b.fsub(x, y, flags=_FLAGS))
+_define([operator.mul], lambda b, x, y: b.fmul(x, y, flags=_FLAGS))
+_define([operator.truediv], lambda b, x, y: b.fdiv(x, y))
+_define([operator.gt], lambda b, x, y: _flag(b, ">", x, y))
+_define([operator.ne], lambda b, x, y: _flag(b, "!=", x, y))
+_define([operator.and_], lambda b, x, y: b.bitcast(b.and_(b.bitcast(x, _BITS), b.bitcast(y, _BITS)), _VECTOR))
+_define([max], lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+_define([min], lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))

@@ -1,0 +1,1 @@
+"""Runs: what one is, how it is stored, and the background jobs that make one."""

@@ -1,0 +1,207 @@
+"""The background thread that trains one run, and its controls."""
+
+import atexit
+import logging
+import math
+import threading
+import time
+from collections.abc import Generator
+from dataclasses import replace
+from typing import TypeVar
+from weakref import WeakSet
+
+from filelock import Timeout
+
+from ..errors import WordlabError
+from ..models.base import DirectModel
+from ..models.gradient import GradientModel
+from ..native import is_compiling
+from ..training.monitor import Monitor
+from ..training.placement import place
+from ..training.solver import Diverged, Epoch
+from ..training.trainer import Checkpoint, Record, Trainer, divergence_advice, has_converged
+from .manifest import Leg, Status
+from .run import Run
+
+T = TypeVar("T")
+LONGER_RATE = 0.5  # of the first leg's: a full restart would throw away much of what was learned
+_jobs: WeakSet["Job"] = WeakSet()
+
+
+class _Stop(Exception):
+    pass
+
+
+class Job:
+    """Trains `run` from its last checkpoint to the end of its plan, plus `more_epochs`."""
+
+    def __init__(self, run: Run, more_epochs: int = 0, sharing: int = 1, paused: bool = False) -> None:
+        self.run, self._more_epochs, self._sharing = run, more_epochs, sharing
+        self._control = threading.Condition()
+        self._paused, self._stopping = paused, False
+        self._pause_after = math.inf  # an epoch, when single-stepping
+        self._doing, self._share = "counting pairs", 0.0
+        self._seconds = run.history[-1]["seconds"] if run.history else 0.0
+        self._lock = run.lock()
+        try:
+            self._lock.acquire(timeout=1)
+            run.update(status=Status.TRAINING, message="")
+        except Timeout:
+            raise WordlabError(f"The run {run.id} is still being trained. Wait for that to end, or stop it.") from None
+        except OSError as error:
+            self._lock.release()
+            raise WordlabError(f"Cannot write to {run.folder}: {error}. Free some space, or mend its permissions.") from None
+        self._thread = threading.Thread(target=self._main, name=f"wordlab {run.id}", daemon=True)
+        _jobs.add(self)
+        self._thread.start()
+
+    def pause(self) -> None:
+        self._set(True, math.inf)
+
+    def resume(self) -> None:
+        self._set(False, math.inf)
+
+    def step(self) -> None:
+        """Run to the end of the current epoch, then pause."""
+        self._set(False, max(self.run.epoch, 0) + 1)
+
+    def stop(self) -> None:
+        """The run keeps its last whole epoch, and can be resumed from there."""
+        with self._control:
+            self._stopping = True
+            self._control.notify_all()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Whether the job has ended."""
+        self._thread.join(timeout)
+        return not self._thread.is_alive()
+
+    @property
+    def status(self) -> Status:
+        saved = self.run.manifest.status
+        if saved is not Status.TRAINING:
+            return saved
+        return Status.STOPPED if self._stopping else Status.PAUSED if self._paused else saved
+
+    @property
+    def doing(self) -> str:
+        return "compiling kernels, first time only" if is_compiling() else self._doing
+
+    @property
+    def progress(self) -> float:
+        """The share of the current leg that is done."""
+        if not (legs := self.run.manifest.legs):
+            return 0.0
+        first, last = legs[-1].first, legs[-1].last
+        return min(1.0, max(0.0, (self.run.epoch + self._share - first + 1) / (last - first + 1)))
+
+    @property
+    def seconds_left(self) -> float | None:
+        """From the last few epochs. The first may have waited on compilation, so it counts only while alone."""
+        manifest = self.run.manifest
+        recent = manifest.history[1 if len(manifest.history) > 2 else 0 :][-5:]
+        if len(recent) < 2 or not manifest.legs:
+            return None
+        each = (recent[-1]["seconds"] - recent[0]["seconds"]) / (len(recent) - 1)
+        return each * max(0.0, manifest.legs[-1].last - recent[-1]["epoch"] - self._share)
+
+    def _set(self, paused: bool, pause_after: float) -> None:
+        with self._control:
+            self._paused, self._pause_after = paused, pause_after
+            self._control.notify_all()
+
+    def _gate(self) -> None:
+        """Blocks while paused. Pausing only delays the work, so it cannot change the result."""
+        with self._control:
+            if self.run.epoch >= self._pause_after:
+                self._paused, self._pause_after = True, math.inf
+            self._control.wait_for(lambda: self._stopping or not self._paused)
+            if self._stopping:
+                raise _Stop
+
+    def _main(self) -> None:
+        run = self.run
+        try:
+            status, message = Status.FINISHED, self._train()
+        except _Stop:
+            status, message = Status.STOPPED, ""
+        except Diverged:
+            assert isinstance(run.model, GradientModel)
+            status, message = Status.DIVERGED, divergence_advice(run.model, run.epoch + 1)
+        except WordlabError as error:
+            status, message = Status.FAILED, str(error)
+        except MemoryError:
+            status, message = Status.FAILED, "Out of memory. Lower the vocabulary cap, the window or the dimensions."
+        except OSError as error:
+            status, message = Status.FAILED, f"Could not save the run: {error}. Free some space, then resume it."
+        except Exception as error:
+            logging.getLogger(__name__).exception("run %s failed", run.id)
+            status, message = Status.FAILED, f"A fault in Wordlab stopped the run: {error!r}. Its epochs so far are kept."
+        try:
+            run.update(status=status, message=message)
+        except OSError:
+            run.manifest = replace(run.manifest, status=status, message=message)
+        finally:
+            self._lock.release()
+
+    def _train(self) -> str:
+        run, corpus = self.run, self.run.corpus
+        model = place(run.model, corpus, self._sharing)
+        run.update(model=model)
+        if isinstance(model, DirectModel):
+            self._solve(model)
+            return ""
+        assert isinstance(model, GradientModel)
+        legs = run.manifest.legs or (Leg(1, model.epochs or 1, model.rate or 0.0),)
+        if self._more_epochs:
+            legs = (*legs, Leg(run.epoch + 1, run.epoch + self._more_epochs, legs[0].rate * LONGER_RATE))
+        run.update(legs=legs)
+        self._doing = "getting ready"
+        trainer = Trainer(corpus, model, Checkpoint(run.vectors(), run.solver_state()) if run.history else None)
+        if not run.history:
+            run.update(basis=trainer.monitor.basis())
+            self._keep(*trainer.measure())
+        leg = legs[-1]
+        for number in range(run.epoch + 1, leg.last + 1):
+            self._keep(*self._drive(trainer, trainer.epoch(Epoch(number, *leg.rates(number), number == leg.last))))
+            if number < leg.last and has_converged(model, list(run.history)):
+                return f"J has converged, so training stopped after epoch {number}."
+        return ""
+
+    def _solve(self, model: DirectModel) -> None:
+        run, began, self._doing = self.run, time.perf_counter(), "factorising"
+        if run.history:
+            return
+        vectors = model.fit(run.corpus)
+        self._seconds = time.perf_counter() - began
+        self._gate()
+        monitor = Monitor(run.corpus, model, None)
+        run.update(basis=monitor.basis())
+        self._keep(Checkpoint(vectors, {}), monitor.measure(vectors))
+
+    def _drive(self, trainer: Trainer, work: Generator[float, None, T]) -> T:
+        while True:
+            self._gate()
+            began = time.perf_counter()
+            try:
+                self._share = next(work)
+                self._doing = trainer.solver.doing
+            except StopIteration as end:
+                result: T = end.value
+                return result
+            finally:
+                self._seconds += time.perf_counter() - began
+
+    def _keep(self, checkpoint: Checkpoint, record: Record) -> None:
+        self.run.add_epoch({"epoch": self.run.epoch + 1, "seconds": self._seconds, **record}, checkpoint.vectors, checkpoint.state)
+        self._share, self._doing = 0.0, ""
+
+
+@atexit.register
+def _stop_all() -> None:
+    """Leave native code before the interpreter goes, but never hold up Ctrl-C for long."""
+    jobs, deadline = list(_jobs), time.monotonic() + 1
+    for job in jobs:
+        job.stop()
+    for job in jobs:
+        job.wait(max(0.0, deadline - time.monotonic()))

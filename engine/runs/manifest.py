@@ -1,0 +1,89 @@
+"""run.json: everything about a run but its arrays. docs/formats.md describes the format."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from ..corpus.options import CorpusOptions
+from ..errors import WordlabError
+from ..models import model_class
+from ..models.base import Model
+
+FORMAT = 1
+
+
+class Status(StrEnum):
+    TRAINING = "training"
+    PAUSED = "paused"
+    FINISHED = "finished"
+    STOPPED = "stopped"
+    INTERRUPTED = "interrupted"  # saved as training, with no process training it
+    DIVERGED = "diverged"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Leg:
+    """Epochs first … last, over which the rate falls from `rate` to zero. Training longer adds a leg."""
+
+    first: int
+    last: int
+    rate: float
+
+    def rates(self, epoch: int) -> tuple[float, float]:
+        step = self.rate / (self.last - self.first + 1)
+        return step * (self.last - epoch + 1), step * (self.last - epoch)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    name: str
+    batch: str  # shared by runs that were started together
+    created: float  # seconds since 1970
+    model: Model  # with every auto filled in, once training has begun
+    asked: dict[str, Any]  # the settings that the user changed from their defaults
+    corpus_name: str
+    corpus_origin: str
+    fingerprint: str
+    options: CorpusOptions
+    vocabulary: int
+    status: Status = Status.TRAINING
+    message: str = ""
+    legs: tuple[Leg, ...] = ()
+    basis: dict[str, Any] = field(default_factory=dict)  # Monitor.basis
+    history: tuple[dict[str, float], ...] = ()  # a record an epoch, from epoch 0
+    snapshots: tuple[int, ...] = ()  # the epochs whose vectors are kept
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, "kind": self.model.name, **asdict(self)}, indent=1, allow_nan=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Manifest":
+        """Raises ValueError, TypeError or KeyError on a damaged file."""
+        data = dict(json.loads(text))
+        if (version := data.pop("format")) > FORMAT:
+            raise WordlabError(f"it is in format {version}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab.")
+        model = model_class(data.pop("kind"))(**data["model"])
+        parsed = {
+            **{key: str(data[key]) for key in ("name", "batch", "corpus_name", "corpus_origin", "message")},
+            "model": model,
+            "created": float(data["created"]),
+            "vocabulary": int(data["vocabulary"]),
+            "asked": dict(data["asked"]),
+            "basis": dict(data["basis"]),
+            "options": CorpusOptions(**data["options"]),
+            "status": Status(data["status"]),
+            "legs": tuple(Leg(int(leg["first"]), int(leg["last"]), float(leg["rate"])) for leg in data["legs"]),
+            "history": tuple(_record(dict(record)) for record in data["history"]),
+            "snapshots": tuple(map(int, data["snapshots"])),
+        }
+        manifest = cls(**{**data, **parsed})
+        if manifest.snapshots[-1:] != tuple(record["epoch"] for record in manifest.history[-1:]):
+            raise ValueError("the last snapshot is not of the last epoch")
+        return manifest
+
+
+def _record(saved: dict[str, Any]) -> dict[str, float]:
+    measures = {name: float(value) for name, value in saved.items()}
+    return {**measures, "epoch": int(saved["epoch"]), "seconds": float(saved["seconds"])}

@@ -1,0 +1,19 @@
+"""Finding saved runs."""
+
+from pathlib import Path
+
+from ..errors import WordlabError, did_you_mean
+from .run import Run, runs_folder
+
+
+def saved_folders() -> list[Path]:
+    return sorted((path.parent for path in runs_folder().glob("*/run.json")), reverse=True)
+
+
+def open_run(run: str | Path) -> Run:
+    """A run by its folder or its id."""
+    for folder in (Path(run).expanduser(), runs_folder() / run):
+        if (folder / "run.json").is_file():
+            return Run.open(folder)
+    advice = did_you_mean(str(run), (folder.name for folder in saved_folders()))
+    raise WordlabError(f"There is no run {str(run)!r}. Give the folder or id that training printed.{advice}")

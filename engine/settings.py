@@ -1,0 +1,88 @@
+"""Each setting is declared once. Validation, flags, widgets and the docs' tables all read that declaration."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from .errors import WordlabError
+
+_TRUTH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What a setting means and may hold. A default of None reads as "auto": the engine picks the value."""
+
+    default: Any
+    label: str
+    help: str
+    kind: type
+    symbol: str = ""
+    low: float = -math.inf
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    rare: bool = False  # folded away in the app
+    when: tuple[str, str] | None = None  # matters only when that other setting has that value
+
+    def parse(self, name: str, value: Any) -> Any:
+        """The value in its proper type, whether it arrives typed or as text."""
+        if self.default is None and value in (None, "auto"):
+            return None
+        if self.kind is bool:
+            if str(value).lower() not in _TRUTH:
+                raise WordlabError(f"{name} must be on or off, not {value!r}.")
+            return _TRUTH[str(value).lower()]
+        if self.kind is str:
+            if self.choices and value not in self.choices:
+                raise WordlabError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+            return str(value)
+        try:
+            number = float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if not self.low <= number <= self.high or (self.kind is int and not number.is_integer()):
+            noun = "a whole number" if self.kind is int else "a number"
+            raise WordlabError(f"{name} must be {noun} from {self.span}, not {value}.")
+        return self.kind(number)
+
+    @property
+    def span(self) -> str:
+        return f"{self.low:,.12g} to {self.high:,.12g}"
+
+
+def setting(default: Any, label: str, help: str, **details: Any) -> Any:
+    """A dataclass field that carries its Spec."""
+    details.setdefault("kind", str if "choices" in details else type(default))
+    return field(default=default, metadata={"spec": Spec(default, label, help, **details)})
+
+
+def spelled(value: Any) -> str:
+    """A setting's value as a user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return "auto" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A frozen record of settings that is valid from the moment it exists."""
+
+    def __post_init__(self) -> None:
+        for name, spec in self.specs().items():
+            object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
+
+    @classmethod
+    def specs(cls) -> dict[str, Spec]:
+        """A subclass fixes an inherited setting by declaring it again as a plain field."""
+        return {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        for name in values:
+            if name not in cls.specs():
+                raise WordlabError(f"There is no setting {name!r} here. Choose from: {', '.join(cls.specs())}.")
+        return cls(**values)
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.specs()}

@@ -1,0 +1,1 @@
+"""Solvers, and the trainer that runs one an epoch at a time."""

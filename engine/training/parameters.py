@@ -1,0 +1,56 @@
+"""The two matrices that every solver updates in place.
+
+Biases ride in the rows, so that one dot product gives the full score and one update moves everything:
+
+    word row       u₁ … u_d   b   1   0 …
+    context row    v₁ … v_d   1   b̃   0 …    (padded with zeros to whole lanes)
+
+Each column has a pace, which scales its learning rate: 0 for the constants and for a bias that is off.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..models.vectors import Vectors
+from ..native.lanes import padded
+
+WORD, CONTEXT, DECAYS = range(3)  # the rows of Parameters.pace
+
+
+@dataclass(frozen=True, eq=False)
+class Parameters:
+    words: Array  # (words, width) float32
+    contexts: Array  # (words, width) float32
+    pace: Array  # (3, width) float32: for word rows, for context rows, and 1 where a column decays
+    dim: int
+
+    @classmethod
+    def of(cls, vectors: Vectors, bias_pace: float) -> "Parameters":
+        size, dim = vectors.word.shape
+        width = padded(dim + 2)
+        words, contexts, pace = aligned(size, width), aligned(size, width), aligned(3, width)
+        words[:, :dim], contexts[:, :dim], pace[:, :dim] = vectors.word, vectors.pick("context"), 1
+        if vectors.word_bias is not None:
+            words[:, dim], contexts[:, dim], pace[WORD, dim] = vectors.word_bias, 1, bias_pace
+        if vectors.context_bias is not None:
+            contexts[:, dim + 1], words[:, dim + 1], pace[CONTEXT, dim + 1] = vectors.context_bias, 1, bias_pace
+        return cls(words, contexts, pace, dim)
+
+    def vectors(self) -> Vectors:
+        """A copy, which later steps leave alone."""
+        dim = self.dim
+        return Vectors(
+            self.words[:, :dim].copy(),
+            self.contexts[:, :dim].copy(),
+            self.words[:, dim].copy() if self.pace[WORD, dim] else None,
+            self.contexts[:, dim + 1].copy() if self.pace[CONTEXT, dim + 1] else None,
+        )
+
+
+def aligned(rows: int, width: int) -> Array:
+    """Zeros that start on a cache line, so that no lane straddles two."""
+    spare = np.zeros(rows * width + 16, np.float32)
+    skip = -spare.ctypes.data % 64 // 4
+    return spare[skip : skip + rows * width].reshape(rows, width)

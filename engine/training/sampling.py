@@ -1,0 +1,66 @@
+"""Which pairs and rivals the sampled solver sees.
+
+Pairs are drawn systematically: a word's weights are laid end to end, and marks are set along them at even
+gaps from a random offset. Every pair is then drawn as often as its weight deserves, give or take one. A
+pile of n marks is dealt round G groups like cards, so each group spans frequent and rare contexts.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, runs_of
+from ..native.lanes import padded
+
+_RIVAL_PLACES = 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Mark m of word w lies at (m + offsets[w]) · gap along the word's weights."""
+
+    gap: float
+    offsets: Array  # (words,) in [0, 1)
+    counts: Array  # (words,) int64
+
+
+def set_marks(mass: Array, draws: float, random: np.random.Generator) -> Marks:
+    gap = mass.sum() / draws
+    offsets = random.random(len(mass))
+    return Marks(gap, offsets, np.ceil(mass / gap - offsets).astype(np.int64))
+
+
+def shuffled_groups(piles: Array, group: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
+    """For each group, in random order: its pile, its hand h, and the pile's G. It holds marks h, h + G, h + 2G, …"""
+    hands = -(-piles // group)
+    order = random.permutation(hands.sum())
+    pile = np.repeat(np.arange(len(piles)), hands)[order]
+    return pile, runs_of(np.zeros_like(hands), hands)[order], hands[pile]
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    """Ready-made sets of rivals. Each is padded to whole lanes with rivals worth nothing."""
+
+    sets: Array  # (sets, k) int32
+    worth: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
+
+    def next_sets(self, count: int, random: np.random.Generator) -> Array:
+        return (random.integers(len(self.sets)) + np.arange(count)) % len(self.sets)
+
+
+def draw_rivals(mass: Array, k: int, random: np.random.Generator) -> Rivals:
+    """Contexts in proportion to mass^0.75, one from each of k strata. With k ≥ contexts, all of them."""
+    size = len(mass)
+    if not k or k >= size:
+        sets = np.arange(size if k else 0)[None]
+        worth = np.ones(sets.shape)
+    else:
+        count = max(_RIVAL_PLACES, 16 * size) // k
+        chance = mass**0.75
+        spare = count * k - size  # every context gets one place, so that the estimate leaves none out
+        places = 1 + np.diff(np.round(np.cumsum(chance) / chance.sum() * spare), prepend=0).astype(np.int64)
+        sets = random.permuted(np.repeat(np.arange(size), places).reshape(k, count), axis=1).T
+        worth = (count / places)[sets]
+    padding = ((0, 0), (0, padded(sets.shape[1]) - sets.shape[1]))
+    return Rivals(np.pad(sets, padding).astype(np.int32, order="C"), np.pad(worth, padding).astype(np.float32, order="C"))

@@ -1,0 +1,58 @@
+"""What the trainer asks of a solver."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.counts import Counts
+from ..models.gradient import GradientModel
+from ..models.vectors import Vectors
+from .parameters import Parameters
+
+LARGEST = 1e3  # healthy vectors and biases stay below about 20
+
+
+class Diverged(Exception):
+    """The numbers have left the range in which they mean anything."""
+
+
+@dataclass(frozen=True)
+class Epoch:
+    number: int  # from 1
+    first_rate: float
+    last_rate: float
+    is_last: bool = False
+
+    def rate(self, done: float) -> float:
+        return self.first_rate + (self.last_rate - self.first_rate) * done
+
+
+class Solver(ABC):
+    """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
+
+    bias_pace: ClassVar[float] = 0.05  # a bias is hit by every word, so it steps more gently than a vector
+
+    def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
+        self.model, self.counts, self.weights = model, counts, weights
+        self.parameters = Parameters.of(start, self.bias_pace)
+        self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
+        self.max_slope = model.max_slope or np.inf
+        self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors
+        self.doing = ""  # for the progress line, when it is not plain training
+
+    @abstractmethod
+    def run(self, epoch: Epoch) -> Iterator[float]:
+        """Yields the share of the epoch done, many times a second. To pause, stop asking."""
+
+    def random(self, epoch: Epoch) -> np.random.Generator:
+        return np.random.default_rng([self.model.seed, 1, epoch.number])
+
+    def vectors(self) -> Vectors:
+        vectors = self.parameters.vectors()
+        if not vectors.largest() < LARGEST:
+            raise Diverged
+        return vectors

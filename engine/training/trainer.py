@@ -1,0 +1,90 @@
+"""One model on one corpus, an epoch at a time."""
+
+import math
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..models.gradient import GradientModel
+from ..models.vectors import Vectors
+from .adagrad import AdaGradSolver
+from .fused import FusedSolver
+from .monitor import Monitor
+from .solver import Diverged, Epoch, Solver
+from .two_stage import TwoStageSolver
+
+Record = dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """All that is needed to go on from the end of an epoch."""
+
+    vectors: Vectors
+    state: dict[str, Array]
+
+
+class Trainer:
+    def __init__(self, corpus: Corpus, model: GradientModel, checkpoint: Checkpoint | None = None) -> None:
+        """`model` comes from place(). Without a checkpoint, training starts from the seed."""
+        counts = corpus.counts
+        weights = model.weights(counts)
+        self.model, self.monitor = model, Monitor(corpus, model, weights)
+        if checkpoint:
+            start = checkpoint.vectors
+        else:
+            dim = model.dim or 1
+            noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, dim), np.float32)
+            noise *= model.start_size / math.sqrt(dim)
+            start = Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
+        self.solver = _solver_class(model)(model, counts, weights, start)
+        if checkpoint:
+            self.solver.state = checkpoint.state
+
+    def epoch(self, epoch: Epoch) -> Generator[float, None, tuple[Checkpoint, Record]]:
+        """Yields the share done, and returns the result. Raises Diverged."""
+        xi_before = self.solver.state.get("xi")
+        yield from self.solver.run(epoch)
+        return self.measure(xi_before)
+
+    def measure(self, xi_before: Array | None = None) -> tuple[Checkpoint, Record]:
+        vectors, xis = self.solver.vectors(), {}
+        if (xi := self.solver.state.get("xi")) is not None:
+            xis = {"bound": xi} if xi_before is None or xi_before is xi else {"bound": xi, "bound_before": xi_before}
+        record = self.monitor.measure(vectors, xis)
+        if not all(map(math.isfinite, record.values())):
+            raise Diverged
+        return Checkpoint(vectors, self.solver.state), record
+
+
+def has_converged(model: GradientModel, history: list[Record]) -> bool:
+    """Whether the epoch just ended was a stage 2 that found J much as the one before did."""
+    ends = [record["loss"] for record in history if "bound_before" in record]
+    tolerance: float = getattr(model, "tolerance", 0)
+    return "bound_before" in history[-1] and len(ends) > 1 and abs(ends[-1] - ends[-2]) < tolerance * abs(ends[-2])
+
+
+def divergence_advice(model: GradientModel, epoch: int) -> str:
+    rate, decay = model.rate or 0.0, model.decay or 0.0
+    fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
+    if rate < 1 < rate * decay * (model.group or 1):  # the shrinking itself overshoots zero
+        fix = f"Lower the weight decay (decay, now {decay:g})"
+    if not 0 < model.max_slope <= 100:
+        fix += ", or set the slope bound (max_slope) to 8"
+    told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
+    return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
+
+
+def _solver_class(model: GradientModel) -> type[Solver]:
+    if model.solver == "two-stage":
+        return TwoStageSolver
+    if model.solver == "adagrad":
+        return AdaGradSolver
+    if model.step == "fused":
+        return FusedSolver
+    from .batched import BatchedSolver  # imports torch
+
+    return BatchedSolver
