@@ -18,3 +18,8 @@ def runs_of(starts: Array, lengths: Array) -> Array:
     """The ranges start … start + length, end to end."""
     ends = np.cumsum(lengths, dtype=np.int64)
     return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Each row at length 1. A row of zeros stays as it is."""
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), np.float32(1e-30))

@@ -1,0 +1,100 @@
+"""Writes the synthetic teaching texts. Each is made from templates and a fixed seed, around a planted answer.
+
+Run `python sample_corpora/generate.py` after changing it; a test checks that the files match.
+"""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+
+SOLIDS = ["ice", "stone", "iron", "frost", "marble", "snow"]
+GASES = ["steam", "smoke", "vapour", "mist", "fog", "air"]
+CLOTHES = ["dress", "coat", "hat", "scarf", "jacket", "shirt"]
+
+ROLES = {
+    ("king", "queen"): ["rules the realm", "wears the crown", "sits on the throne"],
+    ("prince", "princess"): ["is heir to the realm", "plays in the palace", "waits for the crown"],
+    ("man", "woman"): ["works in town", "earns a wage", "walks to work"],
+    ("boy", "girl"): ["goes to school", "plays with toys", "learns to read"],
+    ("father", "mother"): ["raises the children", "feeds the baby", "keeps the family home"],
+    ("actor", "actress"): ["acts on stage", "learns a script", "stars in films"],
+}
+GENDERS = [["he", "his", "mister", "sir"], ["she", "her", "missus", "madam"]]
+LANDS = {
+    ("france", "paris"): ["french", "cheese", "seine"],
+    ("italy", "rome"): ["italian", "pasta", "tiber"],
+    ("japan", "tokyo"): ["japanese", "sushi", "sumida"],
+    ("egypt", "cairo"): ["egyptian", "falafel", "nile"],
+    ("spain", "madrid"): ["spanish", "paella", "manzanares"],
+    ("china", "beijing"): ["chinese", "dumplings", "yongding"],
+}
+KINDS = [
+    ["country with long borders", "nation with its own flag", "country of many regions"],
+    ["city with busy streets", "capital with its own mayor", "city of many squares"],
+]
+
+CHINESE = {
+    ("老虎", "狮子", "熊猫", "猴子", "兔子", "大象"): ["{}在森林里奔跑", "{}是可爱的动物", "孩子在动物园看见{}"],
+    ("苹果", "香蕉", "葡萄", "西瓜", "桃子", "草莓"): ["{}是新鲜的水果", "妈妈在市场购买{}", "成熟的{}非常好吃"],
+    ("北京", "上海", "广州", "南京", "杭州", "成都"): ["{}是繁华的城市", "我们乘坐火车前往{}", "{}的街道非常热闹"],
+    ("数学", "物理", "化学", "历史", "地理", "音乐"): ["学生在教室学习{}", "老师正在讲解{}", "{}是重要的课程"],
+}
+
+
+def ice_steam(draw: random.Random) -> list[str]:
+    """Against steam, ice meets solid far more, gas far less, and water (often) and fashion (rarely) alike."""
+    states = {
+        "solid": ["feels cold and hard", "can crack and break", "lies heavy on the ground"],
+        "gas": ["rises hot and thin", "can drift and spread", "floats light in the sky"],
+    }
+    lines = []
+    for things, state, other, wet in ((SOLIDS, "solid", "gas", 50), (GASES, "gas", "solid", 38)):
+        for thing in things:
+            plan = [(f"{thing} is a {state} that {{}}", 100), (f"{thing} is no {other} and {{}}", 10)]
+            plan += [(f"the {thing} {{}}", 80), (f"water and {thing} meet where it {{}}", 2 * wet)]
+            plan += [(f"{thing} was in fashion last year", 6), (f"we saw some {thing} today", 100 - 2 * wet + 10)]
+            lines += [line.format(draw.choice(states[state])) for line, times in plan for _ in range(times)]
+    worn = ["is made of silk", "is made of wool", "looks smart to wear", "was in fashion last year"]
+    lines += [f"{draw.choice(['the', 'a new'])} {thing} {draw.choice(worn)}" for thing in CLOTHES for _ in range(160)]
+    draw.shuffle(lines)
+    return lines
+
+
+def analogies(draw: random.Random) -> list[str]:
+    """A word's contexts are those of its role and those of its gender (or its land and its kind), added up."""
+    lines = []
+    for _ in range(220):
+        for pair, deeds in ROLES.items():
+            for person, marks in zip(pair, GENDERS, strict=True):
+                lines.append(f"{' '.join(draw.sample(marks, 2))} {person} {draw.choice(deeds)}")
+        for pair, marks in LANDS.items():
+            for place, kinds in zip(pair, KINDS, strict=True):
+                lines.append(f"{' '.join(draw.sample(marks, 2))} {place} {draw.choice(kinds)}")
+    draw.shuffle(lines)
+    return lines
+
+
+def chinese(draw: random.Random) -> list[str]:
+    """Animals, fruit, cities and school subjects, written without spaces."""
+    lines = []
+    for _ in range(400):
+        for words, frames in CHINESE.items():
+            clauses = zip(draw.sample(frames, 2), draw.sample(words, 2), strict=True)
+            lines.append("，".join(frame.format(word) for frame, word in clauses) + "。")
+    return lines
+
+
+TEXTS: dict[str, Callable[[random.Random], list[str]]] = {
+    "synthetic-ice-steam.txt": ice_steam,
+    "synthetic-analogies.txt": analogies,
+    "synthetic-chinese.txt": chinese,
+}
+
+
+def text_of(name: str) -> str:
+    return "".join(f"{line}\n" for line in TEXTS[name](random.Random(2014)))
+
+
+if __name__ == "__main__":
+    for name in TEXTS:
+        Path(__file__).with_name(name).write_text(text_of(name), encoding="utf-8", newline="\n")

@@ -1,0 +1,20 @@
+"""The `wordlab` command."""
+
+import os
+import sys
+
+from . import ROOT
+
+
+def main() -> None:
+    # We spread work over our own threads. BLAS's would spin between calls, on the cores that training needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The app knows the engine as `engine`. Using the same name here lets both share one set of compiled kernels.
+    sys.path.insert(0, str(ROOT))
+    from engine.cli import main as run
+
+    sys.exit(run())
+
+
+if __name__ == "__main__":
+    main()
