@@ -23,3 +23,10 @@ def runs_of(starts: Array, lengths: Array) -> Array:
 def unit_rows(matrix: Array) -> Array:
     """Each row at length 1. A row of zeros stays as it is."""
     return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), np.float32(1e-30))
+
+
+def largest(values: Array, most: int) -> Array:
+    """The places of the largest values along the last axis, largest first."""
+    most = min(most, values.shape[-1])
+    top = np.argpartition(values, values.shape[-1] - most, axis=-1)[..., values.shape[-1] - most :]
+    return np.take_along_axis(top, np.argsort(-np.take_along_axis(values, top, -1), axis=-1, kind="stable"), -1)

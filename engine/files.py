@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
@@ -20,6 +20,14 @@ def home() -> Path:
 def compiled_folder() -> Path:
     """Compiled kernels belong to the machine, so they stay put when WORDLAB_HOME changes."""
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("wordlab", appauthor=False))
+
+
+def folder_bytes(folder: Path) -> int:
+    size = 0
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError):  # thinned out a moment ago
+            size += path.stat().st_size if path.is_file() else 0
+    return size
 
 
 @contextmanager

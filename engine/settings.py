@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Self
 
 from .errors import WordlabError
@@ -24,6 +25,7 @@ class Spec:
     choices: tuple[str, ...] = ()
     rare: bool = False  # folded away in the app
     when: tuple[str, str] | None = None  # matters only when that other setting has that value
+    search: tuple[Any, ...] = ()  # for a sweep: a sensible low and high, or the choices to try
 
     def parse(self, name: str, value: Any) -> Any:
         """The value in its proper type, whether it arrives typed or as text."""
@@ -50,6 +52,14 @@ class Spec:
     def span(self) -> str:
         return f"{self.low:,.12g} to {self.high:,.12g}"
 
+    @property
+    def is_number(self) -> bool:
+        return self.kind in (int, float)
+
+    @property
+    def allowed(self) -> str:
+        return self.span if self.is_number else "on, off" if self.kind is bool else ", ".join(self.choices) or "text"
+
 
 def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     """A dataclass field that carries its Spec."""
@@ -57,11 +67,13 @@ def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(default, label, help, **details)})
 
 
-def spelled(value: Any) -> str:
+def spelled(value: Any, digits: int = 15) -> str:
     """A setting's value as a user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return "auto" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+    return (
+        "auto" if value is None else f"{float(f'{value:.{digits}g}'):.15g}" if isinstance(value, float) else str(value)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +85,7 @@ class Settings:
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
 
     @classmethod
+    @cache
     def specs(cls) -> dict[str, Spec]:
         """A subclass fixes an inherited setting by declaring it again as a plain field."""
         return {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
@@ -86,3 +99,7 @@ class Settings:
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.specs()}
+
+    def changes(self) -> dict[str, Any]:
+        """The values that are not the defaults."""
+        return {name: value for name, value in self.values().items() if value != self.specs()[name].default}

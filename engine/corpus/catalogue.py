@@ -25,7 +25,9 @@ class Entry:
     package: str = ""
     url: str = ""
     sha256: str = ""
-    examples: dict[str, list[str]] = field(default_factory=dict)  # words worth a first look: watch, pair, probes
+    examples: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # words worth a first look: watch, pair, probes, analogy
 
     @property
     def path(self) -> Path:

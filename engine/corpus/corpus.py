@@ -12,11 +12,12 @@ from ..native import cores
 from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, window_weights
-from .options import CorpusOptions
-from .read import read_documents
+from .limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
+from .options import READING_OPTIONS, CorpusOptions
+from .read import Reading, read_documents
 from .source import Source
 from .split import Share, Stretches, stretches
-from .tokenise import Tokens, normalise, tokenise
+from .tokenise import Tokens, normalise, stop_list, tokenise
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +61,27 @@ class Corpus:
         return np.bincount(self.text(Share.TRAINING).ids, minlength=len(self.words))
 
     @cached_property
-    def whole_text(self) -> Stretches:
-        """Every in-vocabulary token, one stretch a document, with nothing held out."""
-        return stretches(self.tokens, len(self.words), 0, Share.TRAINING)
+    def whole(self) -> "Corpus":
+        """The same text and vocabulary, with nothing held out."""
+        return self.with_options(holdout=0)
+
+    @cached_property
+    def memory(self) -> int:
+        """About how many bytes counting and training need, the vectors aside. Nothing is counted to find out."""
+        pairs = expected_pairs(self.tokens.frequency[: len(self.words)], self.options.window)
+        return BYTES_A_PAIR * pairs + BYTES_A_TOKEN * len(self.tokens.ids)
 
     def text(self, share: Share) -> Stretches:
         return stretches(self.tokens, len(self.words), self.options.holdout, share)
 
+    def training_total(self) -> float:
+        """ΣX, from the stretches' lengths: adding up the float32 counts would lose the last digits."""
+        lengths = np.diff(self.text(Share.TRAINING).starts)
+        weights = window_weights(self.options.window, self.options.weighting)
+        return float(sum(2 * w * np.maximum(lengths - gap, 0).sum() for gap, w in enumerate(weights, 1)))
+
     def counts_of(self, share: Share) -> Counts:
+        check_memory(self.memory, f"Counting {self.name}")
         weights = window_weights(self.options.window, self.options.weighting)
         threads = 1 if len(self.tokens.ids) < 100_000 else min(cores(), 8)
         return cached(
@@ -78,7 +92,21 @@ class Corpus:
         )
 
     def with_options(self, **changes: object) -> "Corpus":
-        return replace(self, options=CorpusOptions.of({**self.options.values(), **changes}))
+        """The same tokens, counted another way."""
+        return replace(self, options=CorpusOptions.of({**self.options.values(), **changes})).checked()
+
+    def checked(self) -> "Corpus":
+        if not self.words:
+            raise WordlabError(
+                f"No word in {self.name} occurs {self.options.min_count} times; the most frequent occurs "
+                f"{np.max(self.tokens.frequency)}×. Lower the minimum count (--min-count), or use a longer text."
+            )
+        if len(longest := max(self.words, key=len)) > LONGEST_WORD:
+            raise WordlabError(
+                f"A word of {self.name} has {len(longest):,} characters (“{longest[:20]}…”), and the limit is "
+                f"{LONGEST_WORD:,}. Raise the minimum count, or for text without spaces use the characters tokenizer."
+            )
+        return self
 
     def find(self, typed: str) -> int:
         """A typed word's number, or an error that says why it has none."""
@@ -99,16 +127,11 @@ def load_corpus(source: str | Path | Source, options: CorpusOptions | None = Non
     found = source if isinstance(source, Source) else find_source(source)
 
     def read() -> Tokens:
-        tokens = tokenise(read_documents(found, options), options.tokenizer)
+        readings: list[Reading] = []
+        tokens = tokenise(read_documents(found, options, readings), options.tokenizer, stop_list(options.stop_words))
         if not len(tokens.ids):
             raise WordlabError(f"There are no words in {found.name}. Choose a file or paste a text that has some.")
-        return tokens
+        return replace(tokens, readings=tuple(readings))
 
-    key = ("tokens", found.digest, options.tokenizer, options.documents, options.encoding, options.column)
-    corpus = Corpus(found.name, cached(key, read, Tokens.pack, Tokens.unpack), options, found.origin)
-    if not corpus.words:
-        raise WordlabError(
-            f"No word in {found.name} occurs {options.min_count} times; the most frequent occurs "
-            f"{np.max(corpus.tokens.frequency)}×. Lower the minimum count (--min-count), or use a longer text."
-        )
-    return corpus
+    key = ("tokens", found.digest, *(getattr(options, name) for name in READING_OPTIONS))
+    return Corpus(found.name, cached(key, read, Tokens.pack, Tokens.unpack), options, found.origin).checked()

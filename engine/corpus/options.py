@@ -4,15 +4,24 @@ from dataclasses import dataclass
 
 from ..settings import Settings, setting
 
+READING_OPTIONS = ("tokenizer", "stop_words", "documents", "encoding", "column")  # the rest act on the tokens
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusOptions(Settings):
-    window: int = setting(10, "Window", "How many tokens either side of a word count as its contexts.", low=1, high=100)
+    window: int = setting(
+        10, "Window", "How many tokens either side of a word count as its contexts.", low=1, high=100, search=(2, 15)
+    )
     min_count: int = setting(
-        5, "Minimum count", "Rarer words are removed before windows are taken.", low=1, high=10**9
+        5, "Minimum count", "Rarer words are removed before windows are taken.", low=1, high=10**9, search=(2, 50)
     )
     max_vocab: int = setting(
-        0, "Vocabulary cap", "Keep only this many of the most frequent words; 0 keeps all.", low=0, high=10**7, rare=True
+        0,
+        "Vocabulary cap",
+        "Keep only this many of the most frequent words; 0 keeps all.",
+        low=0,
+        high=10**7,
+        rare=True,
     )
     holdout: float = setting(
         0.05,
@@ -27,6 +36,7 @@ class CorpusOptions(Settings):
         "Window weight",
         "A pair d tokens apart adds 1/d (harmonic) or 1 (uniform).",
         choices=("harmonic", "uniform"),
+        search=("harmonic", "uniform"),
         rare=True,
     )
     tokenizer: str = setting(
@@ -34,6 +44,12 @@ class CorpusOptions(Settings):
         "Tokenizer",
         "auto and chinese find words and segment Chinese; words does not segment; whitespace keeps punctuation.",
         choices=("auto", "words", "whitespace", "chinese", "characters"),
+        rare=True,
+    )
+    stop_words: str = setting(
+        "",
+        "Stop words",
+        "Words to remove first, split by commas; english stands for a list of 318 common ones.",
         rare=True,
     )
     documents: str = setting(

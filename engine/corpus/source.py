@@ -4,6 +4,7 @@ import bz2
 import gzip
 import hashlib
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from typing import IO
 from ..errors import WordlabError
 
 MAX_BYTES = 2**31  # of text, after unpacking
+_Stream = IO[bytes] | io.BufferedIOBase
 _BZ2_BLOCKS = (b"1AY&SY", b"\x17rE8P\x90")  # what follows "BZh9" in a real bz2 file
 
 
@@ -23,6 +25,7 @@ class Source:
     name: str
     files: tuple[tuple[str, bytes], ...]
     origin: str = ""  # the path or catalogue name that would load it again, if any
+    most_bytes: int = MAX_BYTES
 
     @classmethod
     def from_text(cls, text: str, name: str = "pasted text") -> "Source":
@@ -36,37 +39,55 @@ class Source:
             if path.is_dir():
                 paths = sorted(p for p in path.rglob("*") if p.is_file() and _visible(p.relative_to(path).as_posix()))
             if sum(p.stat().st_size for p in paths) > MAX_BYTES:
-                raise _too_large(path.name)
+                raise _too_large(path.name, MAX_BYTES)
             return cls(path.resolve().name, tuple((p.name, p.read_bytes()) for p in paths), str(path.resolve()))
         except OSError as error:
             raise WordlabError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
 
     @cached_property
     def digest(self) -> str:
-        """Names the content. Endings count too, since they say how a file is read."""
+        """Names the content. Names count too: endings say how a file is read, and the reader's notes quote them."""
         whole = hashlib.sha256()
         for name, data in self.files:
-            whole.update(ascii(PurePosixPath(name).suffixes).encode() + hashlib.sha256(data).digest())
+            whole.update(ascii(name).encode() + hashlib.sha256(data).digest())
         return whole.hexdigest()
 
     def unpacked(self) -> Iterator[tuple[str, bytes]]:
-        room = MAX_BYTES
+        room = self.most_bytes
         for name, data in self.files:
             try:
-                for inner, stream in _members(name, data):
-                    content = io.BytesIO()
-                    while block := stream.read(1 << 24):
-                        room -= content.write(block)
-                        if room < 0:
-                            raise _too_large(name)
-                    yield inner, content.getvalue()
-            except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
+                for inner, stream in _members(name, data, room):
+                    content = _read(data, stream, room)
+                    room -= len(content)
+                    yield inner, content
+            except _TooLarge:
+                raise _too_large(name, self.most_bytes) from None
+            except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError):
                 raise WordlabError(
                     f"{name} is a damaged, cut-off or locked archive. Get it again, or unpack it yourself."
                 ) from None
 
 
-def _members(name: str, data: bytes) -> Iterator[tuple[str, IO[bytes] | io.BufferedIOBase]]:
+class _TooLarge(Exception):
+    pass
+
+
+def _read(data: bytes, stream: _Stream, room: int) -> bytes:
+    """What swells more than text does is first measured and thrown away, so that a huge one is never held."""
+    likely = min(room, 10 * len(data) + 2**20)
+    content = data if isinstance(stream, io.BytesIO) else stream.read(likely + 1)
+    size = len(content)
+    while likely < size <= room and (block := stream.read(1 << 24)):
+        size += len(block)
+    if size > room:
+        raise _TooLarge
+    if size > len(content):
+        stream.seek(0)
+        return stream.read()
+    return content
+
+
+def _members(name: str, data: bytes, room: int) -> Iterator[tuple[str, _Stream]]:
     """Archives are known by their first bytes, whatever they are called."""
     raw = io.BytesIO(data)
     if data.startswith(b"\x1f\x8b"):
@@ -77,6 +98,8 @@ def _members(name: str, data: bytes) -> Iterator[tuple[str, IO[bytes] | io.Buffe
         archive = zipfile.ZipFile(raw)
         if {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"} & set(archive.namelist()):
             raise WordlabError(f"{name} is an office document or e-book, not text. Save it as plain text or CSV first.")
+        if sum(member.file_size for member in archive.infolist()) > room:
+            raise _TooLarge
         for member in sorted(archive.namelist()):
             if not member.endswith("/") and _visible(member):
                 yield member, archive.open(member)
@@ -88,5 +111,7 @@ def _visible(path: str) -> bool:
     return not any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(path).parts)
 
 
-def _too_large(name: str) -> WordlabError:
-    return WordlabError(f"{name} holds more than {MAX_BYTES / 2**30:g} GiB of text, which is the limit. Use a part of it.")
+def _too_large(name: str, limit: int) -> WordlabError:
+    return WordlabError(
+        f"{name} holds more than {limit / 2**20:,.0f} MiB, unpacked, which is the limit. Use a part of it."
+    )

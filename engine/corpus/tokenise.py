@@ -1,11 +1,12 @@
 """From documents to numbered tokens."""
 
 import hashlib
+import json
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from itertools import count
 
@@ -13,6 +14,7 @@ import numpy as np
 import regex
 
 from ..arrays import Array, runs_of
+from .read import Reading
 
 _APOSTROPHES = str.maketrans("’‘ʼ´＇", "'''''")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}]")
@@ -28,6 +30,7 @@ class Tokens:
     words: list[str]
     ids: Array  # (tokens,) int32
     starts: Array  # (documents + 1,) int64: where each document begins in ids
+    readings: tuple[Reading, ...] = ()
 
     @cached_property
     def frequency(self) -> Array:
@@ -41,7 +44,9 @@ class Tokens:
         return digest.hexdigest()
 
     def pack(self) -> dict[str, Array]:
-        return {"words": np.frombuffer("\n".join(self.words).encode(), np.uint8), "ids": self.ids, "starts": self.starts}
+        texts = {"words": "\n".join(self.words), "readings": json.dumps(list(map(astuple, self.readings)))}
+        packed = {name: np.frombuffer(text.encode(), np.uint8) for name, text in texts.items()}
+        return {**packed, "ids": self.ids, "starts": self.starts}
 
     @classmethod
     def unpack(cls, arrays: dict[str, Array]) -> "Tokens":
@@ -52,7 +57,12 @@ class Tokens:
             raise ValueError("the documents' starts do not fit the tokens")
         if ids.min() < 0 or ids.max() >= len(words):
             raise ValueError("the tokens do not fit the list of words")
-        return cls(words, ids, starts)
+        try:
+            saved = json.loads(arrays["readings"].tobytes())
+            readings = tuple(Reading(str(f), str(e), tuple(map(str, others)), str(d)) for f, e, others, d in saved)
+        except TypeError as error:
+            raise ValueError(error) from None
+        return cls(words, ids, starts, readings)
 
 
 def normalise(text: str) -> str:
@@ -79,7 +89,16 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
-def tokenise(documents: Iterable[str], tokenizer: str) -> Tokens:
+def stop_list(typed: str) -> frozenset[str]:
+    words = {normalise(word) for word in regex.split(r"[\s,，、]+", typed) if word}
+    if "english" in words:
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return frozenset(words - {"english"} | ENGLISH_STOP_WORDS)
+    return frozenset(words)
+
+
+def tokenise(documents: Iterable[str], tokenizer: str, stop_words: frozenset[str] = frozenset()) -> Tokens:
     """Cuts at white space first, so that the slow Unicode rules run once for each distinct chunk."""
     chunks: dict[str, int] = defaultdict(count().__next__)
     stream, ends = array("i"), [0]
@@ -92,6 +111,8 @@ def tokenise(documents: Iterable[str], tokenizer: str) -> Tokens:
     parts, sizes = array("i"), array("i")
     for chunk in chunks:
         words = [chunk.lower()] if plain and chunk.isascii() and chunk.isalnum() else split(normalise(chunk))
+        if stop_words:
+            words = [word for word in words if word not in stop_words]
         parts.extend(map(numbers.__getitem__, words))
         sizes.append(len(words))
 

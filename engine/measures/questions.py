@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -24,6 +25,16 @@ class Questions:
     ratings: list[float]  # one a pair; empty for analogies
     sections: list[str]  # one an analogy; empty for pairs
 
+    def only(self, places: Sequence[int]) -> "Questions":
+        ratings = [self.ratings[at] for at in places if self.ratings]
+        sections = [self.sections[at] for at in places if self.sections]
+        return Questions(self.name, [self.words[at] for at in places], ratings, sections)
+
+    def within(self, vocabularies: Sequence[Container[str]]) -> "Questions":
+        """The questions whose words are in every one of these vocabularies."""
+        known = [all(word in each for word in words for each in vocabularies) for words in self.words]
+        return self.only([at for at, covered in enumerate(known) if covered])
+
 
 @cache
 def standard_questions() -> dict[str, Questions]:
@@ -39,7 +50,7 @@ def parse_questions(name: str, data: bytes) -> Questions:
     """Lines that start with # are comments, and those that start with : name a section of analogies. A title or
     header may stand above the first question. Cells are split by tabs, semicolons, commas or spaces."""
     questions, section = Questions(name, [], [], []), ""
-    for number, line in enumerate(decode(name, data, None).splitlines(), 1):
+    for number, line in enumerate(decode(name, data, None)[0].splitlines(), 1):
         cells = _cells(line)
         if not cells or cells[0].startswith("#"):
             continue

@@ -38,6 +38,10 @@ class Ranks:
             "hits": float(np.average(self.ranks < HITS, weights=self.weights)),
         }
 
+    def typical(self) -> float:
+        """The geometric mean of rank + 1. Unlike the median, it moves with every pair, which suits a search."""
+        return float(np.exp(np.average(np.log1p(self.ranks), weights=self.weights)))
+
     def shares_up_to(self, places: Array) -> Array:
         """The share of the weight whose rank + 1 is at most each place."""
         below = np.cumsum(np.bincount(self.ranks + 1, self.weights, int(places.max()) + 1))

@@ -61,13 +61,17 @@ def score(embeddings: Sequence[Embedding], questions: Questions, intervals: bool
     covered = np.all([((each >= 0) & (each < limit)).all(1) for each in numbers], 0)
     if questions.ratings:
         ratings = np.array(questions.ratings)[covered]
-        cosines = [(e.unit[n[covered, 0]] * e.unit[n[covered, 1]]).sum(1) for e, n in zip(embeddings, numbers, strict=True)]
+        cosines = [
+            (e.unit[n[covered, 0]] * e.unit[n[covered, 1]]).sum(1) for e, n in zip(embeddings, numbers, strict=True)
+        ]
         return [_similarity(each, ratings, len(covered), intervals) for each in cosines]
     results, sections = [], np.array(questions.sections)
     for embedding, each in zip(embeddings, numbers, strict=True):
         right = np.zeros(len(covered), bool)
         right[covered] = _answers(embedding, each[covered, :3]) == each[covered, 3]
-        parts = {s: _share(right[sections == s], covered[sections == s]) for s in dict.fromkeys(questions.sections) if s}
+        parts = {
+            s: _share(right[sections == s], covered[sections == s]) for s in dict.fromkeys(questions.sections) if s
+        }
         results.append(Score(_share(right, covered).value, int(covered.sum()), len(covered), sections=parts))
     return results
 

@@ -20,7 +20,14 @@ class Model(Settings, ABC):
     has_contexts: ClassVar[bool] = True
 
     dim: int | None = setting(
-        None, "Dimensions", "Numbers in a vector; auto grows with the vocabulary.", symbol="d", kind=int, low=1, high=1000
+        None,
+        "Dimensions",
+        "Numbers in a vector; auto grows with the vocabulary.",
+        symbol="d",
+        kind=int,
+        low=1,
+        high=1000,
+        search=(10, 200),
     )
     seed: int = setting(0, "Seed", "Fixes the random start and draws.", low=0, high=2**32 - 1, rare=True)
 

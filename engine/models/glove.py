@@ -33,13 +33,33 @@ class GloVe(GradientModel):
     title = "GloVe"
     about = "Fits the logarithm of every count by weighted least squares."
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log X_{ij}\bigr)^2"
-    published: ClassVar[dict[str, Any]] = {"solver": "adagrad", "x_max": 100.0, "rate": 0.05, "decay": 0.0, "max_slope": 0.0}
+    published: ClassVar[dict[str, Any]] = {
+        "solver": "adagrad",
+        "x_max": 100.0,
+        "rate": 0.05,
+        "decay": 0.0,
+        "max_slope": 0.0,
+    }
 
     x_max: float = setting(
-        10.0, "Count cap", "Counts from here up all get full weight.", symbol="xₘₐₓ", low=1e-3, high=1e9, when=_CAPPED
+        10.0,
+        "Count cap",
+        "Counts from here up all get full weight.",
+        symbol="xₘₐₓ",
+        low=1e-3,
+        high=1e9,
+        search=(2.0, 300.0),
+        when=_CAPPED,
     )
     power: float = setting(
-        0.75, "Weight power", "How fast weight grows with the count.", symbol="a", low=0, high=2, when=_CAPPED
+        0.75,
+        "Weight power",
+        "How fast weight grows with the count.",
+        symbol="a",
+        low=0,
+        high=2,
+        search=(0.3, 1.2),
+        when=_CAPPED,
     )
     weight: str = setting(
         "capped",
@@ -47,12 +67,26 @@ class GloVe(GradientModel):
         "A pair weighs f(X) (capped), its word's total Xᵢ (total), or 1 (uniform).",
         symbol="f",
         choices=("capped", "total", "uniform"),
+        search=("capped", "total", "uniform"),
         rare=True,
     )
     target: str = setting(
-        "log", "Target", "Fit log x, or the smoothed log(1 + x).", symbol="t", choices=("log", "log1p"), rare=True
+        "log",
+        "Target",
+        "Fit log x, or the smoothed log(1 + x).",
+        symbol="t",
+        choices=("log", "log1p"),
+        search=("log", "log1p"),
+        rare=True,
     )
-    bias: bool = setting(True, "Biases", "Let a number for each word and context absorb frequency.", symbol="b", rare=True)
+    bias: bool = setting(
+        True,
+        "Biases",
+        "Let a number for each word and context absorb frequency.",
+        symbol="b",
+        search=(True, False),
+        rare=True,
+    )
     solver: str = setting(
         "sampled",
         "Solver",
@@ -107,6 +141,8 @@ class GloVe(GradientModel):
 
 
 @kernel
-def _slopes(score: Array, context: Array, given: Array, k: int, n: int, constants: Array, slope: Array, _: Array) -> None:
+def _slopes(
+    score: Array, context: Array, given: Array, k: int, n: int, constants: Array, slope: Array, _: Array
+) -> None:
     for pair in range(k, n):
         slope[pair] = np.float32(2) * (score[pair] - given[pair])

@@ -50,20 +50,41 @@ class GradientModel(Model):
 
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
     rate: float | None = setting(
-        None, "Learning rate", "The first step's size.", symbol="η", kind=float, low=1e-9, high=1e9
+        None, "Learning rate", "The first step's size.", symbol="η", kind=float, low=1e-9, high=1e9, search=(0.005, 0.3)
     )
     decay: float | None = setting(
-        None, "Weight decay", "Shrinks the vectors of each drawn pair; 0 is off.", symbol="λ", kind=float, low=0, high=10
+        None,
+        "Weight decay",
+        "Shrinks the vectors of each drawn pair; 0 is off.",
+        symbol="λ",
+        kind=float,
+        low=0,
+        high=10,
+        search=(0.0003, 0.1),
     )
     epochs: int | None = setting(
         None, "Epochs", "The work is cut into this many measured parts.", kind=int, low=1, high=10_000, rare=True
     )
     draws: int | None = setting(
-        None, "Draws an epoch", "Pairs drawn in one epoch; auto follows the preset.", kind=int, low=1, high=10**11, rare=True
+        None,
+        "Draws an epoch",
+        "Pairs drawn in one epoch; auto follows the preset.",
+        kind=int,
+        low=1,
+        high=10**11,
+        rare=True,
     )
     solver: str = setting("sampled", "Solver", "How the objective is minimised.", choices=("sampled",), rare=True)
     group: int | None = setting(
-        None, "Group size", "Pairs of one word that share a step.", kind=int, low=1, high=256, rare=True, when=_SAMPLED
+        None,
+        "Group size",
+        "Pairs of one word that share a step.",
+        kind=int,
+        low=1,
+        high=256,
+        search=(4, 64),
+        rare=True,
+        when=_SAMPLED,
     )
     max_slope: float = setting(
         8.0, "Slope bound", "No score's slope counts for more than this; 0 is off.", low=0, high=1e9, rare=True
@@ -83,7 +104,7 @@ class GradientModel(Model):
         None, "Device", "auto takes a GPU if there is one.", choices=("cpu", "cuda", "mps"), rare=True
     )
     threads: int | None = setting(
-        None, "Threads", "One repeats to the bit; more are faster, and repeat roughly.", kind=int, low=1, high=256, rare=True
+        None, "Threads", "CPU threads; auto is one for a small corpus.", kind=int, low=1, high=256, rare=True
     )
 
     @abstractmethod
@@ -162,6 +183,7 @@ class RivalModel(GradientModel):
         kind=int,
         low=1,
         high=4096,
+        search=(8, 128),
         rare=True,
         when=_SAMPLED,
     )

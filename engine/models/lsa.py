@@ -26,7 +26,9 @@ class LSA(DirectModel):
     formula = r"\operatorname{tfidf}\approx U S V^{\top},\qquad u_w=(U\sqrt S)_w"
     has_contexts = False
 
-    chunk: int = setting(200, "Chunk", "Longer documents are cut into pieces of this many tokens.", low=2, high=10**9)
+    chunk: int = setting(
+        200, "Chunk", "Longer documents are cut into pieces of this many tokens.", low=2, high=10**9, search=(20, 2000)
+    )
 
     def matrix(self, corpus: Corpus) -> csr_array:
         text = corpus.text(Share.TRAINING)

@@ -42,6 +42,7 @@ class SkipGram(RivalModel):
         symbol="t",
         low=0,
         high=1,
+        search=(1e-5, 1e-2),
     )
 
     def weights(self, counts: Counts) -> Array:

@@ -1,8 +1,8 @@
 """The three objectives between skip-gram and GloVe, after section 3.1 of the GloVe paper. Each changes one thing.
 
-    squared-error     Σ_Ω X_i (X_ij − exp(u_i·v_j))²       drop the softmax's normalising
-    log-squares       Σ_Ω X_i (u_i·v_j − log X_ij)²        compare logarithms
-    capped-weights    Σ_Ω f(X_ij) (u_i·v_j − log X_ij)²    cap the weights; with biases, this is GloVe
+squared-error     Σ_Ω X_i (X_ij − exp(u_i·v_j))²       drop the softmax's normalising
+log-squares       Σ_Ω X_i (u_i·v_j − log X_ij)²        compare logarithms
+capped-weights    Σ_Ω f(X_ij) (u_i·v_j − log X_ij)²    cap the weights; with biases, this is GloVe
 """
 
 from dataclasses import dataclass
@@ -56,7 +56,9 @@ class SquaredError(GradientModel):
 
 
 @kernel
-def _slopes(score: Array, context: Array, count: Array, k: int, n: int, constants: Array, slope: Array, _: Array) -> None:
+def _slopes(
+    score: Array, context: Array, count: Array, k: int, n: int, constants: Array, slope: Array, _: Array
+) -> None:
     for pair in range(k, n):
         fitted = np.exp(score[pair])
         slope[pair] = np.float32(2) * (fitted - count[pair]) * fitted

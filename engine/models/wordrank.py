@@ -42,7 +42,12 @@ class WordRank(RivalModel):
     start_size = 0.05
 
     bound: str = setting(
-        "hinge", "Rank bound", "The convex stand-in for “a rival scores higher”.", symbol="ℓ", choices=("hinge", "logistic")
+        "hinge",
+        "Rank bound",
+        "The convex stand-in for “a rival scores higher”.",
+        symbol="ℓ",
+        choices=("hinge", "logistic"),
+        search=("hinge", "logistic"),
     )
     rho: str = setting(
         "log",
@@ -50,20 +55,58 @@ class WordRank(RivalModel):
         "log₂(1+x), 1 − 1/log₂(2+x), a power, or x itself, which never gives up.",
         symbol="ρ",
         choices=RHOS,
+        search=RHOS,
     )
     t: float = setting(
-        1.5, "Exponent", "ρ(x) = (x¹⁻ᵗ − 1)/(1 − t); higher gives up sooner.", symbol="t", low=0.01, high=4, when=("rho", "power")
+        1.5,
+        "Exponent",
+        "ρ(x) = (x¹⁻ᵗ − 1)/(1 − t); higher gives up sooner.",
+        symbol="t",
+        low=0.01,
+        high=4,
+        search=(0.3, 2.5),
+        when=("rho", "power"),
     )
-    alpha: float = setting(100.0, "Rank scale", "Higher gives up on bad ranks later.", symbol="α", low=0.01, high=1e6)
-    beta: float = setting(99.0, "Rank offset", "Higher makes the top ranks count more alike.", symbol="β", low=0, high=1e6)
+    alpha: float = setting(
+        100.0, "Rank scale", "Higher gives up on bad ranks later.", symbol="α", low=0.01, high=1e6, search=(1.0, 1000.0)
+    )
+    beta: float = setting(
+        99.0,
+        "Rank offset",
+        "Higher makes the top ranks count more alike.",
+        symbol="β",
+        low=0,
+        high=1e6,
+        search=(1.0, 1000.0),
+    )
     x_max: float = setting(
-        100.0, "Count cap", "Counts from here up all get full weight.", symbol="xₘₐₓ", low=1e-3, high=1e9, rare=True
+        100.0,
+        "Count cap",
+        "Counts from here up all get full weight.",
+        symbol="xₘₐₓ",
+        low=1e-3,
+        high=1e9,
+        search=(2.0, 300.0),
+        rare=True,
     )
     power: float = setting(
-        0.75, "Weight power", "How fast weight grows with the count.", symbol="ε", low=0, high=2, rare=True
+        0.75,
+        "Weight power",
+        "How fast weight grows with the count.",
+        symbol="ε",
+        low=0,
+        high=2,
+        search=(0.3, 1.2),
+        rare=True,
     )
     bias: bool | None = setting(
-        None, "Context bias", "Takes frequency out of the vectors; auto is off for two-stage.", symbol="b̃", kind=bool, rare=True
+        None,
+        "Context bias",
+        "Takes frequency out of the vectors; auto is off for two-stage.",
+        symbol="b̃",
+        kind=bool,
+        search=(True, False),
+        rare=True,
     )
     solver: str = setting(
         "sampled",
@@ -76,7 +119,13 @@ class WordRank(RivalModel):
         4, "Period", "Epochs of stage 1 between two stage 2s.", low=1, high=10_000, rare=True, when=_TWO_STAGE
     )
     tolerance: float = setting(
-        1e-3, "Tolerance", "Stop when a period changes J by less than this share; 0 never stops.", low=0, high=1, rare=True, when=_TWO_STAGE
+        1e-3,
+        "Tolerance",
+        "Stop when a period changes J by less than this share; 0 never stops.",
+        low=0,
+        high=1,
+        rare=True,
+        when=_TWO_STAGE,
     )
 
     def __post_init__(self) -> None:
@@ -84,7 +133,9 @@ class WordRank(RivalModel):
         if self.rho == "power" and self.t == 1:
             raise WordlabError("The power ρ is undefined at t = 1. Choose another t, or rho=log.")
         if self.rho == "power" and self.beta < 1e-3:
-            raise WordlabError("The power ρ has an infinite slope at 0, so it needs β > 0. Raise beta to 0.001 or more.")
+            raise WordlabError(
+                "The power ρ has an infinite slope at 0, so it needs β > 0. Raise beta to 0.001 or more."
+            )
 
     def weights(self, counts: Counts) -> Array:
         return capped_power(counts.values, self.x_max, self.power)
@@ -143,4 +194,11 @@ class WordRank(RivalModel):
             epochs = (12, 20, 60)[PRESETS.index(self.preset)]
             work = self.work(corpus, 3, 10, 60)
             return {"epochs": epochs, "work": work, "rate": 0.3, "decay": 0.0, "group": 1, "rivals": 1, "bias": False}
-        return {"work": self.work(corpus, 3, 15, 45), "rate": 0.05, "decay": 0.025, "group": 32, "rivals": 32, "bias": True}
+        return {
+            "work": self.work(corpus, 3, 15, 45),
+            "rate": 0.05,
+            "decay": 0.025,
+            "group": 32,
+            "rivals": 32,
+            "bias": True,
+        }

@@ -1,35 +1,58 @@
 """Vectors in other programs' formats. Words go most frequent first."""
 
+from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from ..arrays import Array
 from ..errors import WordlabError
 from ..files import replacing
+from .archive import write_archive
 from .run import Run
 
-FORMATS = ("word2vec", "word2vec-binary", "glove", "projector")
+_UNSPLIT = str.maketrans(" \t", "__")  # only imported words can hold these, and no format could read them back
+_PROJECTOR = ("vectors.tsv", "metadata.tsv")
+FORMATS = ("word2vec", "word2vec-binary", "glove", "projector", "run")
 
 
 def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = "sum") -> None:
-    """Write the run's latest vectors. For the Embedding Projector, `path` is a folder that gets two files."""
+    """Write the run's latest vectors. For the Embedding Projector, `path` is a folder that gets two files.
+    The format "run" is the whole run in one file, which `import_file` opens on any installation."""
     if format not in FORMATS:
         raise WordlabError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
-    path, matrix = Path(path), run.vectors().pick(vectors)
-    files = {path / part: part for part in ("vectors.tsv", "metadata.tsv")} if format == "projector" else {path: format}
+    path = Path(path).expanduser()
+    files = {path / part: part for part in _PROJECTOR} if format == "projector" else {path: format}
     try:
         for target, form in files.items():
             if target.is_char_device() or target.is_fifo():  # such as /dev/stdout, which cannot be replaced
                 with target.open("wb") as file:
-                    write_vectors(file, run.words, matrix, form)
+                    write(file, run, vectors, form)
                 continue
             with replacing(target.resolve()) as scratch, scratch.open("wb") as file:
-                write_vectors(file, run.words, matrix, form)
+                write(file, run, vectors, form)
     except OSError as error:
         raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None
 
 
-def write_vectors(file: BinaryIO, words: list[str], matrix: Array, form: str) -> None:
+def exported(run: Run, format: str, vectors: str = "sum") -> bytes:
+    """The same as one download. The Projector's two files come in a zip."""
+    file = BytesIO()
+    if format != "projector":
+        write(file, run, vectors, format)
+        return file.getvalue()
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for part in _PROJECTOR:
+            with archive.open(part, "w", force_zip64=True) as member:
+                write(member, run, vectors, part)
+    return file.getvalue()
+
+
+def write(file: IO[bytes], run: Run, vectors: str, form: str) -> None:
+    if form == "run":
+        write_archive(run, file)
+        return
+    words = [word.translate(_UNSPLIT) for word in run.words]
+    matrix = run.vectors().pick(vectors)
     if form.startswith("word2vec"):
         file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
     numbers = ("\t" if form == "vectors.tsv" else " ").join(["%.7g"] * matrix.shape[1])

@@ -18,9 +18,10 @@ from ..models.gradient import GradientModel
 from ..native import is_compiling
 from ..training.monitor import Monitor
 from ..training.placement import place
-from ..training.solver import Diverged, Epoch
+from ..training.solver import Diverged, Epoch, falling_rates
 from ..training.trainer import Checkpoint, Record, Trainer, divergence_advice, has_converged
 from .manifest import Leg, Status
+from .queue import queue
 from .run import Run
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class _Stop(Exception):
 class Job:
     """Trains `run` from its last checkpoint to the end of its plan, plus `more_epochs`."""
 
-    def __init__(self, run: Run, more_epochs: int = 0, sharing: int = 1, paused: bool = False) -> None:
+    def __init__(self, run: Run, more_epochs: int = 0, sharing: int = 1, paused: bool = False, owner: str = "") -> None:
         self.run, self._more_epochs, self._sharing = run, more_epochs, sharing
         self._control = threading.Condition()
         self._paused, self._stopping = paused, False
@@ -50,7 +51,10 @@ class Job:
             raise WordlabError(f"The run {run.id} is still being trained. Wait for that to end, or stop it.") from None
         except OSError as error:
             self._lock.release()
-            raise WordlabError(f"Cannot write to {run.folder}: {error}. Free some space, or mend its permissions.") from None
+            raise WordlabError(
+                f"Cannot write to {run.folder}: {error}. Free some space, or mend its permissions."
+            ) from None
+        self.owner, self._ticket = owner, queue.join(owner)
         self._thread = threading.Thread(target=self._main, name=f"wordlab {run.id}", daemon=True)
         _jobs.add(self)
         self._thread.start()
@@ -88,6 +92,11 @@ class Job:
         return "compiling kernels, first time only" if is_compiling() else self._doing
 
     @property
+    def place(self) -> int:
+        """In the queue: 1 if it is next, and 0 if it is not waiting."""
+        return queue.place(self._ticket)
+
+    @property
     def progress(self) -> float:
         """The share of the current leg that is done."""
         if not (legs := self.run.manifest.legs):
@@ -115,9 +124,15 @@ class Job:
         with self._control:
             if self.run.epoch >= self._pause_after:
                 self._paused, self._pause_after = True, math.inf
-            self._control.wait_for(lambda: self._stopping or not self._paused)
-            if self._stopping:
-                raise _Stop
+            if self._paused:  # others may use the machine meanwhile
+                queue.leave(self._ticket)
+                self._control.wait_for(lambda: self._stopping or not self._paused)
+                self._ticket = queue.join(self.owner)
+        self._take_turn()
+
+    def _take_turn(self) -> None:
+        if self._stopping or not queue.wait(self._ticket, lambda: self._stopping):
+            raise _Stop
 
     def _main(self) -> None:
         run = self.run
@@ -136,15 +151,20 @@ class Job:
             status, message = Status.FAILED, f"Could not save the run: {error}. Free some space, then resume it."
         except Exception as error:
             logging.getLogger(__name__).exception("run %s failed", run.id)
-            status, message = Status.FAILED, f"A fault in Wordlab stopped the run: {error!r}. Its epochs so far are kept."
+            status, message = (
+                Status.FAILED,
+                f"A fault in Wordlab stopped the run: {error!r}. Its epochs so far are kept.",
+            )
         try:
             run.update(status=status, message=message)
         except OSError:
             run.manifest = replace(run.manifest, status=status, message=message)
         finally:
+            queue.leave(self._ticket)
             self._lock.release()
 
     def _train(self) -> str:
+        self._take_turn()
         run, corpus = self.run, self.run.corpus
         model = place(run.model, corpus, self._sharing)
         run.update(model=model)
@@ -163,7 +183,14 @@ class Job:
             self._keep(*trainer.measure())
         leg = legs[-1]
         for number in range(run.epoch + 1, leg.last + 1):
-            self._keep(*self._drive(trainer, trainer.epoch(Epoch(number, *leg.rates(number), number == leg.last))))
+            self._keep(
+                *self._drive(
+                    trainer,
+                    trainer.epoch(
+                        Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
+                    ),
+                )
+            )
             if number < leg.last and has_converged(model, list(run.history)):
                 return f"J has converged, so training stopped after epoch {number}."
         return ""
@@ -193,7 +220,9 @@ class Job:
                 self._seconds += time.perf_counter() - began
 
     def _keep(self, checkpoint: Checkpoint, record: Record) -> None:
-        self.run.add_epoch({"epoch": self.run.epoch + 1, "seconds": self._seconds, **record}, checkpoint.vectors, checkpoint.state)
+        self.run.add_epoch(
+            {"epoch": self.run.epoch + 1, "seconds": self._seconds, **record}, checkpoint.vectors, checkpoint.state
+        )
         self._share, self._doing = 0.0, ""
 
 

@@ -9,6 +9,7 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import model_class
 from ..models.base import Model
+from ..models.imported import Imported
 
 FORMAT = 1
 
@@ -30,10 +31,6 @@ class Leg:
     first: int
     last: int
     rate: float
-
-    def rates(self, epoch: int) -> tuple[float, float]:
-        step = self.rate / (self.last - self.first + 1)
-        return step * (self.last - epoch + 1), step * (self.last - epoch)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +61,8 @@ class Manifest:
         data = dict(json.loads(text))
         if (version := data.pop("format")) > FORMAT:
             raise WordlabError(f"it is in format {version}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab.")
-        model = model_class(data.pop("kind"))(**data["model"])
+        kind = data.pop("kind")
+        model = (Imported if kind == Imported.name else model_class(kind))(**data["model"])
         parsed = {
             **{key: str(data[key]) for key in ("name", "batch", "corpus_name", "corpus_origin", "message")},
             "model": model,

@@ -5,8 +5,9 @@ import shutil
 import threading
 import time
 import uuid
+from collections import deque
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -18,8 +19,9 @@ from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
-from ..files import home, replacing
+from ..files import folder_bytes, home, replacing
 from ..models.base import Model
+from ..models.imported import Imported
 from ..models.vectors import Vectors
 from ..tensors import read_arrays, write_arrays
 from .manifest import Manifest, Status
@@ -27,6 +29,7 @@ from .manifest import Manifest, Status
 SNAPSHOT_BYTES = 100 * 2**20
 MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 32, 3
 _corpora: WeakValueDictionary[tuple[object, ...], Corpus] = WeakValueDictionary()  # runs share one copy
+_recent: deque[Corpus] = deque(maxlen=4)  # kept alive between redraws
 
 
 def runs_folder() -> Path:
@@ -49,7 +52,7 @@ class Run:
             batch=batch or name,
             created=time.time(),
             model=model,
-            asked={key: value for key, value in model.values().items() if value != model.specs()[key].default},
+            asked=model.changes(),
             corpus_name=corpus.name,
             corpus_origin=corpus.origin,
             fingerprint=corpus.tokens.fingerprint,
@@ -65,8 +68,10 @@ class Run:
             write_arrays(run.folder / "corpus.safetensors", corpus.tokens.pack())
             run.update()
         except OSError as error:
-            raise WordlabError(f"Cannot save a run in {folder}: {error}. Free some space, or choose another folder.") from None
-        run.__dict__["corpus"] = _corpora.setdefault(run._corpus_key, corpus)
+            raise WordlabError(
+                f"Cannot save a run in {folder}: {error}. Free some space, or choose another folder."
+            ) from None
+        _keep(_corpora.setdefault(run._corpus_key, corpus))
         return run
 
     @classmethod
@@ -75,7 +80,7 @@ class Run:
             run = cls(folder.resolve(), Manifest.from_json((folder / "run.json").read_text(encoding="utf-8")))
         except WordlabError as error:
             raise WordlabError(f"Cannot open the run {folder.name}: {error}") from None
-        except (OSError, ValueError, TypeError, KeyError, OverflowError) as error:
+        except (OSError, ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise _damaged(folder, f"run.json: {error}") from None
         if run.manifest.status is Status.TRAINING and not run.is_locked():
             run.manifest = replace(run.manifest, status=Status.INTERRUPTED)
@@ -88,6 +93,14 @@ class Run:
     @property
     def model(self) -> Model:
         return self.manifest.model
+
+    @property
+    def status(self) -> Status:
+        return self.manifest.status
+
+    @property
+    def message(self) -> str:
+        return self.manifest.message
 
     @property
     def history(self) -> tuple[dict[str, float], ...]:
@@ -103,14 +116,19 @@ class Run:
         return self.corpus.words
 
     @property
+    def has_text(self) -> bool:
+        """Imported vectors come with words, but no text to count."""
+        return not isinstance(self.model, Imported)
+
+    @property
     def _corpus_key(self) -> tuple[object, ...]:
         return self.manifest.fingerprint, self.manifest.options, self.manifest.corpus_name
 
-    @cached_property
+    @property
     def corpus(self) -> Corpus:
         manifest = self.manifest
         if (shared := _corpora.get(self._corpus_key)) is not None:
-            return shared
+            return _keep(shared)
         try:
             tokens = Tokens.unpack(read_arrays(self.folder / "corpus.safetensors"))
         except (OSError, ValueError, KeyError) as error:
@@ -118,7 +136,7 @@ class Run:
         corpus = Corpus(manifest.corpus_name, tokens, manifest.options, manifest.corpus_origin)
         if tokens.fingerprint != manifest.fingerprint or len(corpus.words) != manifest.vocabulary:
             raise _damaged(self.folder, "its corpus is not the one that it was trained on")
-        return _corpora.setdefault(self._corpus_key, corpus)
+        return _keep(_corpora.setdefault(self._corpus_key, corpus))
 
     def snapshot_at(self, epoch: int | None = None) -> int:
         """The latest kept epoch that is not after `epoch`."""
@@ -138,11 +156,29 @@ class Run:
         for name, array in vectors.pack().items():
             if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
                 raise _damaged(self.folder, f"its {name} array does not fit its vocabulary")
+        if (vectors.context is None) == self.model.has_contexts or not np.isfinite(vectors.largest()):
+            raise _damaged(self.folder, "its vectors are incomplete or not finite")
         return vectors
 
     def solver_state(self) -> dict[str, Array]:
         path = self._path("state", self.epoch)
-        return read_arrays(path) if path.exists() else {}
+        try:
+            return read_arrays(path) if path.exists() else {}
+        except OSError as error:
+            raise _damaged(self.folder, str(error)) from None
+
+    def check(self) -> None:
+        """Read all of the run, to raise its error now if it is damaged."""
+        _ = self.corpus, self.solver_state()
+        for epoch in self.manifest.snapshots:
+            self.vectors(epoch)
+
+    def disk_bytes(self) -> int:
+        return folder_bytes(self.folder)
+
+    def unchanging(self) -> AbstractContextManager[object]:
+        """While this is held, no epoch is added and no snapshot thinned out by this process."""
+        return self._writing
 
     def update(self, **changes: Any) -> None:
         with self._writing:
@@ -160,8 +196,7 @@ class Run:
         write_arrays(self._path("vectors", epoch), arrays)
         if state:
             write_arrays(self._path("state", epoch), state)
-        room = SNAPSHOT_BYTES // sum(array.nbytes for array in arrays.values())
-        kept = thinned([*self.manifest.snapshots, epoch], min(MOST_SNAPSHOTS, max(FEWEST_SNAPSHOTS, room)))
+        kept = thinned([*self.manifest.snapshots, epoch], _room(sum(array.nbytes for array in arrays.values())))
         with self._writing:
             self.update(history=(*self.history, record), snapshots=tuple(kept))
             wanted = {self._path("state", epoch), *(self._path("vectors", each) for each in kept)}
@@ -190,6 +225,17 @@ class Run:
         return self.folder / "snapshots" / f"{kind}-{epoch:05d}.safetensors"
 
 
+def _room(snapshot_bytes: int) -> int:
+    return min(MOST_SNAPSHOTS, max(FEWEST_SNAPSHOTS, SNAPSHOT_BYTES // snapshot_bytes))
+
+
+def expected_bytes(corpus: Corpus, model: Model) -> int:
+    """About how much disk a run will take once it has finished."""
+    model = model.resolved(corpus)
+    each = 8 * len(corpus.words) * ((model.dim or 1) + 1)
+    return corpus.tokens.ids.nbytes + each * min(_room(each), 1 + (getattr(model, "epochs", 0) or 0))
+
+
 def thinned(epochs: list[int], most: int) -> list[int]:
     """Keeps the first and the last, and more of the early epochs, where most changes."""
     kept = list(epochs)
@@ -197,6 +243,13 @@ def thinned(epochs: list[int], most: int) -> list[int]:
         roots = np.sqrt(kept)
         del kept[1 + int(np.argmin(roots[2:] - roots[:-2]))]
     return kept
+
+
+def _keep(corpus: Corpus) -> Corpus:
+    with suppress(ValueError, IndexError):  # not there, or another thread is moving it too
+        _recent.remove(corpus)
+    _recent.append(corpus)
+    return corpus
 
 
 def _damaged(folder: Path, why: str) -> WordlabError:

@@ -2,13 +2,14 @@
 
 import threading
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
+from ..training.placement import place
 from .job import Job
 from .manifest import Status
 from .run import Run
@@ -24,15 +25,19 @@ class Runner:
         self._jobs: dict[Path, Job] = {}
         self._opened: dict[Path, tuple[int, Run]] = {}  # with the time at which its run.json was written
 
-    def start(self, corpus: Corpus, models: Sequence[Model], paused: bool = False) -> list[Run]:
+    def start(
+        self, corpus: Corpus, models: Sequence[Model], paused: bool = False, owner: str = "", folder: Path | None = None
+    ) -> list[Run]:
         """Train these models at once, each in its own thread."""
+        for model in models:
+            place(model, corpus)  # a request that cannot work leaves no run behind
         with self._lock:
             batch, sharing = uuid.uuid4().hex, len(models) + self._training()
-            runs = [Run.create(corpus, model, batch) for model in models]
-            self._jobs.update({run.folder: Job(run, sharing=sharing, paused=paused) for run in runs})
+            runs = [Run.create(corpus, model, batch, folder) for model in models]
+            self._jobs.update({run.folder: Job(run, sharing=sharing, paused=paused, owner=owner) for run in runs})
             return runs
 
-    def carry_on(self, run: Run, more_epochs: int = 0) -> Job:
+    def carry_on(self, run: Run, more_epochs: int = 0, owner: str = "") -> Job:
         """Resume a run that ended early, or train a finished one for `more_epochs`."""
         with self._lock:
             if (earlier := self._jobs.get(run.folder)) and earlier.status not in ACTIVE:
@@ -47,8 +52,29 @@ class Runner:
             if (status is Status.FINISHED) != (more_epochs > 0):
                 advice = "Say how many epochs to add." if more_epochs < 1 else "Let it finish before adding epochs."
                 raise WordlabError(f"The run {run.id} is {status}. {advice}")
-            self._jobs[run.folder] = job = Job(run, more_epochs)
+            self._jobs[run.folder] = job = Job(run, more_epochs, owner=owner)
             return job
+
+    def wait(self, run: Run, timeout: float | None = None) -> bool:
+        """Whether this process has nothing more to do for the run."""
+        job = self._jobs.get(run.folder)
+        return job is None or job.wait(timeout)
+
+    def end(self, run: Run) -> None:
+        """Stop the run's job, if it has one, and wait until it has let go of the folder."""
+        if job := self._jobs.get(run.folder):
+            job.stop()
+            if not job.wait(10):
+                raise WordlabError(f"The run {run.id} is still stopping. Try again in a moment.")
+
+    def change(self, run: Run, act: Callable[[], None]) -> None:
+        """Write to a run's folder, unless another process is training it."""
+        if self.wait(run, 0) and run.is_locked():
+            raise WordlabError(f"Another program is training the run {run.id}. Wait for that to end, or stop it there.")
+        try:
+            act()
+        except OSError as error:
+            raise WordlabError(f"Cannot write to the run {run.id}: {error.strerror}. Check the disk.") from None
 
     def job(self, run: Run) -> Job | None:
         """The job that is training or holding this run, if this process has one."""

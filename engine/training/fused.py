@@ -61,7 +61,9 @@ class FusedSolver(SampledSolver):
             mine = groups[thread][round(span[0] * len(groups[thread])) : round(span[1] * len(groups[thread]))]
             ends = np.interp((turn + np.array(span)) / parts, (0, 1), rates)
             worth = self.worth if len(members[part]) == len(self.part_rows[part]) else self.worth_if_short
-            self.step(self.part_rows[part], mine, drawn, targets, worth, np.linspace(*ends, len(mine), dtype=np.float32))
+            self.step(
+                self.part_rows[part], mine, drawn, targets, worth, np.linspace(*ends, len(mine), dtype=np.float32)
+            )
 
         def take_out(part: int) -> None:
             np.take(contexts, members[part], 0, self.part_rows[part][: len(members[part])], mode="clip")
@@ -94,7 +96,9 @@ class FusedSolver(SampledSolver):
     def step(self, contexts: Array, groups: Array, drawn: Array, targets: Array, worth: Array, rates: Array) -> None:
         rows = (self.parameters.words, contexts, self.parameters.pace)
         numbers = np.array([self.scale, self.max_slope, self.decay], np.float32)
-        compiled_steps()(self.slopes, self.constants, *rows, groups, drawn, targets, self.rivals.sets, worth, rates, numbers)
+        compiled_steps()(
+            self.slopes, self.constants, *rows, groups, drawn, targets, self.rivals.sets, worth, rates, numbers
+        )
 
 
 @kernel
@@ -111,7 +115,11 @@ def _deal(
     starts, all_contexts, all_values, all_weights = matrix
     gap, offsets, firsts = plan
     parts, most = piles.shape[1], np.diff(firsts).max() + 1
-    owners, sorted_out, sizes = np.empty(most, np.uint32), np.empty((parts, most), np.uint32), np.zeros(parts, np.uint64)
+    owners, sorted_out, sizes = (
+        np.empty(most, np.uint32),
+        np.empty((parts, most), np.uint32),
+        np.zeros(parts, np.uint64),
+    )
     for word in range(thread, len(piles), parts):
         marks, row = firsts[word + 1] - firsts[word], slice(starts[word], starts[word + 1])
         weights, contexts, counts = all_weights[row], all_contexts[row], all_values[row]

@@ -7,12 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from ..corpus.corpus import Corpus
+from ..corpus.limits import check_memory
 from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
 
 SMALL = 500_000  # pairs; below this one thread is as fast as many
+most_threads = 8  # that auto gives a run; a classroom lowers it to 1
 
 
 @cache
@@ -34,22 +36,30 @@ def is_present(device: str) -> bool:
 
 def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
     """The model with nothing left on auto. `sharing` is how many runs will be using the machine."""
+    check_memory(memory_needed(model, corpus), f"Training {model.title} on {corpus.name}")
     model = model.resolved(corpus)
     if not isinstance(model, GradientModel):
         return model
     if model.device and not is_present(model.device):
         raise WordlabError(f"torch finds no {model.device} device on this machine. Choose the cpu device, or auto.")
     if model.solver != "sampled" and (model.step == "torch" or model.device not in (None, "cpu")):
-        raise WordlabError(f"The {model.solver} solver is a CPU kernel. Leave step and device on auto, or use solver=sampled.")
+        raise WordlabError(
+            f"The {model.solver} solver is a CPU kernel. Leave step and device on auto, or use solver=sampled."
+        )
     if model.step == "fused" and model.device not in (None, "cpu"):
         raise WordlabError(f"The fused step runs on the CPU only. Choose step=torch for the {model.device} device.")
     if model.step == "fused" and model.fused() is None:
         raise WordlabError(f"{model.title} has no fused step. Choose step=torch, or leave it on auto.")
     device = model.device or ("cpu" if model.step == "fused" or model.solver != "sampled" else best_device())
     step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
-    most = 1 if corpus.counts.pairs < SMALL else max(1, min(8, cores() // sharing))
+    most = 1 if corpus.counts.pairs < SMALL else max(1, min(most_threads, cores() // sharing))
     batch = model.batch or (_batch(model, len(corpus.words), device) if step == "torch" else None)
     return replace(model, device=device, step=step, batch=batch, threads=model.threads or most)
+
+
+def memory_needed(model: Model, corpus: Corpus) -> int:
+    """Bytes, roughly. Beside the counts, the two matrices are held as parameters, parts, snapshots and views."""
+    return corpus.memory + 10 * 4 * len(corpus.words) * ((model.dim or 100) + 8)
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:

@@ -63,4 +63,6 @@ def draw_rivals(mass: Array, k: int, random: np.random.Generator) -> Rivals:
         sets = random.permuted(np.repeat(np.arange(size), places).reshape(k, count), axis=1).T
         worth = (count / places)[sets]
     padding = ((0, 0), (0, padded(sets.shape[1]) - sets.shape[1]))
-    return Rivals(np.pad(sets, padding).astype(np.int32, order="C"), np.pad(worth, padding).astype(np.float32, order="C"))
+    return Rivals(
+        np.pad(sets, padding).astype(np.int32, order="C"), np.pad(worth, padding).astype(np.float32, order="C")
+    )

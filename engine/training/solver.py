@@ -31,6 +31,12 @@ class Epoch:
         return self.first_rate + (self.last_rate - self.first_rate) * done
 
 
+def falling_rates(rate: float, epoch: int, first: int, last: int) -> tuple[float, float]:
+    """The rate at an epoch's start and end, when it falls to zero over the epochs first … last."""
+    step = rate / (last - first + 1)
+    return step * (last - epoch + 1), step * (last - epoch)
+
+
 class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 

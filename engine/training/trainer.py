@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
+from ..errors import WordlabError
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from .adagrad import AdaGradSolver
@@ -42,6 +43,8 @@ class Trainer:
             start = Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
         self.solver = _solver_class(model)(model, counts, weights, start)
         if checkpoint:
+            if _shapes(checkpoint.state) != _shapes(self.solver.state):  # a kernel would read out of bounds
+                raise WordlabError("This run's solver state is damaged, so it cannot go on. Train it again.")
             self.solver.state = checkpoint.state
 
     def epoch(self, epoch: Epoch) -> Generator[float, None, tuple[Checkpoint, Record]]:
@@ -76,6 +79,10 @@ def divergence_advice(model: GradientModel, epoch: int) -> str:
         fix += ", or set the slope bound (max_slope) to 8"
     told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
     return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
+
+
+def _shapes(state: dict[str, Array]) -> dict[str, object]:
+    return {name: (array.shape, array.dtype) for name, array in state.items()}
 
 
 def _solver_class(model: GradientModel) -> type[Solver]:

@@ -1,0 +1,156 @@
+"""Comparing runs on what they share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Array, largest
+from ..corpus.corpus import Corpus
+from ..errors import WordlabError
+from ..measures.questions import Questions
+from ..measures.scores import Embedding, Score, score
+from ..measures.yardstick import Yardstick
+from ..memo import memo
+from ..models.base import Model
+from ..runs.recipe import asked_model
+from ..runs.run import Run
+from .distribution import band_edges, bands_of
+from .view import View
+
+NEAR = 10  # neighbours compared
+_A_BAND = 300  # words
+
+
+def caveats(runs: Sequence[Run]) -> list[str]:
+    """How the runs' data differ, in plain words. Empty if they share one table of counts."""
+    texts = [run.manifest for run in runs if run.has_text]
+    facts = {
+        "corpus": {m.fingerprint: m.corpus_name for m in texts},
+        "vocabulary": {r.manifest.vocabulary: f"{r.manifest.vocabulary:,} words" for r in runs},
+        "held-out share": {m.options.holdout: f"{m.options.holdout:g}" for m in texts},
+        "window": {(m.options.window, m.options.weighting): f"{m.options.window} {m.options.weighting}" for m in texts},
+    }
+    told = [
+        f"These runs differ in {what} ({' against '.join(seen.values())})."
+        for what, seen in facts.items()
+        if len(seen) > 1
+    ]
+    return told + [f"{run.manifest.name} was imported, so its text is unknown." for run in runs if not run.has_text]
+
+
+def shared_test(runs: Sequence[Run]) -> Corpus:
+    """The corpus whose held-out pairs none of the runs has seen, and whose words all of them have. A smaller
+    held-out share is always a part of a larger."""
+    if len({run.manifest.fingerprint for run in runs}) > 1:
+        raise WordlabError("Held-out ranks are left out: ranks on different texts cannot be compared.")
+    holdout = min(run.manifest.options.holdout for run in runs)
+    if not holdout:
+        raise WordlabError("Held-out ranks are left out: a run here held no text out.")
+    smallest = min(runs, key=lambda run: run.manifest.vocabulary).corpus
+    return smallest if smallest.options.holdout == holdout else smallest.with_options(holdout=holdout)
+
+
+@memo(4)
+def _yardstick(corpus: Corpus) -> Yardstick:
+    return Yardstick(corpus)
+
+
+@memo(64)
+def held_out_summary(view: View, test: Corpus) -> dict[str, float]:
+    ranks = _yardstick(test).ranks(view.vectors)
+    return {**ranks.summary(), "pairs": len(ranks)}
+
+
+@memo(64)
+def scores(views: Sequence[View], questions: Questions) -> list[Score]:
+    return score([view.embedding for view in views], questions)
+
+
+@memo(32)
+def score_curve(view: View, others: Sequence[View], questions: Questions) -> tuple[list[float], list[float]]:
+    """Seconds and score at each kept epoch, on the questions that `others` cover too."""
+    run, seconds, values = view.run, [], []
+    common = questions.within([other.embedding.index for other in (view, *others)])
+    numbers = np.array(sorted({view.embedding.index[word] for words in common.words for word in words}), np.int64)
+    words = [run.words[number] for number in numbers]
+    for epoch in run.manifest.snapshots if common.words else ():
+        (found,) = score([Embedding(words, run.vectors(epoch).pick(view.kind)[numbers])], common, intervals=False)
+        if found.value is not None:
+            seconds.append(run.history[epoch]["seconds"])
+            values.append(found.value)
+    return seconds, values
+
+
+def nearest_places(unit: Array, words: Array, most: int = NEAR) -> Array:
+    """(words, most): each word's nearest rows of `unit`, itself aside."""
+    found = []
+    for block in np.array_split(words, 1 + len(words) * len(unit) // 2**22):
+        cosines = unit[block] @ unit.T
+        cosines[np.arange(len(block)), block] = -np.inf
+        found.append(largest(cosines, min(most, len(unit) - 1)))
+    return np.concatenate(found)
+
+
+def overlap(first: Array, second: Array) -> Array:
+    """For each row, the share of one list of neighbours that is in the other too."""
+    return (first[:, :, None] == second[:, None, :]).any(2).mean(1)
+
+
+@memo(8)
+def shared_words(views: Sequence[View]) -> list[str]:
+    """In the first run's order of frequency."""
+    words = views[0].run.words
+    for index in [view.corpus.index for view in views[1:]]:
+        words = [word for word in words if word in index]
+    if len(words) < 3:
+        raise WordlabError("These runs share fewer than three words. Choose runs on texts of one language.")
+    return words
+
+
+def rows_of(view: View, words: Sequence[str]) -> Array:
+    index = view.corpus.index
+    return view.embedding.unit[[index[word] for word in words]]
+
+
+@dataclass(frozen=True, eq=False)
+class Disagreement:
+    """For a sample of shared words, both runs' neighbours among all shared words."""
+
+    shared: list[str]
+    places: Array  # in `shared`
+    bands: Array
+    first: Array  # (words, NEAR) places in `shared`
+    second: Array
+
+    @property
+    def overlaps(self) -> Array:
+        return overlap(self.first, self.second)
+
+    def band_means(self) -> list[float | None]:
+        return [float(self.overlaps[self.bands == b].mean()) if (self.bands == b).any() else None for b in range(3)]
+
+
+@memo(16)
+def disagreement(first: View, second: View, among: Sequence[View]) -> Disagreement:
+    """`among` fixes the shared words, so that several comparisons can rest on the same ones."""
+    shared = shared_words(among)
+    edges = band_edges(len(shared))
+    spans = [np.linspace(edges[b], edges[b + 1] - 1, min(_A_BAND, edges[b + 1] - edges[b])) for b in range(3)]
+    places = np.unique(np.concatenate(spans).round().astype(np.int64))
+    lists = [nearest_places(rows_of(view, shared), places) for view in (first, second)]
+    return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
+
+
+def twin_of(run: Run, others: Sequence[Run]) -> Run | None:
+    """A run that differs from this one in its seed alone."""
+
+    def apart_from_seed(each: Run) -> tuple[object, ...]:
+        return each.manifest.fingerprint, each.manifest.options, replace(asked_model(each), seed=0)
+
+    candidates = (other for other in others if other.has_text and other.model.seed != run.model.seed)
+    return next((other for other in candidates if apart_from_seed(other) == apart_from_seed(run)), None)
+
+
+def reseeded(run: Run) -> Model:
+    return replace(asked_model(run), seed=(run.model.seed + 1) % 2**32)

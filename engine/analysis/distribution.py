@@ -1,0 +1,149 @@
+"""Distributions of true ranks, cut by kind of pair and by word frequency; and each model's own diagnostics."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, largest
+from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
+from ..errors import WordlabError
+from ..measures.panel import Panel, choose_panel
+from ..measures.ranks import Ranks, Scorer, baselines, rank_pairs
+from ..memo import memo
+from ..models.gradient import GradientModel
+from ..models.scored import Scored
+from ..models.wordrank import WordRank
+from .view import View
+
+PAIRS = ("held-out", "seen", "unseen", "training")  # seen and unseen split the held-out pairs
+BANDS = ("frequent", "middling", "rare")
+_SCORES = 9e6  # so every word is ranked up to 3,000 words
+_POINTS = 2500  # in a scatter
+
+
+def band_edges(size: int) -> list[int]:
+    """Where each band of a vocabulary starts, and the end. Frequency falls as a power, so the edges do too."""
+    return [0, round(size**0.5), round(size**0.75), size]
+
+
+def bands_of(words: Array, size: int) -> Array:
+    return np.searchsorted(band_edges(size)[1:3], words, side="right")
+
+
+@dataclass(frozen=True, eq=False)
+class Distribution:
+    weights: Array  # (seen or not, bands, ranks)
+    pairs: Array  # (seen or not, bands)
+    words: int  # how many words were ranked
+
+    def part(self, pairs: str, band: str | None = None) -> tuple[Ranks, int]:
+        """The ranks of one kind of pair, and how many pairs they rest on."""
+        seen = {"unseen": [0], "seen": [1]}.get(pairs, [0, 1])
+        bands = [BANDS.index(band)] if band else [0, 1, 2]
+        weights = self.weights[np.ix_(seen, bands)].sum((0, 1))
+        return Ranks(np.flatnonzero(weights), weights[weights > 0]), int(self.pairs[np.ix_(seen, bands)].sum())
+
+
+def _panel(corpus: Corpus, scores: float = _SCORES) -> Panel:
+    return choose_panel(corpus.tokens.frequency[: len(corpus.words)], scores)
+
+
+@memo(4)
+def _cells(corpus: Corpus, training: bool) -> Array:
+    """For each ranked pair, 3 · (whether training saw it) + its word's band."""
+    words, size = _panel(corpus).words, len(corpus.words)
+    rows = (corpus.counts if training else corpus.held_out).rows(words)
+    seen = training or corpus.counts.rows(words).dense(size)[rows.pair_words(), rows.contexts] > 0
+    return (3 * seen + rows.per_pair(bands_of(words, size))).astype(np.int8)
+
+
+def _distribution(corpus: Corpus, scorer: Scorer, training: bool) -> Distribution:
+    panel, size, cells = _panel(corpus), len(corpus.words), _cells(corpus, training)
+    ranks = rank_pairs(scorer, panel, corpus.counts if training else corpus.held_out)
+    weights = np.bincount(cells.astype(np.int64) * size + ranks.ranks, ranks.weights, 6 * size)
+    return Distribution(weights.reshape(2, 3, size), np.bincount(cells, minlength=6).reshape(2, 3), len(panel.words))
+
+
+@memo(64)
+def model_distribution(view: View, training: bool) -> Distribution:
+    return _distribution(view.corpus, view.vectors.scores, training)
+
+
+@memo(8)
+def baseline_distributions(corpus: Corpus, training: bool) -> dict[str, Distribution]:
+    scorers = baselines(corpus.counts, corpus.training_frequency)
+    return {name: _distribution(corpus, scorer, training) for name, scorer in scorers.items()}
+
+
+def log_places(size: int, most: int) -> Array:
+    """Whole numbers from 1 to `size`, about evenly spread on a log axis."""
+    return np.unique(np.geomspace(1, size, most).round().astype(int))
+
+
+def doubling_shares(ranks: Ranks, size: int) -> tuple[Array, Array]:
+    """Bins of rank + 1 that double in width (1, 2–3, 4–7, …): their edges, and each one's share of the weight."""
+    edges = 2 ** np.arange(size.bit_length() + 1)
+    return edges, np.diff(ranks.shares_up_to(edges - 1))
+
+
+def top_contexts(view: View, word: str, most: int = 10) -> list[tuple[str, float]]:
+    """The contexts that the model scores highest, each with its training count."""
+    corpus, number = view.corpus, np.array([view.corpus.find(word)])
+    counts = corpus.counts.rows(number).dense(len(corpus.words))[0]
+    return [(corpus.words[c], float(counts[c])) for c in largest(view.vectors.scores(number)[0], most)]
+
+
+def top_counts(corpus: Corpus, word: str, most: int = 10) -> list[tuple[str, float]]:
+    row = corpus.counts.rows(np.array([corpus.find(word)]))
+    return [(corpus.words[row.contexts[at]], float(row.values[at])) for at in largest(row.values, most)]
+
+
+def _scored(view: View) -> tuple[Scored, Counts, Array]:
+    """A panel's scores and training pairs, and each pair's weight in the run's own J."""
+    panel, counts = _panel(view.corpus, 2e6), view.corpus.counts
+    assert isinstance(view.run.model, GradientModel)
+    rows = counts.rows(panel.words)
+    weights = view.run.model.weights(rows)
+    return Scored(view.vectors.scores(panel.words)), rows, weights * rows.per_pair(panel.stands_for)
+
+
+def _by_weight(weights: Array) -> Array:
+    """Places of a sample of pairs, drawn evenly along their weights."""
+    ends = np.cumsum(weights)
+    return np.unique(np.searchsorted(ends, (np.arange(_POINTS) + 0.5) / _POINTS * ends[-1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    ranks: Array  # a sample of training pairs
+    bounds: Array
+    places: Array  # rank + 1, in bins
+    pulls: Array  # the mean ρ′(ξ) in each bin, as a share of ρ′ at the best bin
+    pairs: int
+
+
+@memo(16)
+def rank_bounds(view: View) -> Bounds:
+    model = view.run.model
+    if not isinstance(model, WordRank):
+        raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
+    scored, rows, weights = _scored(view)
+    ranks, bounds = scored.ranks(rows), model.rank_bounds(scored, rows)
+    bins = np.log2(ranks + 1).astype(int)
+    mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
+    places, pulls = (np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes))
+    shown = _by_weight(weights)
+    return Bounds(ranks[shown], bounds[shown], places, pulls / pulls[0], rows.pairs)
+
+
+@memo(16)
+def fitted_counts(view: View) -> tuple[Array, Array]:
+    """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
+    model = view.run.model
+    if not isinstance(model, GradientModel) or model.counts_from_scores(np.zeros(1)) is None:
+        raise WordlabError(f"{model.title} does not predict counts. Choose a GloVe run.")
+    scored, rows, weights = _scored(view)
+    shown = _by_weight(weights)
+    logs = np.log1p if getattr(model, "target", "log") == "log1p" else np.log
+    return logs(rows.values[shown]), scored.at(rows)[shown]

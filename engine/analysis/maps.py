@@ -1,0 +1,88 @@
+"""Maps of several runs that line up, so that a word is in about the same place on each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, unit_rows
+from ..memo import memo
+from .compare import nearest_places, overlap, rows_of, shared_words
+from .projection import alignment, clusters, glide, kept_neighbours, pca, place_beside
+from .view import View
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """The most frequent words that the runs share, and each run's unit vectors for them."""
+
+    words: list[str]
+    units: list[Array]
+    key: tuple[object, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    words: list[str]  # the sheet's, and then any others that were asked for
+    points: Array
+
+
+@memo(16)
+def sheet(views: Sequence[View], most: int) -> Sheet:
+    words = shared_words(views)[:most]
+    return Sheet(words, [rows_of(view, words) for view in views], (*(view.key for view in views), most))
+
+
+def lay_out(
+    views: Sequence[View], sheet: Sheet, dims: int, extra: Sequence[str], umaps: Sequence[Array] | None
+) -> list[Map]:
+    """By UMAP's points if they are given, and else by PCA. `extra` words are added without moving the rest."""
+    maps, target = [], None
+    for at, (view, unit) in enumerate(zip(views, sheet.units, strict=True)):
+        others = _beyond(view, sheet, extra)
+        more = rows_of(view, others)
+        if umaps:
+            points, added = umaps[at], place_beside(more, unit, umaps[at])
+        else:
+            linear = pca(unit, dims)
+            points, added = linear(unit), linear(more)
+        target = points if target is None else target
+        maps.append(Map(sheet.words + others, alignment(points, target)(np.concatenate([points, added]))))
+    return maps
+
+
+def _beyond(view: View, sheet: Sheet, extra: Sequence[str]) -> list[str]:
+    shown = set(sheet.words)
+    return [word for word in dict.fromkeys(extra) if word not in shown and word in view.corpus.index]
+
+
+@memo(8)
+def film(view: View, words: Sequence[str], first: View, sheet: Sheet) -> tuple[list[int], list[Array]]:
+    """The kept epochs up to the view's, and these words' PCA points at each, lined up with the `first` run's map."""
+    run, index = view.run, view.corpus.index
+    epochs, numbers = (
+        [epoch for epoch in run.manifest.snapshots if epoch <= view.epoch],
+        [index[word] for word in words],
+    )
+    snapshots = [unit_rows(run.vectors(epoch).pick(view.kind)[numbers]) for epoch in epochs]
+    frames = glide(snapshots, pca(snapshots[-1], 2))
+    target = rows_of(first, sheet.words)
+    turn = alignment(frames[-1][: len(sheet.words)], pca(target, 2)(target))
+    return epochs, [turn(frame) for frame in frames]
+
+
+def faithfulness(sheet: Sheet, maps: Sequence[Map]) -> list[float]:
+    return [kept_neighbours(unit, each.points[: len(unit)]) for unit, each in zip(sheet.units, maps, strict=True)]
+
+
+@memo(16)
+def sheet_clusters(sheet: Sheet) -> Array:
+    """The first run's clusters. Colouring every map by them shows whether the others keep them together."""
+    return clusters(sheet.units[0])
+
+
+@memo(16)
+def sheet_disagreement(sheet: Sheet) -> Array:
+    """For each word, the share of its neighbours on the sheet that the first two runs do not have in common."""
+    every = np.arange(len(sheet.words))
+    return 1 - overlap(*(nearest_places(unit, every) for unit in (sheet.units[0], sheet.units[:2][-1])))

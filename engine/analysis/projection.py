@@ -1,0 +1,68 @@
+"""Flat pictures of vectors: PCA, alignment, and how much a picture can be trusted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from ..arrays import Array, largest
+from .compare import NEAR, nearest_places, overlap
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """A projection that keeps parallel differences parallel, so an analogy's arrows mean something on it."""
+
+    centre: Array
+    basis: Array  # (dim, 2 or 3)
+
+    def __call__(self, vectors: Array) -> Array:
+        return (vectors - self.centre) @ self.basis
+
+
+def pca(vectors: Array, dims: int) -> Linear:
+    centre = vectors.mean(0)
+    axes = np.linalg.eigh((vectors - centre).T @ (vectors - centre))[1][:, ::-1][:, :dims]
+    axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(0)[None], 0))  # one sign, whatever LAPACK gave
+    return Linear(centre, np.pad(axes, ((0, 0), (0, dims - axes.shape[1]))))
+
+
+def alignment(points: Array, target: Array) -> Linear:
+    """The shift, turn (or flip) and scaling that best lays `points` on `target`'s shape, at its size, centred."""
+    centred, wanted = points - points.mean(0), target - target.mean(0)
+    size = np.linalg.norm(wanted) / max(float(np.linalg.norm(centred)), 1e-30)
+    return Linear(points.mean(0), orthogonal_procrustes(centred, wanted)[0] * size)
+
+
+def glide(snapshots: list[Array], last: Linear) -> list[Array]:
+    """Each snapshot on the last one's axes. Training may turn all vectors together, which changes nothing that
+    matters, so each snapshot is first turned to match the one after it."""
+    turned = [snapshots[-1] - last.centre]
+    for vectors in snapshots[-2::-1]:
+        centred = vectors - vectors.mean(0)
+        turned.append(centred @ orthogonal_procrustes(centred, turned[-1])[0])
+    return [vectors @ last.basis for vectors in reversed(turned)]
+
+
+def kept_neighbours(unit: Array, points: Array) -> float:
+    """The share of each word's true nearest neighbours that are also its nearest in the picture, on average."""
+    words = np.arange(len(unit))[:: 1 + len(unit) // 600]
+    closeness = -((points[words, None] - points[None]) ** 2).sum(-1)
+    closeness[np.arange(len(words)), words] = -np.inf
+    return float(overlap(nearest_places(unit, words), largest(closeness, min(NEAR, len(unit) - 1))).mean())
+
+
+def place_beside(extra: Array, unit: Array, points: Array) -> Array:
+    """Where words that were not in a UMAP fit go: among the three fitted words that they are nearest to."""
+    cosines = extra @ unit.T
+    near = largest(cosines, 3)
+    weights = np.exp(30 * np.take_along_axis(cosines, near, 1).astype(float))
+    nudges = np.random.default_rng(0).normal(size=(len(extra), points.shape[1])) * points.std() * 0.03
+    return (points[near] * weights[..., None]).sum(1) / weights.sum(1, keepdims=True) + nudges
+
+
+def clusters(unit: Array, most: int = 6) -> Array:
+    """k-means on the full vectors, with a fixed seed."""
+    from scipy.cluster.vq import kmeans, vq
+
+    return vq(unit, kmeans(unit, min(most, len(unit)), iter=2, thresh=1e-3, seed=0)[0])[0]

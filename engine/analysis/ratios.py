@@ -1,0 +1,182 @@
+"""P_ik, P_jk and their ratio, counted straight from the text, and the passages behind them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, largest
+from ..corpus.corpus import Corpus
+from ..corpus.counts import window_weights
+from ..corpus.split import Share, Stretches
+from ..errors import WordlabError
+from ..memo import memo
+from ..models.base import Model
+from ..models.vectors import Vectors
+
+FEW = 5  # occurrences; with fewer on either side, a ratio could easily be off by a factor of two
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One word's row of X, and how many times each context really occurred."""
+
+    weighted: Array
+    occurrences: Array
+
+    @property
+    def shares(self) -> Array:
+        return self.weighted / (self.weighted.sum() or 1)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    probe: str
+    x_ik: float
+    x_jk: float
+    p_ik: float
+    p_jk: float
+    ratio: float | None  # None where P_jk is 0
+    n_ik: int  # whole-number occurrences
+    n_jk: int
+
+    @property
+    def is_shaky(self) -> bool:
+        return min(self.n_ik, self.n_jk) < FEW
+
+    def reading(self, i: str) -> str:
+        if self.ratio is None:
+            return f"only with {i}" if self.n_ik else "neither"
+        return f"{self.ratio:.3g}" if self.ratio < 1000 else f"{self.ratio:,.0f}"
+
+
+@memo(2)
+def _text(corpus: Corpus) -> Stretches:
+    return corpus.text(Share.TRAINING)
+
+
+def _windows(corpus: Corpus, word: int) -> Iterator[tuple[int, Array, Array]]:
+    """For each signed distance: which of the word's occurrences have a context there, and those contexts."""
+    text = _text(corpus)
+    places = np.flatnonzero(text.ids == word)
+    stretch = np.searchsorted(text.starts, places, side="right")
+    before, after = places - text.starts[stretch - 1], text.starts[stretch] - places - 1
+    for gap in range(1, corpus.options.window + 1):
+        for offset, room in ((gap, after), (-gap, before)):
+            which = np.flatnonzero(room >= gap)
+            yield offset, which, text.ids[places[which] + offset]
+
+
+@memo(64)
+def row(corpus: Corpus, word: int) -> Row:
+    """Over the corpus's training share: pass `corpus.whole` for all of the text."""
+    size, weights = len(corpus.words), window_weights(corpus.options.window, corpus.options.weighting)
+    weighted, occurrences = np.zeros(size), np.zeros(size, np.int64)
+    for offset, _, contexts in _windows(corpus, word):
+        met = np.bincount(contexts, minlength=size)
+        weighted += weights[abs(offset) - 1] * met
+        occurrences += met
+    return Row(weighted, occurrences)
+
+
+def rows(corpus: Corpus, i: str, j: str) -> tuple[Row, Row]:
+    first, second = row(corpus, corpus.find(i)), row(corpus, corpus.find(j))
+    for word, found in ((i, first), (j, second)):
+        if not found.occurrences.any():
+            raise WordlabError(f"“{word}” has no contexts: it only ever stands alone. Choose another word.")
+    return first, second
+
+
+def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) -> list[Ratio]:
+    """Without probes, some are suggested."""
+    first, second = rows(corpus, i, j)
+    if probes is None:
+        probes = [word for words in suggest_probes(corpus, i, j).values() for word in words]
+    found, p_i, p_j = [], first.shares, second.shares
+    for k in map(corpus.find, probes):
+        counts = float(first.weighted[k]), float(second.weighted[k]), float(p_i[k]), float(p_j[k])
+        ratio = float(p_i[k] / p_j[k]) if p_j[k] else None
+        found.append(Ratio(corpus.words[k], *counts, ratio, int(first.occurrences[k]), int(second.occurrences[k])))
+    return found
+
+
+def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, list[str]]:
+    """Probes that go with i, with j, with both and with neither. Each is judged by its log ratio less two standard
+    errors, so that a count of 1 against 0 does not beat 200 against 20."""
+    first, second = rows(corpus, i, j)
+    frequency = corpus.tokens.frequency[: len(corpus.words)]
+    lifts = [np.log((r.weighted + 0.1) / r.weighted.sum() / frequency * frequency.sum()) for r in (first, second)]
+    gap, error = lifts[0] - lifts[1], np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
+    alike = (np.abs(gap) < np.log(1.5)) & (first.occurrences > 0) & (second.occurrences > 0)
+    kinds = {
+        "with i": (gap - 2 * error, (gap > np.log(2)) & (first.occurrences > 0)),
+        "with j": (-gap - 2 * error, (gap < -np.log(2)) & (second.occurrences > 0)),
+        "both": (np.minimum(*lifts) - 2 * error, alike & (np.minimum(*lifts) > 0)),
+        "neither": (-np.maximum(*lifts) - 2 * error, alike & (np.minimum(*lifts) <= 0)),
+    }
+    suggested = {}
+    for kind, (merit, fits) in kinds.items():
+        fits[[corpus.find(i), corpus.find(j)]] = False
+        suggested[kind] = [corpus.words[k] for k in largest(np.where(fits, merit, -np.inf), each) if fits[k]]
+    return suggested
+
+
+def all_probes(corpus: Corpus, i: str, j: str, most: int = 1500) -> tuple[list[str], Array, Array]:
+    """The best-counted probes that occur with both words, with their P_ik and P_jk."""
+    first, second = rows(corpus, i, j)
+    fewer = np.minimum(first.occurrences, second.occurrences)
+    chosen = largest(np.where(fewer > 0, first.occurrences + second.occurrences, 0), min(most, np.count_nonzero(fewer)))
+    return [corpus.words[k] for k in chosen], first.shares[chosen], second.shares[chosen]
+
+
+def implied_ratios(
+    corpus: Corpus, model: Model, vectors: Vectors, i: str, j: str, probes: Sequence[str]
+) -> list[float | None] | None:
+    """P̂_ik / P̂_jk, or None for a model that predicts no counts. A probe whose fitted count is zero or less, which
+    the smoothed target allows, has None."""
+    pair = np.array([corpus.find(i), corpus.find(j)])
+    if not model.has_contexts:
+        return None
+    with np.errstate(over="ignore"):
+        fitted = model.counts_from_scores(vectors.scores(pair)[:, [corpus.find(k) for k in probes]].astype(float))
+    if fitted is None:
+        return None
+    totals = [row(corpus, int(word)).weighted.sum() for word in pair]
+    sound = ((fitted > 1e-100) & (fitted < 1e100)).all(0) & (min(totals) > 0)
+    return [float(a / totals[0] / (b / totals[1])) if ok else None for a, b, ok in zip(*fitted, sound, strict=True)]
+
+
+def probe_ranks(corpus: Corpus, vectors: Vectors, word: str, probes: Sequence[str]) -> list[int]:
+    """rank(word, k) for each probe k; 0 is best."""
+    scores = vectors.scores(np.array([corpus.find(word)]))[0]
+    return [int((scores >= scores[corpus.find(k)]).sum()) - 1 for k in probes]
+
+
+@dataclass(frozen=True)
+class Passage:
+    tokens: list[str]
+    word: int  # places in `tokens`
+    context: int
+    distance: int  # in vocabulary words, which is what the window counts
+
+
+@memo(64)
+def passages(corpus: Corpus, word: str, context: str, most: int = 8) -> tuple[list[Passage], int]:
+    """The closest meetings of two words in the whole text, and how many there are in all."""
+    corpus, tokens = corpus.whole, corpus.tokens
+    common, rare = sorted((corpus.find(word), corpus.find(context)))  # search from the rarer
+    met = [(offset, which[contexts == common]) for offset, which, contexts in _windows(corpus, rare)]
+    chosen = [(offset, int(occurrence)) for offset, which in met for occurrence in which[:most]][:most]
+    places, found = np.flatnonzero(tokens.ids == rare), []
+    for offset, occurrence in chosen:
+        here = there = int(places[occurrence])
+        for _ in range(abs(offset)):
+            there += 1 if offset > 0 else -1
+            while tokens.ids[there] >= len(corpus.words):
+                there += 1 if offset > 0 else -1
+        document = np.searchsorted(tokens.starts, here, side="right")
+        first = max(int(tokens.starts[document - 1]), min(here, there) - 7)
+        shown = [tokens.words[each] for each in tokens.ids[first : min(tokens.starts[document], max(here, there) + 8)]]
+        ends = (here, there) if rare == corpus.find(word) else (there, here)
+        found.append(Passage(shown, ends[0] - first, ends[1] - first, abs(offset)))
+    return found, sum(len(which) for _, which in met)

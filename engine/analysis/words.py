@@ -1,0 +1,76 @@
+"""Neighbours, vector arithmetic and axes named by words. Every figure comes from the full vectors."""
+
+import re
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ..arrays import Array, largest, unit_rows
+from ..errors import WordlabError
+from ..measures.scores import Embedding
+from .view import View
+
+_SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
+_TIMES = ("*", "×")
+_OPERATOR = re.compile(r"([+\-−–*×])")
+_NUMBER = re.compile(r"\d{1,9}(\.\d*)?|\.\d+")
+_FORM = "Join words with + and −, and put any weight before its word: king − man + 0.5 * woman."
+
+
+def nearest(
+    embedding: Embedding, direction: Array, most: int, leave_out: Sequence[int] = ()
+) -> list[tuple[str, float]]:
+    cosines = embedding.unit @ unit_rows(direction)
+    cosines[list(leave_out)] = -np.inf
+    return [(embedding.words[at], float(cosines[at])) for at in largest(cosines, most) if np.isfinite(cosines[at])]
+
+
+def neighbours(view: View, word: str, most: int = 10) -> list[tuple[str, float]]:
+    """The words of highest cosine, best first."""
+    number = view.corpus.find(word)
+    return nearest(view.embedding, view.embedding.unit[number], most, [number])
+
+
+def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]:
+    """The weights and words of "king − man + woman". A known word stays whole, whatever signs it holds."""
+    pieces = [
+        part
+        for piece in text.split()
+        for part in ([piece] if piece.casefold() in known else filter(None, _OPERATOR.split(piece)))
+    ]
+    terms: list[tuple[float, str]] = []
+    while pieces:
+        if terms and pieces[0] not in _SIGNS:
+            raise WordlabError(f"A + or − is missing before “{pieces[0]}”. {_FORM}")
+        weight = _SIGNS[pieces.pop(0)] if pieces[0] in _SIGNS else 1.0
+        if len(pieces) > 1 and pieces[1] in _TIMES and _NUMBER.fullmatch(pieces[0]):
+            weight, pieces = weight * float(pieces[0]), pieces[2:]
+        if not pieces or pieces[0] in (*_SIGNS, *_TIMES):
+            raise WordlabError(f"A word is missing after a sign. {_FORM}")
+        terms.append((weight, pieces.pop(0)))
+    if not terms:
+        raise WordlabError(f"There is nothing to add up. {_FORM}")
+    return terms
+
+
+def arithmetic(view: View, terms: Sequence[tuple[float, str]], most: int = 10) -> list[tuple[str, float]]:
+    """The words nearest to a weighted sum of unit vectors, other than those in the sum."""
+    numbers = [view.corpus.find(word) for _, word in terms]
+    direction = np.array([weight for weight, _ in terms], np.float32) @ view.embedding.unit[numbers]
+    if np.linalg.norm(direction) < 1e-6:
+        raise WordlabError("These words cancel out, so the sum points nowhere. Change one of them.")
+    return nearest(view.embedding, direction, most, numbers)
+
+
+def analogy(view: View, a: str, b: str, c: str, most: int = 10) -> list[tuple[str, float]]:
+    """a is to b as c is to which words?"""
+    return arithmetic(view, [(1, b), (-1, a), (1, c)], most)
+
+
+def on_axes(view: View, words: Sequence[str], axes: Sequence[tuple[str, str]]) -> Array:
+    """(words, axes): each word's cosine with the direction from an axis's first word to its second."""
+    unit, find = view.embedding.unit, view.corpus.find
+    if any(find(low) == find(high) for low, high in axes):
+        raise WordlabError("An axis needs two different words. Change one end.")
+    directions = unit_rows(np.array([unit[find(high)] - unit[find(low)] for low, high in axes]))
+    return unit[[find(word) for word in words]] @ directions.T

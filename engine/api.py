@@ -1,0 +1,122 @@
+"""The documented functions, for scripts and notebooks. The command line is built on them too."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from .analysis import distribution, words
+from .analysis import ratios as counted
+from .analysis.view import View
+from .arrays import Array
+from .corpus import corpus as corpora
+from .corpus.corpus import Corpus
+from .corpus.options import CorpusOptions
+from .corpus.source import Source
+from .errors import WordlabError
+from .measures.questions import parse_questions, standard_questions
+from .measures.scores import Score, score
+from .models import make_model
+from .runs.manifest import Status
+from .runs.run import Run
+from .runs.runner import runner
+
+
+def load_corpus(source: str | Path | Source | None = None, *, text: str | None = None, **options: Any) -> Corpus:
+    """A path or a catalogue name, or else `text` itself. The options are the corpus settings, such as window."""
+    if (source is None) == (text is None):
+        raise WordlabError("Give either a path or catalogue name, or text=…, and not both.")
+    return corpora.load_corpus(Source.from_text(text or "") if source is None else source, CorpusOptions.of(options))
+
+
+def train(
+    corpus: Corpus | str | Path,
+    model: str = "wordrank",
+    *,
+    out: str | Path | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Train a model and save the run. A run that diverges is returned too: see its `status` and `message`."""
+    chosen = make_model(model, **settings)
+    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+    (run,) = runner.start(corpus, [chosen], folder=Path(out).expanduser() if out else None)
+    return _follow(run, progress)
+
+
+def resume(run: Run, epochs: int = 0, *, progress: bool = True) -> Run:
+    """Finish a run that was stopped or interrupted, or train a finished one for `epochs` more."""
+    runner.carry_on(run, epochs)
+    return _follow(run, progress)
+
+
+def _follow(run: Run, progress: bool) -> Run:
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+    pace = 0.1 if sys.stderr.isatty() or "ipykernel" in sys.modules else 5  # spare a log file
+    try:
+        with tqdm(
+            total=1, desc=run.model.title, bar_format=layout, disable=not progress, mininterval=pace, miniters=0
+        ) as bar:
+            while not runner.wait(run, 0.1):
+                if job := runner.job(run):
+                    loss = f"J {run.history[-1]['loss']:.5g}" if run.history and "loss" in run.history[-1] else ""
+                    bar.set_postfix_str(job.doing or loss, refresh=False)
+                    bar.update(job.progress - bar.n)
+            bar.set_postfix_str(run.status, refresh=False)
+            bar.n = 1 if run.status is Status.FINISHED else bar.n
+    except KeyboardInterrupt:
+        if job := runner.job(run):
+            job.stop()
+        runner.wait(run, 1)
+        print(f"Stopped. To go on: wordlab resume {run.folder}", file=sys.stderr)
+        raise
+    if run.status is Status.FAILED:
+        raise WordlabError(run.message)
+    return run
+
+
+def vectors(run: Run, kind: str = "sum", epoch: int | None = None) -> Array:
+    """(words, dim) float32, in the order of `run.words`."""
+    return run.vectors(epoch).pick(kind)
+
+
+def neighbours(run: Run, word: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
+    """The nearest words, each with its cosine."""
+    return words.neighbours(View.of(run, kind=kind), word, most)
+
+
+def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
+    """a is to b as c is to which words?"""
+    return words.analogy(View.of(run, kind=kind), a, b, c, most)
+
+
+def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None) -> dict[str, float]:
+    """The median, mrr and hits of held-out, seen, unseen or training pairs, and how many pairs they rest on."""
+    if pairs not in distribution.PAIRS:
+        raise WordlabError(f"pairs must be one of {', '.join(distribution.PAIRS)}, not {pairs!r}.")
+    if not run.model.has_contexts:
+        raise WordlabError(f"{run.manifest.name} has no context vectors, so it ranks nothing. Choose another run.")
+    found, count = distribution.model_distribution(View.of(run, epoch), pairs == "training").part(pairs)
+    if not count:
+        raise WordlabError(f"This run has no {pairs} pairs. Ask for the training pairs, or train with a holdout.")
+    return {**found.summary(), "pairs": count}
+
+
+def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) -> list[counted.Ratio]:
+    """P_ik, P_jk and their ratio over the whole text. Without probes, some of each kind are suggested."""
+    return counted.ratios(corpus.whole, i, j, probes)
+
+
+def scores(runs: Run | Sequence[Run], questions: str | Path | None = None, kind: str = "sum") -> Any:
+    """Each test set's Score by name: the standard sets, or the file `questions`. Given a list of runs, a list of
+    those, all on the questions that every run covers."""
+    if questions is None:
+        sets = list(standard_questions().values())
+    else:
+        sets = [parse_questions(*file) for file in Source.from_path(Path(questions).expanduser()).unpacked()]
+    embeddings = [View.of(run, kind=kind).embedding for run in ([runs] if isinstance(runs, Run) else runs)]
+    by_set = {each.name: score(embeddings, each) for each in sets}
+    found: list[dict[str, Score]] = [{name: row[at] for name, row in by_set.items()} for at in range(len(embeddings))]
+    return found[0] if isinstance(runs, Run) else found

@@ -1,0 +1,140 @@
+"""Reading word2vec and GloVe files, text or binary, with or without a header."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..corpus.options import CorpusOptions
+from ..corpus.read import decode
+from ..corpus.source import Source
+from ..corpus.tokenise import Tokens
+from ..errors import WordlabError
+from ..models.imported import Imported
+from ..models.vectors import Vectors
+from .manifest import Status
+from .run import Run
+
+_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,5})[ \t]*\r?\n")
+_FORM = "Each line must be a word and then its numbers, as word2vec and GloVe write them."
+_LARGEST = 1e15  # whose square still fits a float32
+
+
+class _CutOff(Exception):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class VectorFile:
+    words: list[str]
+    matrix: Array
+    notes: list[str]
+
+
+def import_vectors(source: Source, folder: Path | None = None, keep_partial: bool = False) -> Run:
+    """A finished run that holds the file's vectors. Its message says what was left out."""
+    files = list(islice(source.unpacked(), 2))
+    if len(files) != 1:
+        raise WordlabError(f"{source.name} must hold exactly one file of vectors. Unpack it and choose one.")
+    read = read_vectors(*files[0], keep_partial)
+    size, dim = read.matrix.shape
+    tokens = Tokens(read.words, np.arange(size, dtype=np.int32), np.array([0, size], np.int64))
+    corpus = Corpus(source.name, tokens, CorpusOptions(min_count=1, holdout=0), source.origin)
+    run = Run.create(corpus, Imported(dim=dim), folder=folder)
+    try:
+        run.add_epoch({"epoch": 0, "seconds": 0.0}, Vectors(read.matrix), {})
+        run.update(name=source.name, status=Status.FINISHED, message=" ".join(read.notes))
+    except OSError as error:
+        run.delete()
+        raise WordlabError(f"Could not save the vectors: {error}. Free some space, and import them again.") from None
+    return run
+
+
+def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFile:
+    header = _HEADER.match(data)
+    if header and _is_binary(data, header.end(), int(header[2])):
+        promised, rows = int(header[1]), _binary_rows(name, data, header.end(), int(header[2]))
+    else:
+        if not header or not data[:4096].isascii():
+            data = decode(name, data, None)[0].encode()
+        data = data if b"\n" in data else data.replace(b"\r", b"\n")
+        header = _HEADER.match(data)
+        promised, rows = (
+            (int(header[1]), _text_rows(name, data, 1, int(header[2]))) if header else (0, _text_rows(name, data, 0, 0))
+        )
+    found: dict[str, Array] = {}
+    notes, repeated, cut_off = [], [], False
+    try:
+        for word, vector in rows:
+            if found.setdefault(word, vector) is not vector:
+                repeated.append(word)
+    except _CutOff:
+        cut_off = True
+    if not found:
+        raise WordlabError(f"There are no whole vectors in {name}. {_FORM}")
+    if cut_off or len(found) + len(repeated) < promised:
+        told = f"{name} is cut off after {len(found) + len(repeated):,}{f' of {promised:,}' * (promised > 0)} vectors."
+        if not keep_partial:
+            raise WordlabError(f"{told} Get the file again, or keep the whole ones (--keep-partial).")
+        notes.append(told)
+    if repeated:
+        notes.append(f"Duplicate words: {len(repeated):,}, such as “{repeated[0]}”. The first vector of each is kept.")
+    words, matrix = list(found), np.stack(list(found.values()))
+    if not (sound := (np.abs(matrix) < _LARGEST).all(1)).all():
+        raise WordlabError(f"The vector of “{words[sound.argmin()]}” in {name} is not finite. Mend or remove it.")
+    return VectorFile(words, matrix, notes)
+
+
+def _is_binary(data: bytes, start: int, dim: int) -> bool:
+    """In a text file, what follows the first word is a line of numbers."""
+    line = data[start : start + 64 * dim + 4096].lstrip().split(b"\n")[0]
+    first = data[data.find(b" ", start) + 1 :][: 4 * dim] if len(data) < 4096 else data[start : start + 4096]
+    return _split(line, dim) is None and bool(re.search(rb"[\x00-\x08\x80-\xff]", first)) and not _numbers(line) > 1
+
+
+def _binary_rows(name: str, data: bytes, at: int, dim: int) -> Iterator[tuple[str, Array]]:
+    while data[at : at + 8].strip():
+        space = data.find(b" ", at)
+        if space < 0 or space + 1 + 4 * dim > len(data):
+            raise _CutOff
+        word = data[at:space].lstrip(b"\r\n").decode("utf-8", "replace")
+        if not word or "\n" in word or not dim:
+            raise WordlabError(f"{name} is damaged near byte {at:,}, or is not a word2vec file. Get it again.")
+        yield word, np.frombuffer(data, "<f4", dim, space + 1)
+        at = space + 1 + 4 * dim
+
+
+def _text_rows(name: str, data: bytes, skip: int, dim: int) -> Iterator[tuple[str, Array]]:
+    """Lines are split as bytes, where a non-breaking space is no space."""
+    lines = islice(((number, line) for number, line in enumerate(BytesIO(data), 1) if line.strip()), skip, None)
+    head = list(islice(lines, 5))
+    dim = dim or max((min(_numbers(line) for _, line in head[:-1] or head),) if head else (0,))
+    for number, line in chain(head, lines):
+        row = _split(line, dim)
+        if row is None and not line.endswith(b"\n"):
+            raise _CutOff
+        if row is None or _numbers(row[0]):
+            wanted = f"a word and {dim} numbers" if dim else "a word and its numbers"
+            raise WordlabError(f"Line {number:,} of {name} is not {wanted}. Mend or remove it. {_FORM}")
+        yield row[0].decode("utf-8", "replace"), row[1]
+
+
+def _split(line: bytes, dim: int) -> tuple[bytes, Array] | None:
+    word, *numbers = line.strip().rsplit(None, dim) or [b""]
+    try:
+        with np.errstate(over="ignore"):
+            return (word, np.array(numbers, np.float32)) if len(numbers) == dim > 0 else None
+    except ValueError:
+        return None
+
+
+def _numbers(line: bytes) -> int:
+    """How many numbers end the line, its first field aside."""
+    fields = line.split()[:0:-1]
+    return next((count for count, field in enumerate(fields) if _split(b"- " + field, 1) is None), len(fields))

@@ -1,0 +1,1 @@
+"""Sweeps over settings, on Optuna."""

@@ -1,0 +1,45 @@
+"""The figure that a study pursues. It is fixed by the study's corpus, whatever a trial does to the vocabulary."""
+
+import numpy as np
+
+from ..corpus.corpus import Corpus
+from ..corpus.split import Share
+from ..errors import WordlabError
+from ..measures.questions import standard_questions
+from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, score
+from ..measures.yardstick import Yardstick
+from ..models.vectors import Vectors
+
+GOALS = {
+    "rank": "Typical held-out rank + 1",
+    "WS-353": "WS-353 × 100",
+    "SimLex-999": "SimLex-999 × 100",
+    "analogies": "Analogies, % right",
+}
+
+
+class Judge:
+    """The search is judged on Share.HELD_OUT and the winner on Share.FINAL. For a score, those are two fixed halves
+    of the questions that the study's vocabulary covers."""
+
+    def __init__(self, corpus: Corpus, goal: str, share: Share) -> None:
+        self.words, self.goal = corpus.words, goal
+        if goal == "rank":
+            self.yardstick = Yardstick(corpus, share, 5e6 if share is Share.HELD_OUT else 5e7)
+            return
+        questions = standard_questions()["Google analogies" if goal == "analogies" else goal]
+        questions = questions.within([set(self.words[: ANALOGY_WORDS if goal == "analogies" else None])])
+        if len(questions.words) < 2 * FEWEST:
+            raise WordlabError(
+                f"{corpus.name} covers only {len(questions.words)} questions of {goal}, which is too few to tune on. "
+                "Choose held-out rank as the goal, or a larger English corpus."
+            )
+        order = np.random.RandomState(2014).permutation(len(questions.words))  # a stream that NumPy never changes
+        self.questions = questions.only(sorted(order[share is Share.FINAL :: 2]))
+
+    def __call__(self, vectors: Vectors) -> float:
+        if self.goal == "rank":
+            return self.yardstick.ranks(vectors).typical()
+        matrix = vectors.pick()[: len(self.words)]
+        missing = np.pad(matrix, ((0, len(self.words) - len(matrix)), (0, 0)))  # zeros, which are near to nothing
+        return 100 * (score([Embedding(self.words, missing)], self.questions, intervals=False)[0].value or 0)

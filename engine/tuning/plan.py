@@ -1,0 +1,114 @@
+"""What a study is about. It is stored in the study, so that every worker does the same thing."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from ..corpus.corpus import Corpus
+from ..corpus.options import CorpusOptions
+from ..errors import WordlabError
+from ..models import make_model, model_class
+from ..models.base import Model
+from ..settings import Spec
+from .judge import GOALS
+
+FORMAT = 1
+USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
+_LOCAL = ("threads", "device")  # a worker's own business
+
+Range = list[Any]  # [low, high] of a number; of anything else, the choices
+
+
+def searchable(model: str) -> dict[str, Spec]:
+    """The model's and the corpus's settings that declare a range to search."""
+    specs = {**model_class(model).specs(), **CorpusOptions.specs()}
+    return {name: spec for name, spec in specs.items() if spec.search}
+
+
+def parse_range(model: str, text: str) -> tuple[str, Range]:
+    """From "rate", "rate=0.01:0.1" or "rho=log:power"."""
+    name, _, ends = text.partition("=")
+    name = name.replace("-", "_")
+    if (spec := searchable(model).get(name)) is None:
+        raise WordlabError(f"{name!r} cannot be searched for {model}. Choose from: {', '.join(searchable(model))}.")
+    return name, [spec.parse(name, end) for end in ends.split(":")] if ends else list(spec.search)
+
+
+@dataclass(frozen=True)
+class Plan:
+    corpus: str
+    origin: str
+    fingerprint: str
+    options: dict[str, Any]
+    model: str
+    settings: dict[str, Any]  # the same in every trial
+    space: dict[str, Range]
+    goal: str
+    seeds: int = 0  # above 0, `space` is one setting's values, and each is trained from this many seeds
+    owner: str = field(default="", compare=False)
+
+    @classmethod
+    def make(
+        cls,
+        corpus: Corpus,
+        model: str,
+        settings: dict[str, Any],
+        space: dict[str, Range],
+        goal: str,
+        seeds: int = 0,
+        owner: str = "",
+    ) -> "Plan":
+        specs = searchable(model)
+        quick = {"preset": "quick"} if "preset" in model_class(model).specs() else {}
+        fixed = {k: v for k, v in make_model(model, **{**quick, **settings}).changes().items() if k not in _LOCAL}
+        usual = [name for name in USUAL if name in specs] or list(specs)[:1]
+        space = space or {name: list(specs[name].search) for name in usual if name not in fixed}
+        if goal not in GOALS:
+            raise WordlabError(f"The goal must be one of {', '.join(GOALS)}, not {goal!r}.")
+        if goal == "rank" and not model_class(model).has_contexts:
+            raise WordlabError(f"{model} ranks no contexts. Choose a similarity or analogy score as the goal.")
+        if not space or not all(space.values()):
+            raise WordlabError("There is nothing to search. Choose a setting (--search) and its values.")
+        for name, ends in space.items():
+            if not seeds and specs[name].is_number and not (len(ends) == 2 and None not in ends and ends[0] < ends[1]):
+                raise WordlabError(f"The range of {name} needs a low end and a higher one, as in {name}=LOW:HIGH.")
+        return cls(
+            corpus.name,
+            corpus.origin,
+            corpus.tokens.fingerprint,
+            corpus.options.values(),
+            model,
+            fixed,
+            space,
+            goal,
+            seeds,
+            owner,
+        )
+
+    @property
+    def name(self) -> str:
+        """The same for the same plan, so that asking again adds to one study."""
+        digest = hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        return f"{self.corpus[:40]}-{self.model}-{digest[:6]}"
+
+    def apply(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
+        """What a trial trains. Unless it changes the counts themselves, it shares `corpus`'s."""
+        options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
+        rest = {name: value for name, value in tried.items() if name not in options}
+        return corpus.with_options(**options) if options else corpus, make_model(
+            self.model, **{**self.settings, **rest}
+        )
+
+    def saved(self) -> dict[str, Any]:
+        return {"format": FORMAT, **asdict(self)}
+
+    @classmethod
+    def from_saved(cls, saved: Any) -> "Plan":
+        if not isinstance(saved, dict):
+            raise WordlabError("This study was not made by Wordlab. Choose another name.")
+        if saved["format"] > FORMAT:
+            raise WordlabError(
+                f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab."
+            )
+        return cls(**{name: value for name, value in saved.items() if name != "format"})

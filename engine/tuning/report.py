@@ -1,0 +1,101 @@
+"""What a study has found so far."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import optuna
+from optuna.trial import FrozenTrial, TrialState
+
+from ..settings import spelled
+from .judge import GOALS
+from .plan import Plan
+from .studies import plan_of
+
+
+@dataclass(frozen=True)
+class Trial:
+    number: int
+    state: str  # complete, pruned, diverged, running, stopped, failed, or why its settings were refused
+    value: float | None  # of a complete one
+    settings: dict[str, Any]
+    curve: dict[int, float]  # by epoch
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    plan: Plan
+    trials: list[Trial]
+    verdict: dict[str, Any] | None  # the best trial and the defaults, on the final share
+    budget: dict[str, float]  # the "trials" or "minutes" that the Tune page was asked for
+
+    @property
+    def ended(self) -> int:
+        return sum(trial.state != "running" for trial in self.trials)
+
+    @property
+    def judged(self) -> int:
+        """Trials that count against a budget: not those that were cut short and will be tried again."""
+        return sum(trial.state not in ("running", "stopped", "failed") for trial in self.trials)
+
+    @property
+    def minutes(self) -> float:
+        return sum(trial.seconds for trial in self.trials if trial.state != "failed") / 60
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget that is used; 1 if there is none."""
+        used = {"trials": self.judged, "minutes": self.minutes}
+        return min(1.0, max((used[kind] / most for kind, most in self.budget.items()), default=1.0))
+
+    @property
+    def best(self) -> Trial | None:
+        sign = 1 if self.plan.goal == "rank" else -1
+        return min((t for t in self.trials if t.value is not None), key=lambda t: sign * (t.value or 0), default=None)
+
+    def best_so_far(self) -> tuple[list[int], list[float], list[float]]:
+        """The complete trials' numbers and values, and the best value up to each."""
+        done = {trial.number: trial.value for trial in self.trials if trial.value is not None}
+        better = np.minimum if self.plan.goal == "rank" else np.maximum
+        return list(done), list(done.values()), better.accumulate(list(done.values())).tolist()
+
+    def by_value(self) -> dict[Any, list[Trial]]:
+        """For one setting at a time: each value's trials, one a seed."""
+        ((name, values),) = self.plan.space.items()
+        kept = [trial for trial in self.trials if trial.state not in ("stopped", "failed")]
+        return {value: [trial for trial in kept if trial.settings.get(name) == value] for value in values}
+
+    def summary(self) -> str:
+        lines = [f"Study {self.name}: {self.ended} trials. Goal: {GOALS[self.plan.goal]}."]
+        if best := self.best:
+            chosen = ", ".join(f"{name}={spelled(value, 3)}" for name, value in best.settings.items())
+            lines.append(f"Best: trial {best.number}, {best.value:.2f} ({chosen}).")
+        if self.verdict:
+            winner, usual = (
+                "diverged" if self.verdict[k] is None else f"{self.verdict[k]:.2f}" for k in ("winner", "defaults")
+            )
+            lines.append(f"On the final share, which the search never saw: {winner}, against {usual} for the defaults.")
+        return "\n".join(lines)
+
+
+def report(study: optuna.Study) -> Report:
+    trials = [_trial(trial) for trial in study.get_trials(False) if trial.state is not TrialState.WAITING]
+    saved = study.user_attrs
+    found = Report(study.study_name, plan_of(study), trials, saved.get("verdict"), saved.get("budget", {}))
+    stale = found.verdict and found.best and found.verdict["trial"] != found.best.number
+    return Report(found.name, found.plan, trials, None, found.budget) if stale else found
+
+
+def _trial(trial: FrozenTrial) -> Trial:
+    state = trial.user_attrs.get("note") or {"FAIL": "failed"}.get(trial.state.name, trial.state.name.lower())
+    value = trial.value if trial.state is TrialState.COMPLETE else None
+    seconds = trial.duration.total_seconds() if trial.duration else 0.0
+    return Trial(trial.number, state, value, trial.params, dict(sorted(trial.intermediate_values.items())), seconds)
+
+
+def importances(study: optuna.Study) -> dict[str, float]:
+    """Each setting's share in what sets the best trials apart. Empty until there are enough trials to say."""
+    values = {trial.value for trial in study.get_trials(False, [TrialState.COMPLETE])}
+    return optuna.importance.get_param_importances(study) if len(values) >= 5 else {}

@@ -1,0 +1,160 @@
+"""The database of studies: SQLite in the data folder, or any address that SQLAlchemy knows."""
+
+import os
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import optuna
+from optuna.exceptions import DuplicatedStudyError, ExperimentalWarning, StorageInternalError
+from optuna.storages import RDBStorage, RetryHeartbeatStaleTrialCallback
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..corpus.catalogue import catalogue
+from ..corpus.corpus import Corpus, load_corpus
+from ..corpus.options import CorpusOptions
+from ..corpus.split import Share
+from ..corpus.tokenise import Tokens
+from ..errors import WordlabError
+from ..files import home
+from ..tensors import read_arrays, write_arrays
+from .addresses import without_passwords
+from .judge import Judge
+from .plan import Plan
+
+optuna.logging.set_verbosity(optuna.logging.CRITICAL)  # we report each trial ourselves, with passwords starred out
+warnings.filterwarnings("ignore", category=ExperimentalWarning)
+_WHAT = {"fingerprint": "corpus text", "options": "corpus settings", "space": "ranges"}
+
+
+def plan_of(study: optuna.Study) -> Plan:
+    return Plan.from_saved(study.user_attrs.get("plan"))
+
+
+class Studies:
+    def __init__(self, address: str | None = None, heartbeat: int = 10) -> None:
+        self._address = address or os.environ.get("WORDLAB_STORAGE") or f"sqlite:///{home() / 'studies' / 'studies.db'}"
+        # SQLAlchemy's default driver has changed between releases, so name the one that our extra installs.
+        url = self._address.replace("postgres://", "postgresql://", 1).replace(
+            "postgresql://", "postgresql+psycopg2://", 1
+        )
+        engine = {"connect_args": {"timeout": 30}} if url.startswith("sqlite") else {"pool_pre_ping": True}
+        with self.guarded():
+            (home() / "studies").mkdir(parents=True, exist_ok=True)
+            for patience in (0.5, 1.5, 0):  # workers that start together race to make the tables
+                try:
+                    retry = RetryHeartbeatStaleTrialCallback(max_retry=3)
+                    self.storage = RDBStorage(
+                        url,
+                        engine,
+                        heartbeat_interval=heartbeat,
+                        grace_period=3 * heartbeat,
+                        heartbeat_stale_trial_callback=retry,
+                    )
+                    break
+                except (SQLAlchemyError, StorageInternalError, RuntimeError, AssertionError):
+                    if not patience:
+                        raise
+                    time.sleep(patience)
+                except ImportError:
+                    raise WordlabError(
+                        'That storage needs a driver. For PostgreSQL, in the Wordlab folder: pip install ".[postgres]"'
+                    ) from None
+                except ValueError:
+                    raise WordlabError(
+                        "The storage address is malformed. Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
+                    ) from None
+
+    @property
+    def shown(self) -> str:
+        return without_passwords(self._address)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turns a database's error into ours, without the password."""
+        try:
+            yield
+        except (SQLAlchemyError, StorageInternalError, OSError) as error:
+            cause = str(getattr(error.__cause__ or error, "orig", None) or error.__cause__ or error).partition("\n")[0]
+            told = (
+                f"Cannot use the storage {self._address}: {cause}. Check the address, and that the database is running."
+            )
+            raise WordlabError(without_passwords(told, self._address)) from None
+
+    def load(self, name: str) -> optuna.Study:
+        return optuna.load_study(study_name=name, storage=self.storage)
+
+    def plans(self) -> dict[str, Plan]:
+        """Our studies by name, newest first."""
+        found = {}
+        for study in self.storage.get_all_studies()[::-1]:
+            try:
+                found[study.study_name] = Plan.from_saved(study.user_attrs.get("plan"))
+            except WordlabError:
+                continue
+        return found
+
+    def open(self, name: str, plan: Plan, corpus: Corpus, must_match: Sequence[str] = ()) -> optuna.Study:
+        """Make the study, or join it after checking that it is about the same corpus and model."""
+        Judge(corpus, plan.goal, Share.HELD_OUT)  # a goal that cannot be measured leaves no study behind
+        if not _text_path(plan).exists():
+            write_arrays(_text_path(plan), corpus.tokens.pack())
+        try:
+            study = optuna.create_study(
+                storage=self.storage, study_name=name, direction="minimize" if plan.goal == "rank" else "maximize"
+            )
+        except DuplicatedStudyError:
+            study, deadline = self.load(name), time.monotonic() + 5
+            while "plan" not in study.user_attrs and time.monotonic() < deadline:  # its maker may be a moment behind
+                time.sleep(0.1)
+        else:
+            for tried in _first_trials(plan, corpus):
+                study.enqueue_trial(tried)
+            study.set_user_attr("plan", plan.saved())
+        stored = plan_of(study)
+        for part in ("fingerprint", "options", "model", *must_match):
+            if (theirs := getattr(stored, part)) != getattr(plan, part):
+                raise WordlabError(
+                    f"The study {name} differs from this request in its {_WHAT.get(part, part)}: it has "
+                    f"{stored.corpus if part == 'fingerprint' else theirs}. Give the same, or name another study."
+                )
+        return study
+
+    def delete(self, name: str) -> None:
+        plan = plan_of(self.load(name))
+        optuna.delete_study(study_name=name, storage=self.storage)
+        if all(other.fingerprint != plan.fingerprint for other in self.plans().values()):
+            _text_path(plan).unlink(missing_ok=True)
+
+
+def _first_trials(plan: Plan, corpus: Corpus) -> list[dict[str, object]]:
+    """All of a grid. A search begins with the default settings, if they lie in its ranges."""
+    if plan.seeds:
+        ((name, values),) = plan.space.items()
+        return [{name: value, "seed": seed} for seed in range(plan.seeds) for value in values]
+    usual = {**corpus.options.values(), **plan.apply(corpus, {})[1].resolved(corpus).values()}
+
+    def fits(value: object, ends: list[object]) -> bool:
+        return value in ends if isinstance(ends[0], str | bool) else ends[0] <= value <= ends[1]  # type: ignore[operator]
+
+    return [{name: usual[name] for name in plan.space}] if all(fits(usual[n], e) for n, e in plan.space.items()) else []
+
+
+def _text_path(plan: Plan) -> Path:
+    return home() / "studies" / f"{''.join(filter(str.isalnum, plan.fingerprint))}.safetensors"
+
+
+def corpus_of(plan: Plan) -> Corpus:
+    """From the copy that was kept when this machine first worked on the study, or else from the catalogue."""
+    options = CorpusOptions.of(plan.options)
+    try:
+        corpus: Corpus | None = Corpus(plan.corpus, Tokens.unpack(read_arrays(_text_path(plan))), options, plan.origin)
+    except (OSError, ValueError, KeyError):
+        corpus = load_corpus(plan.origin, options) if plan.origin in catalogue() else None
+    if corpus is None or corpus.tokens.fingerprint != plan.fingerprint:
+        raise WordlabError(
+            f"This machine lacks the study's corpus, {plan.corpus}. Join the study once with wordlab sweep."
+        )
+    return corpus

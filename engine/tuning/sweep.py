@@ -1,0 +1,124 @@
+"""One worker's part in a study."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
+import optuna
+from optuna.trial import TrialState
+
+from ..corpus.corpus import Corpus
+from ..corpus.split import Share
+from ..errors import WordlabError
+from ..models.base import Model
+from ..runs.task import Cancelled, Task
+from ..settings import spelled
+from ..training.in_memory import epochs, fit
+from ..training.placement import place
+from ..training.solver import Diverged
+from .judge import Judge
+from .plan import searchable
+from .studies import plan_of
+
+
+class Sweep:
+    def __init__(
+        self,
+        study: optuna.Study,
+        corpus: Corpus,
+        tell: Callable[[str], None] = lambda _: None,
+        local: dict[str, Any] | None = None,
+        task: Task | None = None,
+        allow: Callable[[Corpus, list[Model]], None] = lambda *_: None,
+    ) -> None:
+        """`local` holds this worker's own settings, such as its threads. With a `task`, trials wait their turn.
+        `allow` may refuse a trial by raising."""
+        self._allow = allow
+        self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
+        self._turn, self._check = (task.turn, task.check) if task else (nullcontext, lambda: None)
+        place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
+        self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
+        # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
+        warm_up = 2 * (getattr(self.plan.apply(corpus, {})[1].resolved(corpus), "epochs", 0) or 0) // 3
+        study.pruner = optuna.pruners.NopPruner() if self.plan.seeds else optuna.pruners.MedianPruner(4, warm_up + 1)
+        study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True)
+
+    def run(self, trials: float = math.inf, minutes: float | None = None) -> None:
+        """Add this many trials, starting none after `minutes`. Then test the winner on the final share."""
+        deadline, done = time.monotonic() + 60 * (math.inf if minutes is None else minutes), 0
+        while done < trials and time.monotonic() < deadline:
+            if self.plan.seeds and not self._grid_has_more():
+                break
+            with self._turn():
+                self.study.optimize(self._trial, n_trials=1)
+            done += 1
+        if not self.plan.seeds:
+            with self._turn():
+                self._give_verdict()
+
+    def _grid_has_more(self) -> bool:
+        """A trial that another process is running, or was when it died, ends or comes back by the heartbeat."""
+        while not self.study.get_trials(False, [TrialState.WAITING]):
+            if not self.study.get_trials(False, [TrialState.RUNNING]):
+                return False
+            self._check()
+            time.sleep(0.5)
+            optuna.storages.fail_stale_trials(self.study)
+        return True
+
+    def _suggest(self, trial: optuna.Trial) -> dict[str, Any]:
+        specs, tried = searchable(self.plan.model), dict[str, Any]()
+        for name, ends in self.plan.space.items():
+            if self.plan.seeds or not specs[name].is_number:
+                tried[name] = trial.suggest_categorical(name, ends)
+            else:
+                suggest = trial.suggest_int if specs[name].kind is int else trial.suggest_float
+                tried[name] = suggest(name, *ends, log=is_wide(ends))
+        return {**tried, "seed": trial.suggest_int("seed", 0, self.plan.seeds)} if self.plan.seeds else tried
+
+    def _trial(self, trial: optuna.Trial) -> float:
+        tried, value = self._suggest(trial), math.nan
+        label = f"Trial {trial.number} ({', '.join(f'{k}={spelled(v, 3)}' for k, v in tried.items())})"
+        try:
+            corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
+            self._allow(corpus, [model])
+            for fitted in epochs(corpus, model, self._check, measured=False):
+                epoch, value = int(fitted.history[-1]["epoch"]), self._judge(fitted.vectors)
+                trial.report(value, epoch)
+                if epoch < (getattr(fitted.model, "epochs", 0) or 0) and trial.should_prune():
+                    self._tell(f"{label}: pruned at epoch {epoch}")
+                    raise optuna.TrialPruned
+        except (Diverged, WordlabError) as error:
+            # Pruned rather than failed: the sampler learns from pruned trials, and ignores failed ones.
+            trial.set_user_attr("note", str(error) or "diverged")
+            self._tell(f"{label}: {str(error) or 'diverged'}")
+            raise optuna.TrialPruned from None
+        except (Cancelled, KeyboardInterrupt):
+            trial.set_user_attr("note", "stopped")
+            self.study.enqueue_trial(tried)
+            raise
+        self._tell(f"{label}: {value:.2f}")
+        return value
+
+    def _give_verdict(self) -> None:
+        """Train the winner and the defaults again, and measure both where the search never looked."""
+        if not self.study.get_trials(False, [TrialState.COMPLETE]):
+            return
+        best = self.study.best_trial
+        if self.study.user_attrs.get("verdict", {}).get("trial") == best.number:
+            return
+        judge, verdict = Judge(self.corpus, self.plan.goal, Share.FINAL), dict[str, Any](trial=best.number)
+        for name, tried in (("winner", best.params), ("defaults", {})):
+            try:
+                corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
+                verdict[name] = judge(fit(corpus, model, self._check, measured=False).vectors)
+            except Diverged:
+                verdict[name] = None
+        self.study.set_user_attr("verdict", verdict)
+
+
+def is_wide(ends: list[Any]) -> bool:
+    """Whether a range is searched, and drawn, on a log scale."""
+    return not isinstance(ends[0], str | bool) and bool(0 < 10 * ends[0] <= ends[-1])
