@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -123,7 +124,11 @@ class Disagreement:
     first: Array  # (words, NEAR) places in `shared`
     second: Array
 
-    @property
+    def least_agreed(self, band: int) -> list[int]:
+        order = np.argsort(self.overlaps, kind="stable")
+        return order[self.bands[order] == band].tolist()
+
+    @cached_property
     def overlaps(self) -> Array:
         return overlap(self.first, self.second)
 

@@ -141,8 +141,7 @@ def rank_bounds(view: View) -> Bounds:
 def fitted_counts(view: View) -> tuple[Array, Array]:
     """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
     model = view.run.model
-    if not isinstance(model, GradientModel) or model.counts_from_scores(np.zeros(1)) is None:
-        raise WordlabError(f"{model.title} does not predict counts. Choose a GloVe run.")
+    model.counts_from_scores(np.zeros(1))  # refused by a model that predicts none
     scored, rows, weights = _scored(view)
     shown = _by_weight(weights)
     logs = np.log1p if getattr(model, "target", "log") == "log1p" else np.log

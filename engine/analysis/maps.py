@@ -76,13 +76,14 @@ def faithfulness(sheet: Sheet, maps: Sequence[Map]) -> list[float]:
 
 
 @memo(16)
-def sheet_clusters(sheet: Sheet) -> Array:
-    """The first run's clusters. Colouring every map by them shows whether the others keep them together."""
-    return clusters(sheet.units[0])
-
-
-@memo(16)
-def sheet_disagreement(sheet: Sheet) -> Array:
-    """For each word, the share of its neighbours on the sheet that the first two runs do not have in common."""
+def colouring(sheet: Sheet, by: str) -> tuple[Array | None, str]:
+    """A number for each of the sheet's words, and what it means; no meaning is given for clusters. Those are the
+    first run's, so colouring every map by them shows whether the others keep them together."""
     every = np.arange(len(sheet.words))
-    return 1 - overlap(*(nearest_places(unit, every) for unit in (sheet.units[0], sheet.units[:2][-1])))
+    if by == "frequency":
+        return np.log10(every + 1), "log₁₀ of the place by frequency"
+    if by == "disagreement" and len(sheet.units) > 1:
+        return 1 - overlap(
+            *(nearest_places(unit, every) for unit in sheet.units[:2])
+        ), "Share of neighbours that differ"
+    return clusters(sheet.units[0]) if by == "cluster" else None, ""

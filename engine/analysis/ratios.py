@@ -47,7 +47,11 @@ class Ratio:
     def reading(self, i: str) -> str:
         if self.ratio is None:
             return f"only with {i}" if self.n_ik else "neither"
-        return f"{self.ratio:.3g}" if self.ratio < 1000 else f"{self.ratio:,.0f}"
+        return rounded(self.ratio)
+
+
+def rounded(ratio: float) -> str:
+    return f"{ratio:,.0f}" if 1000 <= ratio < 1e6 else f"{ratio:.3g}"
 
 
 @memo(2)
@@ -108,6 +112,7 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
     lifts = [np.log((r.weighted + 0.1) / r.weighted.sum() / frequency * frequency.sum()) for r in (first, second)]
     gap, error = lifts[0] - lifts[1], np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
     alike = (np.abs(gap) < np.log(1.5)) & (first.occurrences > 0) & (second.occurrences > 0)
+    error = error + 3 * (np.minimum(first.occurrences, second.occurrences) < FEW)  # prefer what can be trusted
     kinds = {
         "with i": (gap - 2 * error, (gap > np.log(2)) & (first.occurrences > 0)),
         "with j": (-gap - 2 * error, (gap < -np.log(2)) & (second.occurrences > 0)),
@@ -121,26 +126,26 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
     return suggested
 
 
-def all_probes(corpus: Corpus, i: str, j: str, most: int = 1500) -> tuple[list[str], Array, Array]:
+def all_probes(
+    corpus: Corpus, i: str, j: str, most: int = 1200, keep: Sequence[str] = ()
+) -> tuple[list[str], Array, Array]:
     """The best-counted probes that occur with both words, with their P_ik and P_jk."""
     first, second = rows(corpus, i, j)
     fewer = np.minimum(first.occurrences, second.occurrences)
-    chosen = largest(np.where(fewer > 0, first.occurrences + second.occurrences, 0), min(most, np.count_nonzero(fewer)))
+    merit = (first.occurrences + second.occurrences).astype(float)
+    merit[[corpus.find(word) for word in keep]] = np.inf
+    chosen = largest(np.where(fewer > 0, merit, 0), most)
+    chosen = chosen[fewer[chosen] > 0]
     return [corpus.words[k] for k in chosen], first.shares[chosen], second.shares[chosen]
 
 
 def implied_ratios(
     corpus: Corpus, model: Model, vectors: Vectors, i: str, j: str, probes: Sequence[str]
-) -> list[float | None] | None:
-    """P̂_ik / P̂_jk, or None for a model that predicts no counts. A probe whose fitted count is zero or less, which
-    the smoothed target allows, has None."""
+) -> list[float | None]:
+    """P̂_ik / P̂_jk. None where a fitted count is zero or less, which the smoothed target allows."""
     pair = np.array([corpus.find(i), corpus.find(j)])
-    if not model.has_contexts:
-        return None
     with np.errstate(over="ignore"):
         fitted = model.counts_from_scores(vectors.scores(pair)[:, [corpus.find(k) for k in probes]].astype(float))
-    if fitted is None:
-        return None
     totals = [row(corpus, int(word)).weighted.sum() for word in pair]
     sound = ((fitted > 1e-100) & (fitted < 1e100)).all(0) & (min(totals) > 0)
     return [float(a / totals[0] / (b / totals[1])) if ok else None for a, b, ok in zip(*fitted, sound, strict=True)]

@@ -34,6 +34,18 @@ class Request:
     task: Task | None = None
     wanted_by: set[str] = field(default_factory=set)
 
+    @property
+    def has_ended(self) -> bool:
+        return self.task is not None and self.task.wait(0)
+
+    @property
+    def place(self) -> int:
+        return self.task.place if self.task else 0
+
+    @property
+    def error(self) -> str:
+        return self.task.error if self.task else ""
+
 
 class Projector:
     def __init__(self) -> None:

@@ -47,6 +47,7 @@ class ClassDesk(Desk):
 
     def __init__(self, visitor: Visitor, quotas: Quotas) -> None:
         self.is_teacher, self.quotas = visitor.is_teacher, quotas
+        self.limits = str(quotas)
         self.owner = TEACHER if visitor.is_teacher else visitor.id
 
     def runs(self) -> tuple[list[Run], list[str]]:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from ..arrays import Array
-from ..files import home
+from ..files import folder_bytes, home
 from ..tensors import read_arrays, write_arrays
 
 MAX_BYTES = 2 * 2**30
@@ -41,6 +41,10 @@ def cached(
                 _trim(path.parent)
         _in_memory[path] = value
         return value
+
+
+def cache_bytes() -> int:
+    return folder_bytes(home() / "cache")
 
 
 def _trim(folder: Path) -> None:

@@ -52,6 +52,10 @@ class Source:
             whole.update(ascii(name).encode() + hashlib.sha256(data).digest())
         return whole.hexdigest()
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.name, self.origin, self.digest, self.most_bytes
+
     def unpacked(self) -> Iterator[tuple[str, bytes]]:
         room = self.most_bytes
         for name, data in self.files:

@@ -46,12 +46,16 @@ class Score:
     interval: tuple[float, float] | None = None  # 95%, by resampling the pairs
     sections: dict[str, "Score"] = field(default_factory=dict)
 
-    def __str__(self) -> str:
-        coverage = f"{self.covered:,} of {self.asked:,}"
+    def parts(self) -> tuple[str, str]:
+        """The figure × 100, and what it rests on."""
+        coverage = f"on {self.covered:,} of {self.asked:,}"
         if self.value is None:
-            return f"too few questions ({coverage})" if self.covered < FEWEST else f"undefined: all tie ({coverage})"
-        interval = f" [{100 * self.interval[0]:.0f}, {100 * self.interval[1]:.0f}]" if self.interval else ""
-        return f"{100 * self.value:.1f}{interval} on {coverage}"
+            return "too few questions" if self.covered < FEWEST else "undefined, as all tie", coverage
+        interval = f"[{100 * self.interval[0]:.0f}, {100 * self.interval[1]:.0f}] " if self.interval else ""
+        return f"{100 * self.value:.1f}", interval + coverage
+
+    def __str__(self) -> str:
+        return " ".join(self.parts())
 
 
 def score(embeddings: Sequence[Embedding], questions: Questions, intervals: bool = True) -> list[Score]:

@@ -45,9 +45,13 @@ class Model(Settings, ABC):
             )
         return replace(self, **{k: v for k, v in self.automatic(corpus).items() if getattr(self, k) is None})
 
-    def counts_from_scores(self, scores: Any) -> Any | None:
-        """The counts X that these scores stand for, or None if the model does not predict counts."""
-        return None
+    def counts_from_scores(self, scores: Any) -> Any:
+        """The counts X that these scores stand for, in a model that predicts counts."""
+        raise WordlabError(f"{self.title} does not predict counts. Choose a GloVe run.")
+
+    @property
+    def predicts_counts(self) -> bool:
+        return type(self).counts_from_scores is not Model.counts_from_scores
 
 
 @dataclass(frozen=True, kw_only=True)

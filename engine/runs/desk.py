@@ -16,6 +16,7 @@ class Desk:
 
     owner = ""
     in_class = False
+    limits = ""  # the quotas, in words
     is_teacher = True  # may name paths and storage addresses, and sees all runs
 
     def runs(self) -> tuple[list[Run], list[str]]:

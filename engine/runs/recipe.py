@@ -53,12 +53,13 @@ def asked_model(run: Run) -> Model:
     return type(run.model).of(run.manifest.asked)
 
 
-def command(run: Run) -> str:
+def command(run: Run, with_paths: bool = True) -> str:
     """The commands that make this run again. The thread count is part of it, since the bits depend on it."""
     manifest = run.manifest
-    source = manifest.corpus_origin or "YOUR_TEXT"
+    source = manifest.corpus_origin if with_paths or manifest.corpus_origin in catalogue() else ""
+    source = source or manifest.corpus_name
     if not run.has_text:
-        return shlex.join(["wordlab", "import", manifest.corpus_origin or manifest.corpus_name])
+        return shlex.join(["wordlab", "import", source])
     words = ["wordlab", "train", source, "--model", run.model.name]
     for name, value in {**manifest.asked, "threads": getattr(run.model, "threads", None)}.items():
         if value is not None:

@@ -1,0 +1,1 @@
+"""The app: one thin file a page, with what they share in the subfolders."""

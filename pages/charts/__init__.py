@@ -1,0 +1,1 @@
+"""Charts, each a pure function from arrays to a figure."""

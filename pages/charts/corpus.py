@@ -1,0 +1,64 @@
+"""A corpus's frequencies and counts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+
+from .look import COLOURS, GREY, Pen, axis, chart, literal, short
+
+
+def zipf_chart(places: Array, frequency: Array, words: Sequence[str], vocabulary: int) -> go.Figure:
+    traces = []
+    for pen, part in (
+        (Pen("In the vocabulary", COLOURS[2]), places <= vocabulary),
+        (Pen("Dropped", GREY), places > vocabulary),
+    ):
+        hover = [f"{literal(words[at])}: {frequency[at]:,}×" for at in np.flatnonzero(part)]
+        traces.append(pen.line(places[part], frequency[part], mode="markers", hovertext=hover, hoverinfo="text"))
+    return chart(
+        traces, axis("Place in the order of frequency", True, dtick=1), axis("Occurrences", True, dtick=1), 420
+    )
+
+
+def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height: int = 420) -> go.Figure:
+    """Coloured by log(1 + X). Ticks are numbered, since plotly would read a word such as 1984 as a number."""
+    ticks = {
+        "tickmode": "array",
+        "tickvals": list(range(len(words))),
+        "ticktext": [short(word, 14) for word in words],
+        "showgrid": False,
+        "zeroline": False,
+    }
+    hover = [
+        [f"{literal(w)}, {literal(c)}: {x:,.2f}" for c, x in zip(words, row, strict=True)]
+        for w, row in zip(words, counts, strict=True)
+    ]
+    marks = 10 ** np.arange(int(np.log10(max(counts.max(), 1))) + 1)
+    bar = {
+        "title": {"text": "X"},
+        "tickvals": np.log1p(marks),
+        "ticktext": [f"{mark:,}" for mark in marks],
+        "thickness": 10,
+    }
+    cells = (
+        {"text": [[f"{x:.2g}" if x else "" for x in row] for row in counts], "texttemplate": "%{text}"}
+        if numbers
+        else {}
+    )
+    scale = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,1)"]]
+    trace = go.Heatmap(
+        z=np.log1p(counts),
+        zmin=0,
+        colorscale=scale,
+        hovertext=hover,
+        hoverinfo="text",
+        colorbar=bar,
+        showscale=not numbers,
+        xgap=1,
+        ygap=1,
+        **cells,
+    )
+    return chart([trace], axis("Context", tickangle=-90, **ticks), axis("Word", autorange="reversed", **ticks), height)

@@ -1,0 +1,56 @@
+"""Choosing which points to label, so that no two labels overlap."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from engine.arrays import Array
+
+NARROWEST = 310  # pixels of plot on a phone. Labels that are clear there are clear on any wider screen.
+_LETTER, _LINE = 8.2, 20  # pixels, at 14-point type
+_SPOTS = {
+    "top center": (-0.5, 0.15),
+    "bottom center": (-0.5, -1.15),
+    "middle right": (0.05, -0.5),
+    "middle left": (-1.05, -0.5),
+}
+
+
+def padded_range(values: Array, share: float = 0.1) -> list[float]:
+    room = share * (float(np.ptp(values)) or 1)
+    return [float(values.min()) - room, float(values.max()) + room]
+
+
+def place_labels(
+    words: Sequence[str],
+    points: Array,
+    ranges: Sequence[Sequence[float]],
+    height: int,
+    order: Iterable[int],
+    insist: int = 0,
+    most: int = 60,
+) -> dict[int, str]:
+    """plotly's text position for each point that gets a label, tried in `order`. The first `insist` may also go
+    below or beside their point."""
+    low, high = np.array(ranges).T
+    pixels = (points - low) / (high - low) * (NARROWEST, height)
+    boxes, placed = np.empty((0, 4)), dict[int, str]()
+    for turn, at in enumerate(dict.fromkeys(order)):
+        if len(placed) >= most or turn > 400:
+            break
+        width = 6 + _LETTER * sum(1.8 if unicodedata.east_asian_width(c) == "W" else 1 for c in words[at][:28])
+        for spot, (across, up) in list(_SPOTS.items())[: 4 if turn < insist else 1]:
+            x, y = pixels[at] + (across * width, up * _LINE)
+            inside = x >= 0 and x + width <= NARROWEST and y >= 0 and y + _LINE <= height
+            if (
+                inside
+                and not (
+                    (boxes[:, 0] < x + width) & (boxes[:, 2] > x) & (boxes[:, 1] < y + _LINE) & (boxes[:, 3] > y)
+                ).any()
+            ):
+                # A label beside its point shifts against the others on a wider screen, so it claims both sides.
+                side = width * spot.startswith("middle")
+                boxes, placed[at] = np.vstack([boxes, (x - side / 2, y, x + width + side / 2, y + _LINE)]), spot
+                break
+    return placed

@@ -1,0 +1,88 @@
+"""What all charts share. Colours are Okabe and Ito's, which people with colour blindness can tell apart."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+
+from engine.models import MODELS
+
+COLOURS = ("#1f8ad1", "#e06a10", "#009e73", "#cc79a7", "#56b4e9", "#e6a800", "#9c7a4d", "#8c7ae6")
+GREY = "#8a8f98"
+RAMP = [[0, "#56b4e9"], [0.5, "#8c7ae6"], [1, "#e06a10"]]  # no end of it vanishes on white or on black
+_DASHES = ("solid", "longdash", "dashdot", "longdashdot")
+
+
+def literal(text: object) -> str:
+    """plotly reads tags in every label."""
+    return html.escape(str(text), quote=False)
+
+
+def short(text: str, most: int = 28) -> str:
+    return literal(text if len(text) <= most else f"{text[: most - 1]}…")
+
+
+@dataclass(frozen=True)
+class Pen:
+    label: str
+    colour: str
+    dash: str = "solid"
+
+    def line(self, x: Any, y: Any, **more: Any) -> go.Scatter:
+        style = {"color": self.colour, "dash": self.dash, "width": 2 if self.colour == GREY else 3}
+        return go.Scatter(
+            x=x,
+            y=y,
+            name=short(self.label, 44),
+            **{"mode": "lines", "line": style, "marker_color": self.colour, **more},
+        )
+
+
+BASELINES = {"frequency": Pen("By frequency", GREY, "dot"), "counts": Pen("By counts", GREY, "dash")}
+
+
+def pens(models: Sequence[str], labels: Sequence[str]) -> list[Pen]:
+    """A model keeps its colour everywhere. A second run of it takes a spare colour, and a dashed line."""
+    order = [model.name for model in MODELS]
+    own = [COLOURS[order.index(name) % len(COLOURS)] if name in order else "" for name in models]
+    spare, chosen = [colour for colour in COLOURS if colour not in own], []
+    for at, label in enumerate(labels):
+        repeat = models[:at].count(models[at])
+        colour = own[at] if own[at] and not repeat else spare.pop(0) if spare else COLOURS[at % len(COLOURS)]
+        chosen.append(Pen(label, colour, _DASHES[repeat % len(_DASHES)]))
+    return chosen
+
+
+def numbered_pens(labels: Sequence[str]) -> list[Pen]:
+    return [
+        Pen(label, COLOURS[at % len(COLOURS)], _DASHES[at // len(COLOURS) % len(_DASHES)])
+        for at, label in enumerate(labels)
+    ]
+
+
+def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
+    scale = {"type": "log", "minorloglabels": "complete"} if log else {}
+    return {
+        "title": {"text": title, "font": {"size": 15}, "standoff": 8},
+        "tickfont": {"size": 14},
+        "automargin": True,
+        **scale,
+        **more,
+    }
+
+
+def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any) -> go.Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 14}}
+    usual = {
+        "margin": {"l": 10, "r": 14, "t": 12, "b": 10},
+        "font": {"size": 14},
+        "legend": legend,
+        "showlegend": len(traces) > 1,
+    }
+    return go.Figure(list(traces), {"xaxis": x, "yaxis": y, "height": height, **usual, **layout})
+
+
+def diagonal(low: float, high: float, label: str) -> go.Scatter:
+    return Pen(label, GREY, "dash").line([low, high], [low, high])

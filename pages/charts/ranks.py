@@ -1,0 +1,56 @@
+"""Distributions of ranks, and each model's own diagnostics."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.analysis.distribution import Bounds, doubling_shares, log_places
+from engine.arrays import Array
+from engine.measures.ranks import Ranks
+
+from .look import Pen, axis, chart, diagonal
+
+_PLACE = "Rank + 1 (1 is best)"
+
+
+def histogram(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
+    traces = []
+    for pen, ranks in series:
+        edges, shares = doubling_shares(ranks, size)
+        traces.append(pen.line(edges, np.append(shares, shares[-1]), line_shape="hv"))
+    return chart(traces, axis(_PLACE, True, dtick=1), axis("Share of pairs", tickformat=".0%", rangemode="tozero"))
+
+
+def cumulative(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
+    places = log_places(size, 120)
+    traces = [pen.line(places, ranks.shares_up_to(places)) for pen, ranks in series]
+    return chart(
+        traces, axis(_PLACE, True, dtick=1), axis("Share at this rank or better", tickformat=".0%", range=[0, 1.02])
+    )
+
+
+def _cloud(pen: Pen, x: Array, y: Array) -> go.Scatter:
+    return go.Scatter(x=x, y=y, mode="markers", marker={"color": pen.colour, "size": 5, "opacity": 0.35}, name="Pairs")
+
+
+def bound_chart(pen: Pen, bounds: Bounds) -> go.Figure:
+    traces = [
+        _cloud(pen, bounds.ranks + 1, bounds.bounds + 1),
+        diagonal(1, float(bounds.ranks.max() + 1), "Bound = rank"),
+    ]
+    return chart(traces, axis("True rank + 1", True, dtick=1), axis("Bound + 1", True, dtick=1))
+
+
+def pull_chart(pen: Pen, bounds: Bounds) -> go.Figure:
+    trace = pen.line(bounds.places, bounds.pulls, mode="lines+markers")
+    return chart(
+        [trace],
+        axis("True rank + 1", True, dtick=1),
+        axis("Weight ρ′(ξ), against the best ranks'", range=[0, 1.08 * bounds.pulls.max()]),
+    )
+
+
+def fit_chart(pen: Pen, wanted: Array, fitted: Array, target: str) -> go.Figure:
+    traces = [_cloud(pen, wanted, fitted), diagonal(float(wanted.min()), float(wanted.max()), "A perfect fit")]
+    return chart(traces, axis(f"True {target}"), axis(f"Fitted {target}"))

@@ -1,0 +1,120 @@
+"""Corpus: bring a text, see how it is read, and what training on it will take."""
+
+import streamlit as st
+
+from engine.corpus import profile
+from engine.corpus.catalogue import catalogue
+from engine.corpus.corpus import Corpus
+from engine.corpus.options import CorpusOptions
+from engine.memo import memo
+from engine.models import make_model
+from engine.models.base import Model
+from engine.models.gradient import PRESETS
+from engine.training.in_memory import estimate
+from pages.charts.corpus import count_map, zipf_chart
+from pages.shell.routes import go
+from pages.shell.visitor import FIRST_MODELS, desk
+from pages.widgets import link
+from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
+from pages.widgets.figure import draw
+from pages.widgets.forms import settings_form
+from pages.widgets.progress import duration
+from pages.widgets.tables import table
+from pages.widgets.text import caption, friendly, heading, note, word_line
+
+_UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row"}
+_SIDE = 18  # words in the heat map
+
+
+def show() -> None:
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        source = corpus_input(corpus_choice())
+        if desk().in_class:
+            caption(desk().limits)
+        options = settings_form(CorpusOptions, fold=False)
+    with right:
+        if source is None:
+            note("Bring a text on the left. You will see how it is read and counted before you train on it.")
+            return
+        if isinstance(source, str) and not catalogue()[source].at_hand and not st.button("Download it", type="primary"):
+            return
+        corpus = None
+        with friendly(), st.spinner("Reading…"):
+            corpus = load(source, CorpusOptions.of(options))
+        if corpus is None:
+            return
+        reading(corpus)
+        with friendly(), st.spinner("Counting…"):
+            costs(corpus)
+    charts(corpus)
+
+
+def reading(corpus: Corpus) -> None:
+    found, readings = profile.profile(corpus), corpus.tokens.readings
+    figures = {
+        "Documents": found.documents,
+        "Tokens": found.tokens,
+        "Distinct words": found.distinct,
+        "Vocabulary": found.vocabulary,
+    }
+    with st.container(horizontal=True):
+        for label, value in figures.items():
+            st.metric(label, f"{value:,}", width="content")
+    encodings = ", ".join(dict.fromkeys(each.encoding for each in readings))
+    units = " or ".join(dict.fromkeys(_UNITS.get(each.documents, "") for each in readings))
+    wrapped = corpus.options.documents == "auto" and "paragraph" in units
+    caption(
+        f"Read {len(readings):,} file{'s' * (len(readings) != 1)} as {encodings}. A document is {units}{', since the text is hard-wrapped' * wrapped}."
+    )
+    for doubt in [each.doubt for each in readings if each.doubt][:3]:
+        note(doubt, "warning")
+    for number, tokens in enumerate(profile.preview(corpus, 3, 12), 1):
+        word_line(f"Document {number}:", tokens)
+    if found.first_dropped:
+        dropped = (
+            f"{found.distinct - found.vocabulary:,} words, {found.dropped_tokens / found.tokens:.1%} of the tokens"
+        )
+        word_line(f"Dropped as rare ({dropped}):", found.first_dropped[:6])
+
+
+@memo(16)
+def cost(corpus: Corpus, model: Model) -> str:
+    seconds, memory = estimate(corpus, model)
+    return f"{model.title} about {duration(seconds or 0)} and {memory / 1e6:,.0f} MB"
+
+
+def costs(corpus: Corpus) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        preset = link.switch("Preset", "estimate", PRESETS, "standard", label_visibility="collapsed")
+        if st.button("Use on the Train page", type="primary"):
+            link.kept().update({f"{name}.preset": preset for name in FIRST_MODELS})
+            go("train")
+    each = "; ".join(cost(corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
+    caption(f"{corpus.counts.pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
+
+
+def charts(corpus: Corpus) -> None:
+    left, right = st.columns(2, gap="large")
+    with left:
+        heading("Zipf's law: a few words are most of the text")
+        places, frequency, words = profile.zipf(corpus)
+        draw(zipf_chart(places, frequency, words, len(corpus.words)), "zipf")
+        with st.expander("The most frequent words"):
+            table(
+                "frequencies",
+                ["Word", "Occurrences"],
+                zip(corpus.words[:200], corpus.tokens.frequency.tolist(), strict=False),
+            )
+    with right:
+        heading("A corner of X")
+        chart, last = st.container(), min(len(corpus.words) - _SIDE + 1, 1000)
+        first = link.slide("From this place in the order of frequency", "corner", 1, last, 1) if last > 1 else 1
+        with chart:
+            draw(count_map(*profile.corner(corpus, first - 1, _SIDE)), "counts")
+
+
+if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
+    from pages.shell.router import route
+
+    route()

@@ -1,0 +1,83 @@
+"""Ratios: P_ik / P_jk from the counts, beside what each model makes of it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine.analysis import ratios
+from engine.corpus.corpus import Corpus
+from engine.corpus.examples import examples
+from engine.errors import WordlabError
+from pages.charts.ratios import probe_scatter
+from pages.widgets import link
+from pages.widgets.figure import draw
+from pages.widgets.passages import show_passages
+from pages.widgets.ratio_table import ratio_table
+from pages.widgets.run_picker import Shown, pick_runs
+from pages.widgets.text import caption, friendly, heading
+
+
+def show() -> None:
+    top = st.columns([5, 1.2, 1.2, 3])
+    runs = pick_runs("This page shows the ratios of probabilities from which GloVe is derived.", top[0])
+    if not (runs := [each for each in runs if each.run.has_text]):
+        raise WordlabError("Imported vectors come with no text to count. Choose a run that was trained here.")
+    corpus = runs[0].run.corpus
+    pair = examples(corpus, "pair")
+    with top[1]:
+        i = link.text("Word i", "i", pair[0])
+    with top[2]:
+        j = link.text("Word j", "j", pair[1])
+    with top[3]:
+        typed = link.words(
+            "Probes k",
+            "probes",
+            examples(corpus, "probes") if [i, j] == pair else [],
+            placeholder="Suggested; or type your own",
+        )
+    ratios.rows(corpus.whole, i, j)  # an unknown i or j ends the page here, with close spellings
+    probes = {}
+    for word in typed:
+        with friendly():
+            probes[corpus.words[corpus.find(word)]] = ""
+    if not typed:
+        suggested = ratios.suggest_probes(corpus.whole, i, j)
+        names = {"with i": f"with {i}", "with j": f"with {j}"}
+        probes = {word: names.get(kind, kind) for kind, words in suggested.items() for word in words}
+    table_and_notes(corpus, runs, i, j, probes)
+    left, right = st.columns(2, gap="large")
+    with left:
+        words, p_i, p_j = ratios.all_probes(corpus.whole, i, j, keep=list(probes))
+        heading("All probes")
+        if words:
+            draw(probe_scatter(i, j, words, p_i, p_j, list(probes)), "probes")
+        caption(
+            f"The {len(words):,} best-counted probes that occur with both. Far from the line, a probe tells the two apart."
+        )
+    with right, friendly():
+        heading("The passages behind a count")
+        with st.container(horizontal=True):
+            word = link.choose("Word", "of", list(dict.fromkeys([i, j])))
+            probe = link.choose("Probe", "behind", list(probes) or [j])
+        show_passages(corpus, word, probe)
+
+
+def table_and_notes(corpus: Corpus, runs: Sequence[Shown], i: str, j: str, probes: dict[str, str]) -> None:
+    same = [each for each in runs if each.run.corpus.whole.key == corpus.whole.key and each.run.model.has_contexts]
+    if probes:
+        ratio_table(corpus.whole, i, j, probes, [(each.label, each.run.model, each.view().vectors) for each in same])
+    caption(
+        f"Counted over all of {corpus.name}. Small figures: the weighted count X, and how many times the pair occurred; "
+        f"⚠ marks fewer than {ratios.FEW} on one side, too few to trust. Rank 0 is best. The models saw only the training share."
+    )
+    for each in runs:
+        if each not in same:
+            caption(
+                f"{each.label} is left out: it has {'other counts' if each.run.model.has_contexts else 'no context scores'}."
+            )
+
+
+if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
+    from pages.shell.router import route
+
+    route()

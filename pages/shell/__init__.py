@@ -1,0 +1,1 @@
+"""What surrounds every page: the router, the visitor and the classroom's gate."""

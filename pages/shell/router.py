@@ -1,0 +1,27 @@
+"""What happens on every visit, before the page itself."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from engine.classroom.desk import Classroom
+from engine.classroom.roll import is_loopback
+
+from ..widgets.text import friendly, note
+from .routes import PAGES, page
+from .visitor import desk, warm_up
+
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+
+
+def route() -> None:
+    st.set_page_config(page_title="Wordlab", page_icon="🔬", layout="wide")
+    st.html(_STYLE)
+    chosen = st.navigation([page(name) for name in PAGES], position="top")
+    if Classroom.current is None and not is_loopback(st.get_option("server.address")):
+        note("Wordlab serves the network only behind a passphrase. Start it with: wordlab app --classroom", "error")
+        return
+    with friendly():
+        desk()
+        warm_up()
+        chosen.run()

@@ -1,0 +1,21 @@
+"""The pages and their addresses, which are a promise to everyone who has put a link on a slide."""
+
+from importlib import import_module
+from typing import Any, NoReturn
+
+import streamlit as st
+
+PAGES = ("train", "ranks", "ratios", "map", "words", "compare", "tune", "corpus", "runs", "learn")
+
+
+def page(name: str) -> Any:
+    """A callable with an explicit address: given files, Streamlit's own handling of pages/ would take over."""
+
+    def show() -> None:
+        import_module(f"pages.{name}").show()
+
+    return st.Page(show, title=name.capitalize(), url_path=name, default=name == PAGES[0])
+
+
+def go(name: str) -> NoReturn:
+    st.switch_page(page(name))

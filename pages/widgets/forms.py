@@ -1,0 +1,82 @@
+"""Controls made from the settings' own declarations."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from engine.models.base import Model
+from engine.settings import Settings, Spec, spelled
+
+from . import link
+from .text import caption
+
+
+def setting_control(key: str, spec: Spec, default: Any) -> Any:
+    label, about = f"{spec.label} {spec.symbol}".strip(), {"help": spec.help}
+    automatic = [None] if spec.default is None else []
+    if spec.choices or (spec.kind is bool and automatic):
+        choices = [*("auto" for _ in automatic), *(spec.choices or ("on", "off"))]
+        return spec.parse(key, link.choose(label, key, choices, spelled(default), **about))
+    if spec.kind is bool:
+        return link.tick(label, key, default, **about)
+    if spec.kind is str:
+        return link.text(label, key, default or "", placeholder="auto" if automatic else None, **about) or spec.default
+    value = link.value_of(key, default, lambda texts: spec.parse(key, texts[-1]))
+    step = 1 if spec.kind is int else 0.01 if not spec.default or spec.high <= 1 else 0.05 if spec.high <= 4 else 1.0
+    limits = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high), "step": step}
+    shown = {"format": "%d" if spec.kind is int else "%g", "placeholder": "auto" if automatic else spelled(default)}
+    value = link.control(_number, label, key, value, default, **limits, **shown, **about)
+    return default if value is None and not automatic else value
+
+
+def _number(label: str, **options: Any) -> Any:
+    return st.number_input(label, value=None, **options)  # with no value of its own, it can be cleared back to auto
+
+
+def settings_form(
+    settings: type[Settings],
+    prefix: str = "",
+    defaults: Mapping[str, Any] | None = None,
+    across: int = 2,
+    fold: bool = True,
+) -> dict[str, Any]:
+    """The usual settings, and the rare ones folded away. One that does not apply is left out."""
+    specs, values = settings.specs(), dict[str, Any]()
+    usual, rare = st.container(), st.expander("Rarely used") if fold and any(s.rare for s in specs.values()) else None
+    places = {False: usual.columns(across), True: (rare or usual).columns(across)}
+    drawn = {False: 0, True: 0}
+    for name, spec in sorted(specs.items(), key=lambda item: item[1].when is not None):
+        if spec.when and values.get(spec.when[0], getattr(settings, spec.when[0])) != spec.when[1]:
+            continue
+        folded = spec.rare and fold
+        with places[folded][drawn[folded] % across]:
+            values[name] = setting_control(prefix + name, spec, (defaults or {}).get(name, spec.default))
+        drawn[folded] += 1
+    return values
+
+
+def model_form(model: type[Model]) -> dict[str, Any]:
+    caption(model.about)
+    recipes = {"tuned": "Our tuned defaults", "published": "As published"}
+    published = (
+        bool(model.published)
+        and link.switch("Recipe", f"{model.name}.recipe", recipes, label_visibility="collapsed") == "published"
+    )
+    if published:
+        specs = model.specs()
+        changes = (
+            f"{specs[k].label.lower()} {spelled(v)} (ours: {spelled(specs[k].default)})"
+            for k, v in model.published.items()
+        )
+        caption(f"The paper's recipe has {', '.join(changes)}. It is much slower to reach good vectors.")
+    return settings_form(model, f"{model.name}.", model.published if published else None)
+
+
+def fill_form(values: Settings, prefix: str = "") -> None:
+    """Make the form show these settings when it is next drawn."""
+    link.kept()[f"{prefix}recipe"] = "tuned"
+    for name, value in values.values().items():
+        spec = values.specs()[name]
+        as_choice = spec.choices or (spec.kind is bool and spec.default is None)
+        link.kept()[prefix + name] = spelled(value) if as_choice else (value or "") if spec.kind is str else value

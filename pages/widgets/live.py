@@ -1,0 +1,165 @@
+"""The Train page's lower half: controls, curves and neighbours, redrawn while any run trains."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from engine.analysis.compare import caveats
+from engine.analysis.words import neighbours
+from engine.corpus.examples import examples
+from engine.errors import WordlabError
+from engine.models.gradient import GradientModel
+from engine.runs.manifest import Status
+from engine.runs.run import Run
+from engine.runs.runner import ACTIVE, RESUMABLE, runner
+
+from ..charts.training import MEASURES, loss_chart, measure_chart
+from ..shell.visitor import desk
+from . import link
+from .figure import draw
+from .progress import run_bar
+from .run_picker import Shown, vector_kind
+from .text import caption, friendly, heading, note, word_line
+
+
+def _pace(runs: Sequence[Shown]) -> float | None:
+    """Seconds between redraws. A class's server has many pages to draw, so each gets fewer."""
+    statuses = {runner.status(each.run) for each in runs}
+    return (
+        (1.5 if desk().in_class else 0.6)
+        if Status.TRAINING in statuses
+        else 3
+        if Status.PAUSED in statuses and desk().in_class
+        else None
+    )
+
+
+def live_view(runs: Sequence[Shown]) -> None:
+    pace = _pace(runs)
+
+    @st.fragment(run_every=pace)
+    def view() -> None:
+        visible = {run.id: run for run in desk().runs()[0]}
+        if _pace(runs) != pace or any(each.run.id not in visible for each in runs):
+            st.rerun()
+        fresh = [Shown(visible[each.run.id], each.pen) for each in runs]
+        _progress(fresh)
+        with friendly():
+            _curves(fresh)
+
+    view()
+
+
+def _progress(runs: Sequence[Shown]) -> None:
+    bars, buttons = st.columns([5, 3], vertical_alignment="center")
+    with bars.container(gap="xxsmall"):
+        for each in runs:
+            run_bar(each.run, each.pen)
+    with buttons.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        _controls([each.run for each in runs])
+    if problem := st.session_state.pop("refused", ""):
+        note(problem, "warning")
+    for each in runs:
+        if each.run.message:
+            note(each.run.message, "info" if each.run.status is Status.FINISHED else "error")
+
+
+def _controls(runs: Sequence[Run]) -> None:
+    def button(
+        label: str, icon: str, targets: list[Run], act: Callable[[Run], object], help: str | None = None
+    ) -> None:
+        def press() -> None:
+            try:
+                for run in targets:
+                    act(run)
+            except WordlabError as error:
+                st.session_state.refused = str(error)
+
+        st.button(label, icon=f":material/{icon}:", on_click=press, disabled=not targets, help=help)
+
+    def having(*statuses: Status, shared: bool = False) -> list[Run]:
+        return [
+            run for run in runs if runner.status(run) in statuses and (desk().owns if shared else desk().controls)(run)
+        ]
+
+    def tell(command: str) -> Callable[[Run], object]:
+        return lambda run: (job := runner.job(run)) and getattr(job, command)()
+
+    if any(runner.status(run) in ACTIVE for run in runs):
+        if having(Status.PAUSED) and not having(Status.TRAINING):
+            button("Resume", "play_arrow", having(Status.PAUSED), tell("resume"))
+        else:
+            button("Pause", "pause", having(Status.TRAINING), tell("pause"))
+        button("Step", "skip_next", having(*ACTIVE), tell("step"))
+        button("Stop", "stop", having(*ACTIVE, shared=True), desk().stop)
+    elif unfinished := having(*RESUMABLE, shared=True):
+        button("Resume", "play_arrow", unfinished, desk().carry_on)
+    elif finished := [run for run in having(Status.FINISHED) if isinstance(run.model, GradientModel)]:
+        more = link.choose(
+            "More epochs",
+            "more_epochs",
+            {n: f"+{n} epochs" for n in (5, 10, 20, 50)},
+            10,
+            linked=False,
+            label_visibility="collapsed",
+            width=150,
+        )
+        button("Train longer", "fast_forward", finished, lambda run: desk().carry_on(run, more))
+
+
+def _curves(runs: Sequence[Shown]) -> None:
+    losses = [each for each in runs if isinstance(each.run.model, GradientModel)]
+    ranked = [each for each in runs if each.run.model.has_contexts]
+    histories = [(each.pen, each.run.history) for each in ranked]
+    basis = next((each.run.manifest.basis for each in ranked if each.run.manifest.basis), {})
+    pairs = "held-out" if basis.get("held_out", True) else "training"
+
+    left, right = st.columns([5, 3])
+    for first in range(0, len(losses), 2):
+        for at, (column, each) in enumerate(
+            zip(left.columns(min(2, len(losses))), losses[first:], strict=False), first
+        ):
+            with column:
+                heading(f"{each.label}: loss", each.pen.colour)
+                legs = each.run.manifest.legs
+                draw(loss_chart(each.pen, each.run.history, legs[-1].last if legs else 1), f"loss-{at + 1}")
+    with left:
+        _watch([each for each in runs if each.run.epoch >= 0])
+        if losses:
+            rests = (
+                "exact"
+                if basis.get("exact", True)
+                else f"estimated from a fixed sample of {basis.get('words', 0):,} words"
+            )
+            caption(
+                f"Each loss has its own unit, so compare models by rank. J leaves out weight decay, and is {rests}."
+            )
+        for each in runs:
+            if each not in losses:
+                caption(
+                    f"{each.label} has no epochs or loss curve{'' if each in ranked else ', and no context scores to rank'}."
+                )
+    if not ranked:
+        return
+    with right:
+        measure = link.value_of("measure", "median", lambda texts: texts[-1] if texts[-1] in MEASURES else "median")
+        heading(f"Rank of {pairs} pairs: {'lower' if measure == 'median' else 'higher'} is better")
+        draw(measure_chart(histories, measure, MEASURES[measure], basis.get("baselines")), "rank")
+        caption(
+            f"This measure favours WordRank, whose objective it is. It rests on {basis.get('pairs', 0):,} pairs. {' '.join(caveats([e.run for e in ranked]))}"
+        )
+        link.choose("Measure", "measure", MEASURES, label_visibility="collapsed")
+        heading("Fit of log counts: higher is better")
+        draw(measure_chart(histories, "count_fit", "Correlation", height=230), "fit")
+        caption("This one favours GloVe, for the same reason. The scores on Compare are neutral.")
+
+
+def _watch(runs: Sequence[Shown]) -> None:
+    if not runs:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        word = link.text("Watch a word's neighbours", "word", examples(runs[0].run.corpus, "watch")[0])
+        kind = vector_kind()
+    for each in runs if word else ():
+        with friendly():
+            word_line(each.label, [found for found, _ in neighbours(each.view(kind=kind), word, 7)], each.pen.colour)

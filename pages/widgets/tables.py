@@ -1,0 +1,74 @@
+"""Tables that are legible from the back row, each with a CSV download that is safe to open."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?")
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+\-@＝＋－＠])")  # some locales split a cell at a semicolon
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    small: str = ""
+    tint: str = ""  # a translucent CSS colour
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.small}".strip()
+
+
+def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """`name` is the download's, and must be unique on the page."""
+    body = [list(row) for row in rows]
+    head = "".join(f"<th>{escape(title)}</th>" for title in header)
+    lines = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in body)
+    with st.container(gap=None):
+        st.html(
+            f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}"><thead><tr>{head}</tr></thead><tbody>{lines}</tbody></table></div>'
+        )
+        csv_button(name, [header, *body])
+
+
+def csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:
+    st.download_button(
+        "CSV",
+        lambda: as_csv(rows),
+        f"{file_name(name)}.csv",
+        "text/csv",
+        key=f"csv-{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _cell(value: object) -> str:
+    cell = value if isinstance(value, Cell) else Cell(str(value))
+    tint = f' style="background:{cell.tint}"' if cell.tint else ""
+    return f"<td{tint}>{escape(cell.text)}{f' <small>{escape(cell.small)}</small>' if cell.small else ''}</td>"
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula. The BOM tells Excel that this is UTF-8."""
+    file = io.StringIO()
+    inert = ([c if _NUMBER.fullmatch(c) else _FORMULA.sub(r"\1'", c) for c in map(str, row)] for row in rows)
+    csv.writer(file, quoting=csv.QUOTE_ALL).writerows(inert)
+    return file.getvalue().encode("utf-8-sig")
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"\W+", "-", name).strip("-")[:60] or "wordlab"
+
+
+def side_by_side(lists: Sequence[Sequence[tuple[str, float]]], form: str = ".2f") -> list[list[object]]:
+    """Rows for several ranked lists of words, one a column."""
+    return [
+        [Cell(each[at][0], format(each[at][1], form)) if at < len(each) else "" for each in lists]
+        for at in range(max(map(len, lists), default=0))
+    ]

@@ -1,0 +1,50 @@
+"""Text that stays text. Streamlit reads Markdown, images included, in nearly every label, so anything that may
+hold a user's words is shown through these."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+
+import streamlit as st
+
+from engine.errors import WordlabError
+
+
+def dot(colour: str) -> str:
+    return f'<i class="wl-dot" style="background:{colour}"></i>' if colour else ""
+
+
+def heading(text: str, colour: str = "") -> None:
+    st.html(f'<h3 class="wl-heading">{dot(colour)}{escape(text)}</h3>')
+
+
+def caption(text: str) -> None:
+    st.html(f'<p class="wl-caption">{escape(text)}</p>')
+
+
+def note(text: str, kind: str = "info") -> None:
+    st.html(f'<div class="wl-note wl-{kind}" role="{"status" if kind == "info" else "alert"}">{escape(text)}</div>')
+
+
+def word_line(label: str, words: Iterable[str], colour: str = "") -> None:
+    chips = " ".join(f"<span>{escape(word)}</span>" for word in words)
+    st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(label)}</b> {chips}</p>')
+
+
+def bar(share: float, label: str, detail: str = "", colour: str = "#56b4e9") -> None:
+    filled = f'<div style="width:{100 * share:.1f}%;background:{colour}"></div>'
+    st.html(
+        f'<div class="wl-progress"><b>{escape(label)}</b> <span class="wl-caption">{escape(detail)}</span>'
+        f'<div class="wl-bar" role="progressbar" aria-valuenow="{100 * share:.0f}">{filled}</div></div>'
+    )
+
+
+@contextmanager
+def friendly() -> Iterator[None]:
+    """Shows our own errors in place of the block, and lets the rest of the page go on."""
+    try:
+        yield
+    except WordlabError as error:
+        note(str(error), "warning")
+    except MemoryError:
+        note("Out of memory. Lower the vocabulary cap or the window, or use a part of the text.", "error")
