@@ -28,6 +28,7 @@ class Entry:
     examples: dict[str, list[str]] = field(
         default_factory=dict
     )  # words worth a first look: watch, pair, probes, analogy
+    planted: dict[str, list[list[str]]] = field(default_factory=dict)  # pairs of words in each planted relation
 
     @property
     def path(self) -> Path:

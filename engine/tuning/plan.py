@@ -5,6 +5,8 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import numpy as np
+
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
@@ -24,6 +26,27 @@ def searchable(model: str) -> dict[str, Spec]:
     """The model's and the corpus's settings that declare a range to search."""
     specs = {**model_class(model).specs(), **CorpusOptions.specs()}
     return {name: spec for name, spec in specs.items() if spec.search}
+
+
+def is_wide(ends: Range) -> bool:
+    """Whether a range is searched, and drawn, on a log scale."""
+    return not isinstance(ends[0], str | bool) and bool(0 < 10 * ends[0] <= ends[-1])
+
+
+def position(value: Any, ends: Range) -> float:
+    """Where a value lies in its range, from 0 to 1."""
+    if isinstance(value, str | bool):
+        return ends.index(value) / max(1, len(ends) - 1)
+    low, high, value = np.log([*ends, value]) if is_wide(ends) else (*ends, value)
+    return float((value - low) / (high - low)) if high > low else 0.5
+
+
+def some_values(spec: Spec) -> Range:
+    """A few round values across a setting's range."""
+    if not spec.is_number:
+        return list(spec.search)
+    values = (np.geomspace if is_wide(list(spec.search)) else np.linspace)(spec.search[0], spec.search[1], 4)
+    return [spec.kind(float(f"{value:.2g}")) for value in values]
 
 
 def parse_range(model: str, text: str) -> tuple[str, Range]:

@@ -68,8 +68,9 @@ class Studies:
                     ) from None
 
     @property
-    def shown(self) -> str:
-        return without_passwords(self._address)
+    def is_shared(self) -> bool:
+        """Whether other machines may be adding to it."""
+        return not self._address.startswith("sqlite")
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -84,7 +85,10 @@ class Studies:
             raise WordlabError(without_passwords(told, self._address)) from None
 
     def load(self, name: str) -> optuna.Study:
-        return optuna.load_study(study_name=name, storage=self.storage)
+        try:
+            return optuna.load_study(study_name=name, storage=self.storage)
+        except KeyError:
+            raise WordlabError(f"The study {name} has been deleted. Choose another.") from None
 
     def plans(self) -> dict[str, Plan]:
         """Our studies by name, newest first."""

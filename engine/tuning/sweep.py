@@ -19,7 +19,7 @@ from ..training.in_memory import epochs, fit
 from ..training.placement import place
 from ..training.solver import Diverged
 from .judge import Judge
-from .plan import searchable
+from .plan import is_wide, searchable
 from .studies import plan_of
 
 
@@ -117,8 +117,3 @@ class Sweep:
             except Diverged:
                 verdict[name] = None
         self.study.set_user_attr("verdict", verdict)
-
-
-def is_wide(ends: list[Any]) -> bool:
-    """Whether a range is searched, and drawn, on a log scale."""
-    return not isinstance(ends[0], str | bool) and bool(0 < 10 * ends[0] <= ends[-1])

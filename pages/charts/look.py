@@ -1,13 +1,13 @@
 """What all charts share. Colours are Okabe and Ito's, which people with colour blindness can tell apart."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
 
-from engine.models import MODELS
+from engine.models import MODELS, model_class
 
 COLOURS = ("#1f8ad1", "#e06a10", "#009e73", "#cc79a7", "#56b4e9", "#e6a800", "#9c7a4d", "#8c7ae6")
 GREY = "#8a8f98"
@@ -86,3 +86,24 @@ def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: i
 
 def diagonal(low: float, high: float, label: str) -> go.Scatter:
     return Pen(label, GREY, "dash").line([low, high], [low, high])
+
+
+def lines(
+    series: Sequence[tuple[Pen, Any, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 280, mode: str = "lines"
+) -> go.Figure:
+    return chart([pen.line(xs, ys, mode=mode) for pen, xs, ys in series], x, y, height)
+
+
+def spread_line(pen: Pen, samples: Mapping[Any, Sequence[float]]) -> go.Scatter:
+    """The mean at each x, with a bar from the lowest sample to the highest."""
+    means = [sum(each) / len(each) for each in samples.values()]
+    above, below = (
+        [abs(end(each) - mean) for each, mean in zip(samples.values(), means, strict=True)] for end in (max, min)
+    )
+    return pen.line(
+        list(samples), means, mode="lines+markers", error_y={"array": above, "arrayminus": below, "color": pen.colour}
+    )
+
+
+def model_pen(name: str) -> Pen:
+    return pens([name], [model_class(name).title])[0]

@@ -107,14 +107,14 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
         }
         return chart(traces, {}, {}, HEIGHT, showlegend=False, scene=scene)
     arrows = [
-        _arrow(points[place[tail]], points[place[head]])
+        arrow(points[place[tail]], points[place[head]])
         for tail, head in marks.arrows
         if tail in place and head in place
     ]
     return chart(traces, *axes, HEIGHT, showlegend=False, dragmode="select", annotations=arrows)
 
 
-def _arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
+def arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
     ends = {"x": head[0], "y": head[1], "ax": tail[0], "ay": tail[1], "axref": "x", "ayref": "y"}
     return {
         **ends,

@@ -1,0 +1,81 @@
+"""The lessons' own figures."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.arrays import Array
+
+from .labels import padded_range, place_labels
+from .look import COLOURS, GREY, Pen, axis, chart, diagonal, literal, short
+from .maps import arrow
+
+
+def ratio_bars(ratios: Mapping[str, float], title: str) -> go.Figure:
+    ticks = {"tickmode": "array", "tickvals": list(range(len(ratios))), "ticktext": [short(word) for word in ratios]}
+    bar = go.Bar(y=list(ratios.values()), marker_color=COLOURS[2], texttemplate="%{y:.2~r}", textposition="outside")
+    return chart([bar], axis("Word i", **ticks), axis(title, range=[0, 1.2 * max(*ratios.values(), 1)]), 250)
+
+
+def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array, probes: Sequence[str]) -> go.Figure:
+    points = np.log10(np.stack([counted, implied], 1))
+    span, first = padded_range(points, 0.15), [words.index(word) for word in probes if word in words]
+    spots = place_labels(words, points, [span, span], 300, [*first, *range(len(words))], len(first), 10)
+    labels = {
+        "text": [short(w) if at in spots else "" for at, w in enumerate(words)],
+        "textposition": [spots.get(at, "top center") for at in range(len(words))],
+    }
+    dots = Pen("Probes k", pen.colour).line(
+        counted, implied, mode="markers+text", marker_size=9, hovertext=list(map(literal, words)), **labels
+    )
+    x, y = (axis(title, True, range=span, dtick=1) for title in ("Counted ratio", "Ratio implied by the vectors"))
+    return chart([dots, diagonal(10 ** span[0], 10 ** span[1], "A perfect fit")], x, y, 400)
+
+
+def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chosen: float) -> go.Figure:
+    titles = {
+        "rank": Pen("True rank", GREY),
+        "hinge": Pen("Hinge bound", COLOURS[1]),
+        "logistic": Pen("Logistic bound", COLOURS[2], "dash"),
+    }
+    traces = [
+        pen.line(scores, curves[name], line_shape="hv" if name == "rank" else "linear") for name, pen in titles.items()
+    ]
+    traces.append(
+        go.Scatter(
+            x=rivals,
+            y=0 * rivals,
+            mode="markers",
+            marker={"symbol": "triangle-up", "size": 12, "color": COLOURS[0]},
+            name="Rivals' scores",
+        )
+    )
+    mark = {
+        "type": "line",
+        "x0": chosen,
+        "x1": chosen,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"color": COLOURS[3], "width": 3},
+    }
+    return chart(
+        traces,
+        axis("The context's score, s(w, c)"),
+        axis("Rank, and its bounds", range=[-0.8, 2.2 * len(rivals)]),
+        360,
+        shapes=[mark],
+    )
+
+
+def update_chart(states: Sequence[Array]) -> go.Figure:
+    """Each vector as an arrow, with the path that its tip has taken."""
+    path, traces, arrows = np.stack(states), [], []
+    for row, (name, colour) in enumerate((("word u", COLOURS[0]), ("context v", COLOURS[2]), ("rival v′", COLOURS[1]))):
+        traces.append(Pen(name, colour, "dot").line(path[:, row, 0], path[:, row, 1], mode="lines+markers"))
+        arrows.append(arrow(np.zeros(2), path[-1, row], colour))
+    reach = max(1.3, 1.1 * float(np.abs(path).max()))
+    return chart(
+        traces, *(axis(f"Dimension {n}", range=[-reach, reach], zeroline=True) for n in (1, 2)), 300, annotations=arrows
+    )

@@ -1,0 +1,77 @@
+import streamlit as st
+
+from engine.lessons.fitting import by_count, weight_curve
+from engine.lessons.samples import COMMON_WORDS, sample, trained
+from engine.models.glove import GloVe
+
+from ..charts.look import COLOURS, Pen, axis, lines
+from ..widgets import link
+from ..widgets.figure import draw
+from ..widgets.source import show_source
+from ..widgets.text import caption
+
+TITLE = "The weighting function"
+TEXT = r"""
+Most pairs in $X$ were seen once or twice, and the logarithm of such a count is mostly luck. A few, such as *of the*,
+were seen thousands of times and say little.
+
+So GloVe weighs each pair's error:
+
+$$
+f(x)=\min\bigl(1,\ (x/x_{\max})^{a}\bigr)
+$$
+
+It is 0 at 0, never falls, and stops growing at $x_{\max}$.
+
+The charts set $f$ beside no weighting at all. A model fits best where its weight lies.
+"""
+QUESTION = "What goes wrong with equal weights? And with no cap?"
+ANSWER = (
+    "With equal weights, the many rare pairs take most of the weight, so the vectors chase noise and fit the "
+    "well-measured counts worse. With no cap (try the largest $x_{\\max}$ and $a=1$), the commonest pairs take over."
+)
+
+
+def show() -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        x_max = link.choose("Count cap xₘₐₓ", "cap", (1, 3, 10, 30, 100, 1000, 10_000), 100, st.select_slider)
+    with right:
+        power = link.slide("Power a", "a", 0.0, 1.0, 0.75, step=0.25)
+    ours, equal, count = (
+        Pen("With f", COLOURS[0]),
+        Pen("Equal weights", COLOURS[3], "dash"),
+        axis("Count X", True, dtick=1),
+    )
+    found = {
+        ours: by_count(sample("sotu"), trained("sotu", "glove", x_max=x_max, power=power)),
+        equal: by_count(sample("sotu"), trained("sotu", "glove", weight="uniform")),
+    }
+    with left:
+        draw(
+            lines(
+                [(pen, x, share) for pen, (x, share, _) in found.items()],
+                count,
+                axis("Share of all weight", tickformat=".0%"),
+                260,
+            ),
+            "lesson",
+        )
+    with right:
+        draw(
+            lines(
+                [(pen, x, error) for pen, (x, _, error) in found.items()],
+                count,
+                axis("Mean error in log X", rangemode="tozero"),
+                260,
+            ),
+            "errors",
+        )
+    draw(
+        lines([(ours, *weight_curve(GloVe(x_max=x_max, power=power)))], count, axis("f(X)", range=[0, 1.05]), 170),
+        "weights",
+    )
+    caption(
+        f"Two GloVe models, trained just now on the {COMMON_WORDS:,} commonest words of the State of the Union addresses."
+    )
+    show_source("glove")

@@ -1,0 +1,67 @@
+import numpy as np
+import streamlit as st
+
+from engine.lessons.fitting import context_shares, near, tail_shares
+from engine.lessons.samples import COMMON_WORDS, sample, trained
+from engine.models import model_class
+from engine.training.solver import Diverged
+
+from ..charts.look import GREY, Pen, axis, lines, model_pen
+from ..widgets import link
+from ..widgets.figure import draw
+from ..widgets.source import show_source
+from ..widgets.tables import table
+from ..widgets.text import caption, note
+
+TITLE = "From word2vec to GloVe"
+TEXT = r"""
+Gather skip-gram's windows, and it too is a sum over $X$: a weighted cross-entropy $\sum_i X_i\,H(P_i,Q_i)$.
+
+Normalising $Q_i$ is costly. And each context costs $-P\log Q$, so the long tail of unlikely contexts makes up more of
+the loss than of the text.
+
+Four small changes lead to GloVe: drop the normalising, compare logarithms, cap the weights, add biases.
+
+**LSA** stands apart. It asks only which words share a document, so it finds topics, and is blind to windows.
+"""
+QUESTION = "Why take logarithms before squaring the error?"
+ANSWER = (
+    "Counts run from 0.1 to tens of thousands, so a squared error in the counts is all about the few largest, and its "
+    "slope can overflow: choose *Squared error* and untick the bound. Logarithms put every pair on one scale."
+)
+STEPS = ("skipgram", "squared-error", "log-squares", "capped-weights", "glove")
+
+
+def show() -> None:
+    corpus = sample("sotu")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = link.choose(
+            "Objective", "objective", {step: f"{at}. {model_class(step).title}" for at, step in enumerate(STEPS, 1)}
+        )
+        word = link.text("Word", "about", "tax")
+        bounded = link.tick("Bound the slopes", "bounded", True)
+    st.latex(model_class(name).formula)
+    caption(model_class(name).about)
+    counted, by_softmax = context_shares(corpus, trained("sotu", "skipgram"), word)
+    places, x = np.arange(1, len(counted) + 1), axis("Contexts, likeliest first", True, dtick=1)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        try:
+            fitted = context_shares(corpus, trained("sotu", name, **({} if bounded else {"max_slope": 0})), word)[1]
+            series = [(model_pen(name), places, fitted), (Pen("Counted", GREY), places, counted)]
+            draw(lines(series, x, axis("P(context | word)", True, dtick=1), 250), "lesson")
+        except Diverged:
+            note(f"It overflowed. {getattr(model_class(name), 'overflow', '')}", "warning")
+    with right:
+        text, loss = tail_shares(counted, by_softmax)
+        series = [
+            (Pen("Of the cross-entropy", model_pen("skipgram").colour), places, loss),
+            (Pen("Of the text", GREY), places, text),
+        ]
+        draw(lines(series, x, axis("Share from here on", tickformat=".0%"), 250), "tail")
+    rows = [[model_class(each).title, ", ".join(near(corpus, trained("sotu", each), word))] for each in (*STEPS, "lsa")]
+    table("objectives", ["Model", f"Nearest to {word}"], rows)
+    caption(
+        f"Each was trained for a moment on the {COMMON_WORDS:,} commonest words of the State of the Union addresses."
+    )
+    show_source(name)

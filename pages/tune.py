@@ -1,0 +1,130 @@
+"""Tune: vary one setting, or search many."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine.corpus.options import CorpusOptions
+from engine.errors import WordlabError
+from engine.models import MODELS, model_class
+from engine.models.gradient import PRESETS
+from engine.settings import Spec, spelled
+from engine.tuning import background
+from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
+from engine.tuning.studies import Studies
+from pages.shell.visitor import FIRST_MODELS, desk
+from pages.widgets import link
+from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
+from pages.widgets.forms import settings_form
+from pages.widgets.study import study_view
+from pages.widgets.text import caption, friendly, note
+
+GOALS = {"rank": "Held-out rank", "WS-353": "WS-353", "SimLex-999": "SimLex-999", "analogies": "Analogies"}
+
+
+def show() -> None:
+    form, results, elsewhere = st.container(), st.container(), st.container()
+    with elsewhere:
+        address = storage_address()
+    studies = background.studies_at(address)
+    plans = background.visible(studies, desk())
+    with form, st.expander("A new sweep" if plans else "Your first sweep", expanded=not plans), friendly():
+        setup(studies)
+    with results:
+        if not plans:
+            note("A sweep trains a model many times with different settings. Its trials will appear here as they end.")
+            return
+        titles = {name: f"{name} ({', '.join(plan.space)})" for name, plan in plans.items()}
+        for at, name in enumerate(link.several("Studies", "study", titles, list(plans)[:1], max_selections=4), 1):
+            study_view(studies, name, at, follow=studies.is_shared)
+
+
+def storage_address() -> str | None:
+    if not desk().is_teacher:
+        return None
+    with st.expander("Follow studies in a shared database"):
+        link.kept().setdefault("storage", "")  # never taken from a link, and never put in one
+        about = (
+            "Start wordlab sweep --study NAME --storage ADDRESS on each machine. Leave this empty for the usual store."
+        )
+        return (
+            link.text(
+                "Storage address",
+                "storage",
+                linked=False,
+                type="password",
+                placeholder="postgresql://…",
+                help=about,
+                autocomplete="off",
+            )
+            or None
+        )
+
+
+def setup(studies: Studies) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        mode = link.switch("Kind", "sweep", {"one": "One setting at a time", "search": "Search"})
+        choice = corpus_choice()
+        models = {model.name: model.title for model in MODELS} | {"both": "GloVe and WordRank, with one budget each"}
+        chosen = link.choose("Model", "tuned", models, "both")
+        goal = link.choose("Goal", "goal", GOALS)
+    source, names = corpus_input(choice), list(FIRST_MODELS) if chosen == "both" else [chosen]
+    specs = {
+        name: spec for name, spec in searchable(names[0]).items() if all(name in searchable(other) for other in names)
+    }
+    titles = {name: f"{spec.label} ({name})" for name, spec in specs.items()}
+    space, seeds, budget = one_setting(specs, titles) if mode == "one" else search(specs, titles)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        preset = link.choose("Preset of each trial", "trial_preset", PRESETS, width=200)
+        with st.popover("Corpus settings"):
+            options = CorpusOptions.of(settings_form(CorpusOptions, fold=False))
+        pressed = st.button("Start the sweep", type="primary")
+    caption(
+        "Every trial is judged on the same pairs or questions. A search's winner is then tested on others, which it never saw."
+    )
+    if pressed:
+        with st.spinner("Reading and counting the corpus…"):
+            corpus = load(source, options)
+            fixed = [{"preset": preset} if "preset" in model_class(name).specs() else {} for name in names]
+            plans = [
+                Plan.make(corpus, name, each, space, goal, seeds, desk().owner)
+                for name, each in zip(names, fixed, strict=True)
+            ]
+            link.kept()["study"] = background.start(studies, desk(), corpus, plans, budget)
+        st.rerun()
+
+
+def one_setting(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Range], int, dict[str, float]]:
+    with st.container(horizontal=True):
+        name = link.choose("Setting", "vary", titles, "rate")
+        typed = link.words(
+            "Values", f"values.{name}", [spelled(value) for value in some_values(specs[name])], help=specs[name].help
+        )
+        seeds = link.switch("Seeds for each", "repeats", (1, 2, 3, 5), 2)
+    return {name: list(dict.fromkeys(specs[name].parse(name, value) for value in typed))}, seeds, {}
+
+
+def search(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Range], int, dict[str, float]]:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = link.several(
+            "Settings to search", "search", titles, [name for name in USUAL if name in specs] or list(specs)[:1]
+        )
+        amount = link.slide("Budget", "budget", 1, 100, 20, width=220)
+        unit = link.switch("In", "unit", ("trials", "minutes"))
+    space: dict[str, Any] = {}
+    for column, name in zip(st.columns(4) * len(names), names, strict=False):
+        with column:
+            usual, label = (
+                [spelled(value) for value in specs[name].search],
+                "low, high" if specs[name].is_number else "choices",
+            )
+            space[name] = link.words(f"{name}: {label}", f"range.{name}", usual, help=specs[name].help)
+    if not space:
+        raise WordlabError("Choose at least one setting to search.")
+    return {name: [specs[name].parse(name, end) for end in ends] for name, ends in space.items()}, 0, {unit: amount}
+
+
+if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
+    from pages.shell.router import route
+
+    route()
