@@ -75,7 +75,8 @@ def scoreboard(runs: Sequence[Shown], views: Sequence[View]) -> None:
     table("scoreboard", ["", *(each.label for each in runs)], rows)
     caption(
         "Similarity is Spearman's correlation with people's ratings, × 100, with a 95% bootstrap interval: where two "
-        "intervals overlap widely, the gap may be chance. Analogies are the % answered. Lower is better only for the rank."
+        "intervals overlap widely, the gap may be chance. Analogies are the % answered. Lower is better only for "
+        "the rank."
     )
     sections = [
         [f"{name}: {part}", *(Cell(*s.sections[part].parts()) for s in scores)]

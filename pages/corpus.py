@@ -64,9 +64,8 @@ def reading(corpus: Corpus) -> None:
     encodings = ", ".join(dict.fromkeys(each.encoding for each in readings))
     units = " or ".join(dict.fromkeys(_UNITS.get(each.documents, "") for each in readings))
     wrapped = corpus.options.documents == "auto" and "paragraph" in units
-    caption(
-        f"Read {len(readings):,} file{'s' * (len(readings) != 1)} as {encodings}. A document is {units}{', since the text is hard-wrapped' * wrapped}."
-    )
+    files, why = f"{len(readings):,} file{'s' * (len(readings) != 1)}", ", since the text is hard-wrapped" * wrapped
+    caption(f"Read {files} as {encodings}. A document is {units}{why}.")
     for doubt in [each.doubt for each in readings if each.doubt][:3]:
         note(doubt, "warning")
     for number, tokens in enumerate(profile.preview(corpus, 3, 12), 1):

@@ -37,7 +37,8 @@ def show() -> None:
     with right:
         epoch = epoch_choice(runs)
     views = {"all": "Distribution", "word": "One word", "bound": "WordRank's bound", "fit": "GloVe's fit"}
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium") as controls:
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+    with controls:
         view = link.switch("View", "ranks", views)
     with friendly():
         if view == "all":
@@ -89,16 +90,16 @@ def spread(runs: Sequence[Shown], epoch: int | None, pairs: str, band: str | Non
         else f"a fixed sample of {ranked:,} words, weighted to stand for all"
     )
     caption(
-        f"{epochs}. Rests on {series[0][2]:,} pairs, of {sample}; each occurrence counts by its window weight. The grey "
-        "baselines order contexts with no model at all. Ranking is WordRank's own objective, so this favours it; the "
-        "last two columns below favour GloVe."
+        f"{epochs}. Rests on {series[0][2]:,} pairs, of {sample}; each occurrence counts by its window weight. "
+        "The grey baselines order contexts with no model at all. Ranking is WordRank's own objective, so this "
+        "favours it; the last two columns below favour GloVe."
     )
     records = {each.label: each.run.history[each.view(epoch).epoch] for each in runs}
     rows = []
     for pen, ranks, count in series:
         summary, record = ranks.summary(), records.get(pen.label, {})
         fits = [f"{record[name]:.2f}" if name in record else "–" for name in ("count_fit", "ratio_fit")]
-        medians = [each.part(pairs, name)[0].summary().get("median") for each in [dict(found)[pen]] for name in BANDS]
+        medians = [dict(found)[pen].part(pairs, name)[0].summary().get("median") for name in BANDS]
         by_band = " / ".join("–" if median is None else f"{median:,.0f}" for median in medians)
         rows.append(
             [

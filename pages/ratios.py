@@ -52,7 +52,7 @@ def show() -> None:
         if words:
             draw(probe_scatter(i, j, words, p_i, p_j, list(probes)), "probes")
         caption(
-            f"The {len(words):,} best-counted probes that occur with both. Far from the line, a probe tells the two apart."
+            f"The {len(words):,} commonest probes that occur with both. Far from the line, they tell the two apart."
         )
     with right, friendly():
         heading("The passages behind a count")
@@ -67,14 +67,14 @@ def table_and_notes(corpus: Corpus, runs: Sequence[Shown], i: str, j: str, probe
     if probes:
         ratio_table(corpus.whole, i, j, probes, [(each.label, each.run.model, each.view().vectors) for each in same])
     caption(
-        f"Counted over all of {corpus.name}. Small figures: the weighted count X, and how many times the pair occurred; "
-        f"⚠ marks fewer than {ratios.FEW} on one side, too few to trust. Rank 0 is best. The models saw only the training share."
+        f"Counted over all of {corpus.name}. Small figures: the weighted count X, and how many times the pair "
+        f"occurred; ⚠ marks fewer than {ratios.FEW} on one side, too few to trust. Rank 0 is best. The models saw "
+        "only the training share."
     )
     for each in runs:
         if each not in same:
-            caption(
-                f"{each.label} is left out: it has {'other counts' if each.run.model.has_contexts else 'no context scores'}."
-            )
+            why = "other counts" if each.run.model.has_contexts else "no context scores"
+            caption(f"{each.label} is left out: it has {why}.")
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

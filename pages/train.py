@@ -34,7 +34,7 @@ def setup(is_first: bool) -> None:
         others = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
         names += link.several("More models", "more", others, placeholder="Skip-gram, LSA, …")
         pressed = st.button("Train", type="primary", icon=":material/play_arrow:", width=170, disabled=not names)
-    source = corpus_input(choice)
+    source = corpus_input(choice, describe=is_first)
     problems = st.container()
 
     # A new label is a new expander, so it folds away once there are curves to see.

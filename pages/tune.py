@@ -65,7 +65,7 @@ def setup(studies: Studies) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mode = link.switch("Kind", "sweep", {"one": "One setting at a time", "search": "Search"})
         choice = corpus_choice()
-        models = {model.name: model.title for model in MODELS} | {"both": "GloVe and WordRank, with one budget each"}
+        models = {model.name: model.title for model in MODELS} | {"both": "GloVe and WordRank alike"}
         chosen = link.choose("Model", "tuned", models, "both")
         goal = link.choose("Goal", "goal", GOALS)
     source, names = corpus_input(choice), list(FIRST_MODELS) if chosen == "both" else [chosen]
@@ -79,9 +79,7 @@ def setup(studies: Studies) -> None:
         with st.popover("Corpus settings"):
             options = CorpusOptions.of(settings_form(CorpusOptions, fold=False))
         pressed = st.button("Start the sweep", type="primary")
-    caption(
-        "Every trial is judged on the same pairs or questions. A search's winner is then tested on others, which it never saw."
-    )
+    caption("All trials are judged on the same pairs or questions. A search's winner is then tested on unseen ones.")
     if pressed:
         with st.spinner("Reading and counting the corpus…"):
             corpus = load(source, options)

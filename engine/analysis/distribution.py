@@ -8,7 +8,7 @@ from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..errors import WordlabError
-from ..measures.panel import Panel, choose_panel
+from ..measures.panel import CLOSE_LOOK, Panel, choose_panel
 from ..measures.ranks import Ranks, Scorer, baselines, rank_pairs
 from ..memo import memo
 from ..models.gradient import GradientModel
@@ -18,7 +18,6 @@ from .view import View
 
 PAIRS = ("held-out", "seen", "unseen", "training")  # seen and unseen split the held-out pairs
 BANDS = ("frequent", "middling", "rare")
-_SCORES = 9e6  # so every word is ranked up to 3,000 words
 _POINTS = 2500  # in a scatter
 
 
@@ -45,7 +44,7 @@ class Distribution:
         return Ranks(np.flatnonzero(weights), weights[weights > 0]), int(self.pairs[np.ix_(seen, bands)].sum())
 
 
-def _panel(corpus: Corpus, scores: float = _SCORES) -> Panel:
+def _panel(corpus: Corpus, scores: float = CLOSE_LOOK) -> Panel:
     return choose_panel(corpus.tokens.frequency[: len(corpus.words)], scores)
 
 

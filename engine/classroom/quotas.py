@@ -22,6 +22,7 @@ class Quotas(Settings):
 
     def __str__(self) -> str:
         return (
-            f"Each student may upload {self.upload_mb:,} MB at a time, have {self.jobs} jobs queued or running, and keep "
-            f"{self.disk_mb:,} MB of runs. One training may use {self.memory_mb:,} MB of memory and {self.draws_m:,} million draws."
+            f"Each student may upload {self.upload_mb:,} MB at a time, have {self.jobs} jobs queued or running, "
+            f"and keep {self.disk_mb:,} MB of runs. One training may use {self.memory_mb:,} MB of memory and "
+            f"{self.draws_m:,} million draws."
         )

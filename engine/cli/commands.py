@@ -173,9 +173,9 @@ def _settings(args: Namespace) -> Result:
 
 
 def _sweep(args: Namespace) -> Result:
-    from ..tuning.studies import Studies
     from ..tuning.plan import Plan, parse_range
     from ..tuning.report import report
+    from ..tuning.studies import Studies
     from ..tuning.sweep import Sweep
 
     if args.trials < 0 or args.heartbeat < 1 or not (args.minutes is None or args.minutes > 0):

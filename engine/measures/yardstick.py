@@ -7,7 +7,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..models.vectors import Vectors
-from .panel import choose_panel
+from .panel import CLOSE_LOOK, choose_panel
 from .ranks import Ranks, rank_pairs
 
 
@@ -15,7 +15,7 @@ class Yardstick:
     """The pairs, window and candidate contexts are `corpus`'s. A word or context that the vectors lack takes the
     worst rank, so that leaving words out never helps. All vocabularies of one text are prefixes of one list."""
 
-    def __init__(self, corpus: Corpus, share: Share = Share.HELD_OUT, scores: float = 1e7) -> None:
+    def __init__(self, corpus: Corpus, share: Share = Share.HELD_OUT, scores: float = CLOSE_LOOK) -> None:
         self.counts = corpus.counts_of(share)
         self.panel = choose_panel(corpus.tokens.frequency[: self.counts.size], scores)
         if not self.counts.rows(self.panel.words).pairs:

@@ -34,7 +34,7 @@ class Model(Settings, ABC):
     def automatic(self, corpus: Corpus) -> dict[str, Any]:
         """A value for each setting that may be left on auto."""
         words = len(corpus.words)
-        return {"dim": min(words, 16) if words < 1000 else 50 if words < 20_000 else 100}
+        return {"dim": min(words, 16) if words < 1000 else 50 if words < 5000 else 100}
 
     def resolved(self, corpus: Corpus) -> Self:
         """This model with nothing left on auto."""

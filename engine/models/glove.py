@@ -133,11 +133,11 @@ class GloVe(GradientModel):
         return word, context
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
-        if self.solver == "adagrad":  # an epoch is one pass over Ω
-            passes = (5, 15, 50)[PRESETS.index(self.preset)]
-            each = corpus.counts.pairs * -(-20_000 // corpus.counts.pairs)
-            return {"epochs": passes, "work": each * (self.epochs or passes), "rate": 0.05, "decay": 0.0, "group": 1}
-        return {"work": self.work(corpus, 2, 10, 30), "rate": 0.05, "decay": 0.005, "group": 16}
+        if self.solver == "adagrad":  # an epoch is one pass over Ω, or several if Ω is tiny
+            passes, pairs = (5, 15, 50)[PRESETS.index(self.preset)], corpus.counts.pairs
+            return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
+        # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
+        return {**super().tuned(corpus), "max_slope": 2.0}
 
 
 @kernel

@@ -46,6 +46,7 @@ class Fused(NamedTuple):
 class GradientModel(Model):
     has_rivals: ClassVar[bool] = False
     start_size: ClassVar[float] = 0.3  # the length of a random starting vector
+    bias_pace: ClassVar[float] = 0.1  # a bias is hit by every word, so it steps more gently than a vector
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
 
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
@@ -86,8 +87,14 @@ class GradientModel(Model):
         rare=True,
         when=_SAMPLED,
     )
-    max_slope: float = setting(
-        8.0, "Slope bound", "No score's slope counts for more than this; 0 is off.", low=0, high=1e9, rare=True
+    max_slope: float | None = setting(
+        None,
+        "Slope bound",
+        "No score's slope counts for more than this; 0 is off.",
+        kind=float,
+        low=0,
+        high=1e9,
+        rare=True,
     )
     step: str | None = setting(
         None,
@@ -151,12 +158,14 @@ class GradientModel(Model):
         return 0
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
-        """The sampled solver's total draws ("work"), rate, decay and group size for this corpus and preset."""
-        return {"work": self.work(corpus, 2, 10, 30), "rate": 0.05, "decay": 0.005, "group": 16}
+        """Values for the solver's settings on this corpus and preset. It must give `epochs` and `draws`."""
+        return {**self.schedule(corpus, 3, 12, 30), "rate": 0.04, "decay": usual_decay(corpus) / 2, "group": 16}
 
-    def work(self, corpus: Corpus, *per_pair: float) -> int:
-        """Total draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
-        return round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
+    def schedule(self, corpus: Corpus, *per_pair: float) -> dict[str, Any]:
+        """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
+        work = round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
+        epochs = self.epochs or (10 if self.preset == "quick" else 20)
+        return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:
         if not corpus.counts.pairs:
@@ -164,9 +173,7 @@ class GradientModel(Model):
                 f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
                 "Put several words on a line, lower the minimum count, or count paragraphs as documents."
             )
-        values = {**super().automatic(corpus), "epochs": 10 if self.preset == "quick" else 20, **self.tuned(corpus)}
-        work = values.pop("work")
-        return {**values, "draws": -(-work // (self.epochs or values["epochs"]))}
+        return {**super().automatic(corpus), "max_slope": 8.0, **self.tuned(corpus)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -190,6 +197,15 @@ class RivalModel(GradientModel):
 
     def rival_count(self) -> int:
         return self.rivals or 32
+
+
+def usual_decay(corpus: Corpus) -> float:
+    """Less text needs more restraint: 0.025 at two million tokens, and 0.01 at sixteen."""
+    return two_figures(np.clip(0.025 * (len(corpus.tokens.ids) / 2e6) ** -0.45, 0.003, 0.025))
+
+
+def two_figures(value: float) -> float:
+    return float(f"{value:.2g}")
 
 
 def capped_power(values: Array, cap: float, power: float) -> Array:

@@ -66,7 +66,7 @@ class SkipGram(RivalModel):
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
         rivals = len(corpus.words) if len(corpus.words) <= FULL_SOFTMAX else 64
-        return {"work": self.work(corpus, 2, 10, 30), "rate": 0.03, "decay": 0.003, "group": 16, "rivals": rivals}
+        return {**self.schedule(corpus, 2, 10, 30), "rate": 0.04, "decay": 0.003, "group": 16, "rivals": rivals}
 
 
 @kernel

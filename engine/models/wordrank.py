@@ -20,7 +20,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..settings import setting
-from .gradient import PRESETS, Fused, Group, RivalModel, capped_power
+from .gradient import Fused, Group, RivalModel, capped_power, two_figures, usual_decay
 from .rank_bounds import hinge_bounds, logistic_bounds
 from .scored import Scored
 from .wordrank_slopes import RHOS, hinge_slopes, logistic_slopes
@@ -142,10 +142,8 @@ class WordRank(RivalModel):
 
     def loss(self, group: Group) -> "Tensor":
         margin = group.score[..., None] - group.rival
-        if self.bound == "hinge":
-            ell = (1 - margin).relu()
-        else:
-            ell = (-margin * _LN2).logaddexp(margin.new_zeros(())) / _LN2
+        zero = margin.new_zeros(())
+        ell = (1 - margin).relu() if self.bound == "hinge" else (-margin * _LN2).logaddexp(zero) / _LN2
         xi = ((group.worth * ell).sum(-1) + self.beta) / self.alpha
         return self.transform(xi, type(xi).log2)
 
@@ -187,18 +185,32 @@ class WordRank(RivalModel):
         return float(self.alpha / np.mean(ranks * self.transform_slope(self.xi(ranks))))
 
     def start_biases(self, counts: Counts, weights: Array) -> tuple[None, Array | None]:
-        return None, 0.7 * np.log(counts.row_sums(weights) + 1e-3) if self.bias else None
+        spread = 0.7 if self.bound == "hinge" else 1.2
+        return None, spread * np.log(counts.row_sums(weights) + 1e-3) if self.bias else None
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
         if self.solver == "two-stage":
-            epochs = (12, 20, 60)[PRESETS.index(self.preset)]
-            work = self.work(corpus, 3, 10, 60)
-            return {"epochs": epochs, "work": work, "rate": 0.3, "decay": 0.0, "group": 1, "rivals": 1, "bias": False}
+            return {
+                **self.schedule(corpus, 5, 30, 150),
+                "rate": 0.15,
+                "decay": 0.0,
+                "group": 1,
+                "rivals": 1,
+                "bias": False,
+            }
+        plan = self.schedule(corpus, 4, 12, 45)
+        # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
+        rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
+        decay, rivals = usual_decay(corpus), 32 if self.preset == "quick" else 48
+        if self.rho in ("inverse-log", "power") or self.alpha + self.beta < 50:
+            rate, rivals = 0.6 * rate, 2 * rivals  # these turn on the top ranks, which a few rivals estimate poorly
+        if self.bound == "logistic":
+            rate, decay = 2.3 * rate, 0.3 * decay  # a softer bound, so its scores must spread further
         return {
-            "work": self.work(corpus, 3, 15, 45),
-            "rate": 0.05,
-            "decay": 0.025,
+            **plan,
+            "rate": two_figures(rate),
+            "decay": two_figures(decay),
             "group": 32,
-            "rivals": 32,
+            "rivals": rivals,
             "bias": True,
         }

@@ -2,8 +2,8 @@
 
 Our loops are short (13 such values for 100 dimensions), and the automatic vectoriser spends longer on
 alias checks and remainders than on the arithmetic. Lanes support + − * / and comparisons, which give
-1.0 or 0.0 a lane and combine with &; a plain number on either side is spread over all lanes. Nothing checks bounds: every
-array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
+1.0 or 0.0 a lane and combine with &; a plain number on either side is spread over all lanes. Nothing checks
+bounds: every array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
 """
 
 import operator

@@ -5,9 +5,8 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 from weakref import WeakSet
 
 from filelock import Timeout
@@ -24,7 +23,6 @@ from .manifest import Leg, Status
 from .queue import queue
 from .run import Run
 
-T = TypeVar("T")
 LONGER_RATE = 0.5  # of the first leg's: a full restart would throw away much of what was learned
 _jobs: WeakSet["Job"] = WeakSet()
 
@@ -42,7 +40,9 @@ class Job:
         self._paused, self._stopping = paused, False
         self._pause_after = math.inf  # an epoch, when single-stepping
         self._doing, self._share = "counting pairs", 0.0
-        self._seconds = run.history[-1]["seconds"] if run.history else 0.0
+        last = run.history[-1] if run.history else {}
+        self._seconds = last.get("seconds", 0.0)  # at work, so not paused or queued
+        self._watching = last.get("watching", 0.0)  # the part of that spent on measures and snapshots
         self._lock = run.lock()
         try:
             self._lock.acquire(timeout=1)
@@ -180,17 +180,13 @@ class Job:
         trainer = Trainer(corpus, model, Checkpoint(run.vectors(), run.solver_state()) if run.history else None)
         if not run.history:
             run.update(basis=trainer.monitor.basis())
-            self._keep(*trainer.measure())
+            self._keep(trainer.measure)
         leg = legs[-1]
         for number in range(run.epoch + 1, leg.last + 1):
-            self._keep(
-                *self._drive(
-                    trainer,
-                    trainer.epoch(
-                        Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
-                    ),
-                )
+            self._drive(
+                trainer, Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
             )
+            self._keep(trainer.measure)
             if number < leg.last and has_converged(model, list(run.history)):
                 return f"J has converged, so training stopped after epoch {number}."
         return ""
@@ -204,26 +200,26 @@ class Job:
         self._gate()
         monitor = Monitor(run.corpus, model, None)
         run.update(basis=monitor.basis())
-        self._keep(Checkpoint(vectors, {}), monitor.measure(vectors))
+        self._keep(lambda: (Checkpoint(vectors, {}), monitor.measure(vectors)))
 
-    def _drive(self, trainer: Trainer, work: Generator[float, None, T]) -> T:
-        while True:
+    def _drive(self, trainer: Trainer, epoch: Epoch) -> None:
+        self._gate()
+        began = time.perf_counter()
+        for self._share in trainer.solver.run(epoch):
+            self._doing = trainer.solver.doing
+            self._seconds += time.perf_counter() - began
             self._gate()
             began = time.perf_counter()
-            try:
-                self._share = next(work)
-                self._doing = trainer.solver.doing
-            except StopIteration as end:
-                result: T = end.value
-                return result
-            finally:
-                self._seconds += time.perf_counter() - began
+        self._seconds += time.perf_counter() - began
 
-    def _keep(self, checkpoint: Checkpoint, record: Record) -> None:
-        self.run.add_epoch(
-            {"epoch": self.run.epoch + 1, "seconds": self._seconds, **record}, checkpoint.vectors, checkpoint.state
-        )
+    def _keep(self, measure: Callable[[], tuple[Checkpoint, Record]]) -> None:
+        began = time.perf_counter()
+        checkpoint, record = measure()
+        times = {"epoch": self.run.epoch + 1, "seconds": self._seconds, "watching": self._watching}
+        self.run.add_epoch({**times, **record}, checkpoint.vectors, checkpoint.state)
         self._share, self._doing = 0.0, ""
+        self._seconds += time.perf_counter() - began
+        self._watching += time.perf_counter() - began
 
 
 @atexit.register

@@ -31,7 +31,7 @@ class WarmUp:
 
     def _main(self, name: str, models: tuple[str, ...]) -> None:
         with suppress(WordlabError):  # the same error meets the user at Train, where it can be shown
-            self._task = "counting"
+            self._task = "the counts"
             self.corpus = load_corpus(name)
             _ = self.corpus.counts, self.corpus.held_out, self.corpus.training_frequency
             tiny = load_corpus("ice-steam")
@@ -41,7 +41,8 @@ class WarmUp:
                 assert isinstance(model, GradientModel)
                 trainer = Trainer(tiny, model)
                 trainer.monitor.basis()
-                list(trainer.epoch(Epoch(1, 0.01, 0.01)))
+                list(trainer.solver.run(Epoch(1, 0.01, 0.01)))
+                trainer.measure()
 
 
 @cache

@@ -17,8 +17,6 @@ _SLICE = 2e7  # numbers updated by a thread between two chances to pause
 
 
 class AdaGradSolver(Solver):
-    bias_pace = 1.0
-
     def __init__(self, model: GloVe, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
         self.pair_words, self.targets = counts.pair_words(), model.targets(counts.values)

@@ -34,14 +34,13 @@ def epochs(
     assert isinstance(model, GradientModel)
     trainer, last, history = Trainer(corpus, model), model.epochs or 1, list[Record]()
     for number in range(last + 1):
-        xi = trainer.solver.state.get("xi")
         if number:
             for _ in trainer.solver.run(
                 Epoch(number, *falling_rates(model.rate or 0, number, 1, last), number == last)
             ):
                 check()
-        if measured or xi is not None:
-            checkpoint, record = trainer.measure(xi)
+        if measured or model.solver == "two-stage":  # which stops by its measure of J
+            checkpoint, record = trainer.measure()
             vectors = checkpoint.vectors
         else:
             vectors, record = trainer.solver.vectors(), {}

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
@@ -40,11 +39,9 @@ def falling_rates(rate: float, epoch: int, first: int, last: int) -> tuple[float
 class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 
-    bias_pace: ClassVar[float] = 0.05  # a bias is hit by every word, so it steps more gently than a vector
-
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
-        self.parameters = Parameters.of(start, self.bias_pace)
+        self.parameters = Parameters.of(start, 1.0 if model.solver == "adagrad" else model.bias_pace)
         self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors

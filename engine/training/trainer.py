@@ -1,7 +1,6 @@
 """One model on one corpus, an epoch at a time."""
 
 import math
-from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +13,7 @@ from ..models.vectors import Vectors
 from .adagrad import AdaGradSolver
 from .fused import FusedSolver
 from .monitor import Monitor
-from .solver import Diverged, Epoch, Solver
+from .solver import Diverged, Solver
 from .two_stage import TwoStageSolver
 
 Record = dict[str, float]
@@ -46,17 +45,14 @@ class Trainer:
             if _shapes(checkpoint.state) != _shapes(self.solver.state):  # a kernel would read out of bounds
                 raise WordlabError("This run's solver state is damaged, so it cannot go on. Train it again.")
             self.solver.state = checkpoint.state
+        self._last_xi = self.solver.state.get("xi")
 
-    def epoch(self, epoch: Epoch) -> Generator[float, None, tuple[Checkpoint, Record]]:
-        """Yields the share done, and returns the result. Raises Diverged."""
-        xi_before = self.solver.state.get("xi")
-        yield from self.solver.run(epoch)
-        return self.measure(xi_before)
-
-    def measure(self, xi_before: Array | None = None) -> tuple[Checkpoint, Record]:
+    def measure(self) -> tuple[Checkpoint, Record]:
+        """After a stage 2, the record has J̄ both before and after it. Raises Diverged."""
         vectors, xis = self.solver.vectors(), {}
-        if (xi := self.solver.state.get("xi")) is not None:
-            xis = {"bound": xi} if xi_before is None or xi_before is xi else {"bound": xi, "bound_before": xi_before}
+        if (xi := self.solver.state.get("xi")) is not None and self._last_xi is not None:
+            xis = {"bound": xi} if xi is self._last_xi else {"bound": xi, "bound_before": self._last_xi}
+            self._last_xi = xi
         record = self.monitor.measure(vectors, xis)
         if not all(map(math.isfinite, record.values())):
             raise Diverged
@@ -75,8 +71,8 @@ def divergence_advice(model: GradientModel, epoch: int) -> str:
     fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
     if rate < 1 < rate * decay * (model.group or 1):  # the shrinking itself overshoots zero
         fix = f"Lower the weight decay (decay, now {decay:g})"
-    if not 0 < model.max_slope <= 100:
-        fix += ", or set the slope bound (max_slope) to 8"
+    if not 0 < (model.max_slope or 0) <= 100:
+        fix += ", or leave the slope bound (max_slope) on auto"
     told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
     return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
 

@@ -13,7 +13,7 @@ from engine.arrays import Array
 from .labels import padded_range, place_labels
 from .look import COLOURS, GREY, RAMP, Pen, axis, chart, literal, short
 
-HEIGHT = 470
+HEIGHT = 420
 _FOUND, _PICKED = "#e6a800", "#009e73"
 
 
@@ -89,7 +89,8 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
     traces.append(
         scatter(
             list(spots),
-            mode="text",
+            mode="markers+text",
+            marker={"size": 7, "color": "rgba(0,0,0,0)"},
             text=texts,
             textposition=list(spots.values()),
             textfont={"size": 14},

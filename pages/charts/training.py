@@ -20,7 +20,7 @@ def _spans_decades(values: Sequence[float]) -> bool:
     return bool(values) and 0 < 20 * min(values) < max(values)
 
 
-def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 270) -> go.Figure:
+def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -> go.Figure:
     """For the two-stage solver, J̄ rises above J during stage 1 and drops back to it at each stage 2."""
     epochs, losses = _series(history, "epoch", "loss")
     traces = [Pen("J", pen.colour).line(epochs, losses, mode="lines+markers")]
@@ -48,7 +48,7 @@ def measure_chart(
     title: str,
     baselines: Mapping[str, Any] | None = None,
     x: str = "epoch",
-    height: int = 270,
+    height: int = 250,
 ) -> go.Figure:
     """A model with no epochs is a single point."""
     series = [(pen, *_series(history, x, measure)) for pen, history in runs]

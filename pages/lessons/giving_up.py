@@ -71,7 +71,8 @@ def show() -> None:
         made = updates(model, touch, link.slide("Update number", "update", 1, 12, 1))
         last = made[-1]
         caption(
-            f"u·(v − v′) = {last.margin:.3f}, so ℓ′ = {last.loss_slope + 0:g}. With η = {RATE}, r = 1 and ρ′(ξ) = {last.pull:.3f}, g = {last.g + 0:.3f}."
+            f"u·(v − v′) = {last.margin:.3f}, so ℓ′ = {last.loss_slope + 0:g}. "
+            f"With η = {RATE}, r = 1 and ρ′(ξ) = {last.pull:.3f}, g = {last.g + 0:.3f}."
         )
         rows = [
             [name, *(f"{x:.3f}, {y:.3f}" for x, y in pair)]

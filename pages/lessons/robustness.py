@@ -61,5 +61,6 @@ def results(running: Experiment) -> None:
     if task.wait(0) and not task.error:
         leads = running.leads()
         caption(
-            f"Over all seeds, WordRank is ahead at {leads['wordrank']} of the 8 levels, and GloVe at {leads['glove']}. At {leads['neither']}, they overlap or tie."
+            f"Over all seeds, WordRank is ahead at {leads['wordrank']} of the 8 levels, "
+            f"and GloVe at {leads['glove']}. At {leads['neither']}, they overlap or tie."
         )

@@ -71,7 +71,5 @@ def show() -> None:
         lines([(ours, *weight_curve(GloVe(x_max=x_max, power=power)))], count, axis("f(X)", range=[0, 1.05]), 170),
         "weights",
     )
-    caption(
-        f"Two GloVe models, trained just now on the {COMMON_WORDS:,} commonest words of the State of the Union addresses."
-    )
+    caption(f"Two GloVe models, trained just now on the {COMMON_WORDS:,} commonest words of the State of the Union.")
     show_source("glove")

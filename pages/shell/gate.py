@@ -26,16 +26,18 @@ class Gate:
         self.app, self.roll = app, roll
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or self.roll.visitor(HTTPConnection(scope).cookies.get(COOKIE)):
-            if not _asks_to_enter(scope):
-                await self.app(scope, receive, send)
-                return
+        if scope["type"] == "lifespan" or (self._is_inside(scope) and not _asks_to_enter(scope)):
+            await self.app(scope, receive, send)
+            return
         if scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
             return
         request = Request(scope, receive)
         response = await self._enter(request) if request.method == "POST" else _form(401)
         await response(scope, receive, send)
+
+    def _is_inside(self, scope: Scope) -> bool:
+        return self.roll.visitor(HTTPConnection(scope).cookies.get(COOKIE)) is not None
 
     async def _enter(self, request: Request) -> Response:
         body = b""

@@ -30,7 +30,7 @@ def corpus_choice() -> str:
     )
 
 
-def corpus_input(choice: str) -> str | Path | Source | Run | None:
+def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Run | None:
     """Draws whatever the choice needs next. None until there is a text."""
     if choice == "paste":
         pasted = link.text("Your text", "pasted", widget=st.text_area, linked=False, height=140)
@@ -48,7 +48,8 @@ def corpus_input(choice: str) -> str | Path | Source | Run | None:
         link.kept().setdefault("path", "")  # never taken from a link
         typed = link.text("File or folder", "path", linked=False).strip("\"'")
         return Path(typed).expanduser() if typed else None
-    caption(catalogue()[choice].about)
+    if describe:
+        caption(catalogue()[choice].about)
     return choice
 
 

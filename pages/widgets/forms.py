@@ -25,13 +25,8 @@ def setting_control(key: str, spec: Spec, default: Any) -> Any:
     value = link.value_of(key, default, lambda texts: spec.parse(key, texts[-1]))
     step = 1 if spec.kind is int else 0.01 if not spec.default or spec.high <= 1 else 0.05 if spec.high <= 4 else 1.0
     limits = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high), "step": step}
-    shown = {"format": "%d" if spec.kind is int else "%g", "placeholder": "auto" if automatic else spelled(default)}
-    value = link.control(_number, label, key, value, default, **limits, **shown, **about)
-    return default if value is None and not automatic else value
-
-
-def _number(label: str, **options: Any) -> Any:
-    return st.number_input(label, value=None, **options)  # with no value of its own, it can be cleared back to auto
+    shown = {"format": "%d" if spec.kind is int else "%g", "placeholder": "auto"}
+    return link.control(st.number_input, label, key, value, default, **limits, **shown, **about)
 
 
 def settings_form(

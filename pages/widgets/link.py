@@ -47,9 +47,16 @@ def control(
     widget: Callable[..., Any], label: str, key: str, value: Any, default: Any, linked: bool = True, **options: Any
 ) -> Any:
     """Draws `widget` showing `value`. Until the visitor changes it, it follows its default, which may change."""
-    name = f"control-{key}"
-    if name not in st.session_state or st.session_state[name] != value:
-        st.session_state[name] = value
+    turns = st.session_state.setdefault("turns", {})
+    if st.session_state.get(f"control-{key}-{turns.setdefault(key, 0)}", value) != value:
+        turns[key] += 1  # changed from outside, and a widget keeps its own value for as long as it keeps its key
+    name = f"control-{key}-{turns[key]}"
+    if widget is st.number_input and default is None:  # it can be cleared back to auto only if it starts empty
+        st.session_state[name], options["value"] = value, None
+    elif widget is st.selectbox:
+        options["index"] = options["options"].index(value)
+    else:
+        options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
     widget(label, key=name, on_change=lambda: kept().update({key: st.session_state[name]}), **options)
     if linked:
         values = value if isinstance(value, list) else [value]

@@ -51,9 +51,9 @@ def live_view(runs: Sequence[Shown]) -> None:
 
 
 def _progress(runs: Sequence[Shown]) -> None:
-    bars, buttons = st.columns([5, 3], vertical_alignment="center")
-    with bars.container(gap="xxsmall"):
-        for each in runs:
+    bars, buttons = st.columns([7, 3], vertical_alignment="center")
+    for column, each in zip(bars.columns(min(2, len(runs))) * len(runs), runs, strict=False):
+        with column:
             run_bar(each.run, each.pen)
     with buttons.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         _controls([each.run for each in runs])
@@ -126,28 +126,21 @@ def _curves(runs: Sequence[Shown]) -> None:
     with left:
         _watch([each for each in runs if each.run.epoch >= 0])
         if losses:
-            rests = (
-                "exact"
-                if basis.get("exact", True)
-                else f"estimated from a fixed sample of {basis.get('words', 0):,} words"
-            )
-            caption(
-                f"Each loss has its own unit, so compare models by rank. J leaves out weight decay, and is {rests}."
-            )
+            sample = f"estimated from a fixed sample of {basis.get('words', 0):,} words"
+            rests = "are exact" if basis.get("exact", True) else f"are {sample}; the Ranks page uses a larger one"
+            caption(f"Each loss has its own unit, and leaves out weight decay. These curves {rests}.")
         for each in runs:
             if each not in losses:
-                caption(
-                    f"{each.label} has no epochs or loss curve{'' if each in ranked else ', and no context scores to rank'}."
-                )
+                also = "" if each in ranked else ", and no context scores to rank"
+                caption(f"{each.label} has no epochs or loss curve{also}.")
     if not ranked:
         return
     with right:
         measure = link.value_of("measure", "median", lambda texts: texts[-1] if texts[-1] in MEASURES else "median")
         heading(f"Rank of {pairs} pairs: {'lower' if measure == 'median' else 'higher'} is better")
         draw(measure_chart(histories, measure, MEASURES[measure], basis.get("baselines")), "rank")
-        caption(
-            f"This measure favours WordRank, whose objective it is. It rests on {basis.get('pairs', 0):,} pairs. {' '.join(caveats([e.run for e in ranked]))}"
-        )
+        differences = " ".join(caveats([each.run for each in ranked]))
+        caption(f"On {basis.get('pairs', 0):,} pairs. This favours WordRank, whose objective it is. {differences}")
         link.choose("Measure", "measure", MEASURES, label_visibility="collapsed")
         heading("Fit of log counts: higher is better")
         draw(measure_chart(histories, "count_fit", "Correlation", height=230), "fit")
@@ -157,9 +150,12 @@ def _curves(runs: Sequence[Shown]) -> None:
 def _watch(runs: Sequence[Shown]) -> None:
     if not runs:
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        word = link.text("Watch a word's neighbours", "word", examples(runs[0].run.corpus, "watch")[0])
+    controls, lists = st.columns([1, 3.6])
+    with controls:
+        word = link.text("Neighbours of", "word", examples(runs[0].run.corpus, "watch")[0])
         kind = vector_kind()
-    for each in runs if word else ():
-        with friendly():
-            word_line(each.label, [found for found, _ in neighbours(each.view(kind=kind), word, 7)], each.pen.colour)
+    with lists:
+        for each in runs if word else ():
+            with friendly():
+                found = neighbours(each.view(kind=kind), word, 6)
+                word_line(each.label, [near for near, _ in found], each.pen.colour)

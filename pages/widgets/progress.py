@@ -43,9 +43,8 @@ def run_bar(run: Run, pen: Pen) -> None:
         parts.append(f"{duration(left)} left")
     elif run.history and run.has_text:
         parts.append(f"took {duration(run.history[-1]['seconds'])}")
-    if run.has_text and (legs or not isinstance(run.model, GradientModel)):
-        parts.append(describe(run.model))
-    bar(share, pen.label, " · ".join(parts), pen.colour)
+    is_placed = run.has_text and (legs or not isinstance(run.model, GradientModel))
+    bar(share, pen.label, " · ".join(parts), pen.colour, describe(run.model) if is_placed else "")
 
 
 def follow(runs: Sequence[tuple[Run, Pen]]) -> None:

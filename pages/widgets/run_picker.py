@@ -104,7 +104,7 @@ def offer_missing(chosen: Sequence[Run]) -> bool:
         return False
     if not all(missing):
         note(
-            "This link names a run that is not here, and was trained on someone's own text. Ask them to share or export it.",
+            "This link's run is not here, and needs someone's own text. Ask them to share or export it.",
             "warning",
         )
     with friendly():
@@ -157,9 +157,8 @@ def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
             note(str(error), "warning")
     if not ready:
         if not offered and not any(runner.status(run) in ACTIVE for run in chosen):
-            note(
-                f"{purpose} {'Choose a run above.' if visible else 'There are no runs yet: the first takes a few seconds.'}"
-            )
+            advice = "Choose a run above." if visible else "There are no runs yet: the first takes a few seconds."
+            note(f"{purpose} {advice}")
             st.page_link(page("train"), label="Go to Train", icon=":material/arrow_forward:")
         st.stop()
     return ready

@@ -70,7 +70,8 @@ def _progress(studies: Studies, found: Report, running: bool, at: int) -> None:
     )
     left, right = st.columns([3, 1], vertical_alignment="center")
     with left:
-        detail = f"{state} · {found.judged} trials · {found.minutes:.1f} min · {'lower' if plan.goal == 'rank' else 'higher'} is better"
+        better = "lower" if plan.goal == "rank" else "higher"
+        detail = f"{state} · {found.judged} trials · {found.minutes:.1f} min · {better} is better"
         bar(found.spent, f"{model_class(plan.model).title} on {plan.corpus}", detail, model_pen(plan.model).colour)
     with right.container(horizontal=True, horizontal_alignment="right"):
         if running and task:

@@ -29,9 +29,8 @@ def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
     head = "".join(f"<th>{escape(title)}</th>" for title in header)
     lines = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in body)
     with st.container(gap=None):
-        st.html(
-            f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}"><thead><tr>{head}</tr></thead><tbody>{lines}</tbody></table></div>'
-        )
+        inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
+        st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
         csv_button(name, [header, *body])
 
 

@@ -31,11 +31,12 @@ def word_line(label: str, words: Iterable[str], colour: str = "") -> None:
     st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(label)}</b> {chips}</p>')
 
 
-def bar(share: float, label: str, detail: str = "", colour: str = "#56b4e9") -> None:
+def bar(share: float, label: str, detail: str = "", colour: str = "#56b4e9", below: str = "") -> None:
     filled = f'<div style="width:{100 * share:.1f}%;background:{colour}"></div>'
     st.html(
         f'<div class="wl-progress"><b>{escape(label)}</b> <span class="wl-caption">{escape(detail)}</span>'
-        f'<div class="wl-bar" role="progressbar" aria-valuenow="{100 * share:.0f}">{filled}</div></div>'
+        f'<div class="wl-bar" role="progressbar" aria-valuenow="{100 * share:.0f}">{filled}</div>'
+        f'<p class="wl-caption">{escape(below)}</p></div>'
     )
 
 

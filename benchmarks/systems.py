@@ -1,0 +1,137 @@
+"""Each system, from a text file to vectors on disk: 100 dimensions, window 10, minimum count 5, no cap."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from engine.measures.scores import Embedding
+from engine.runs.run import Run
+from engine.runs.vector_files import read_vectors
+
+from .measure import WORDLAB, Cost, timed
+
+CORPUS_FLAGS = ["--window", "10", "--min-count", "5", "--max-vocab", "0", "--holdout", "0", "--documents", "lines"]
+
+_GENSIM = """
+import json, sys
+import numpy as np
+from gensim.models import Word2Vec
+text, out, settings = sys.argv[1:]
+model = Word2Vec(corpus_file=text, sg=1, vector_size=100, min_count=5, **json.loads(settings))
+np.savez(out, words=model.wv.index_to_key, word=model.wv.vectors, context=model.syn1neg)
+"""
+
+
+@dataclass(frozen=True)
+class Job:
+    text: Path
+    scratch: Path
+    seed: int
+    threads: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cost: Cost
+    candidates: list[Embedding] = field(default_factory=list)  # each score is that of the best
+    counting: Cost | None = None
+    facts: dict[str, float] = field(default_factory=dict)
+
+
+def ours(model: str, preset: str, flags: list[str], job: Job) -> Outcome:
+    settings = [
+        "--model",
+        model,
+        "--preset",
+        preset,
+        "--dim",
+        100,
+        "--seed",
+        job.seed,
+        "--threads",
+        job.threads,
+        *flags,
+    ]
+    cost = timed([*WORDLAB, "train", job.text, *settings, *CORPUS_FLAGS, "--json"], job.scratch)
+    told = json.loads(cost.output)
+    run = Run.open(Path(told["run"]))
+    return Outcome(
+        cost, [Embedding(run.words, run.vectors().pick())], facts={name: told[name] for name in ("seconds", "watching")}
+    )
+
+
+def our_counts(job: Job) -> Outcome:
+    cost = timed([*WORDLAB, "counts", job.text, *CORPUS_FLAGS, "--json"], job.scratch)
+    return Outcome(cost, facts=json.loads(cost.output))
+
+
+def gensim(settings: dict[str, float], job: Job) -> Outcome:
+    """By its corpus_file path, which is its fastest."""
+    out = job.scratch / "gensim.npz"
+    cost = timed(
+        [
+            sys.executable,
+            "-c",
+            _GENSIM,
+            job.text,
+            out,
+            json.dumps({**settings, "seed": job.seed, "workers": job.threads}),
+        ]
+    )
+    with np.load(out) as saved:
+        words = saved["words"].tolist()
+        return Outcome(cost, [Embedding(words, saved["word"]), Embedding(words, saved["word"] + saved["context"])])
+
+
+def stanford(programs: Path, job: Job) -> Outcome:
+    """The recipe of its demo: 15 iterations with x_max 10. Its output is word + context vectors."""
+    vocabulary, counts, shuffled, out = (job.scratch / name for name in ("vocab", "counts", "shuffled", "vectors"))
+    counting = timed([programs / "vocab_count", "-min-count", 5], stdin=job.text, stdout=vocabulary)
+    counting += timed(
+        [programs / "cooccur", "-memory", 4, "-vocab-file", vocabulary, "-window-size", 10],
+        stdin=job.text,
+        stdout=counts,
+    )
+    counting += timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
+    settings = ["-x-max", 10, "-iter", 15, "-vector-size", 100, "-threads", job.threads, "-seed", job.seed + 1]
+    cost = counting + timed(
+        [programs / "glove", "-input-file", shuffled, "-vocab-file", vocabulary, "-save-file", out, *settings]
+    )
+    read = read_vectors("vectors.txt", out.with_suffix(".txt").read_bytes())
+    records = np.memmap(counts, [("word", "<i4"), ("context", "<i4"), ("count", "<f8")], "r")
+    facts = {
+        "vocabulary": len(vocabulary.read_bytes().splitlines()),
+        "pairs": len(records),
+        "total": float(records["count"].sum()),
+    }
+    return Outcome(cost, [Embedding(read.words, read.matrix)], counting, facts)
+
+
+def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Outcome]]:
+    place = ["--device", device]
+    listed: dict[str, Callable[[Job], Outcome]] = {
+        "counts": our_counts,
+        **{
+            f"wordrank-{preset}": partial(ours, "wordrank", preset, place)
+            for preset in ("quick", "standard", "thorough")
+        },
+        "glove-standard": partial(ours, "glove", "standard", place),
+        "gensim-defaults": partial(gensim, {}),
+        "gensim-tuned": partial(gensim, {"window": 10, "epochs": 20, "sample": 1e-4}),
+    }
+    return listed | ({"stanford-glove": partial(stanford, programs.resolve())} if programs else {})
+
+
+def torch_systems() -> dict[str, Callable[[Job], Outcome]]:
+    """The torch step on the CPU, to set beside wordrank-quick. These run only when named."""
+    return {
+        f"torch-{batch}": partial(
+            ours, "wordrank", "quick", ["--device", "cpu", "--set", "step=torch", "--set", f"batch={batch}"]
+        )
+        for batch in (256, 2048, 8192)
+    }

@@ -1,0 +1,104 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import engine
+from engine.cli import main
+
+from . import browser as browsing
+
+DATA = Path(__file__).parent / "data"
+WORDLAB = [sys.executable, "-m", "wordlab"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def need(present, what):
+    """A missing program skips a test on a laptop, but never in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDLAB_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("WORDLAB_STORAGE", raising=False)
+    yield tmp_path / "home"
+    shutil.rmtree(tmp_path / "home", ignore_errors=True)
+
+
+@pytest.fixture
+def ice():
+    return engine.load_corpus("ice-steam")
+
+
+@pytest.fixture
+def tiny():
+    """Eleven words, with counts both above and below the caps that the tests set."""
+    text = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog and the dog saw a bird\n" * 3
+    return engine.load_corpus(text=text, min_count=1, window=3, holdout=0)
+
+
+def train(corpus, model="glove", **settings):
+    return engine.train(corpus, model, progress=False, **settings)
+
+
+def brief(corpus, model="glove", **settings):
+    return train(corpus, model, **{"epochs": 4, "draws": 50_000, "device": "cpu", **settings})
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the command in this process. Gives its JSON or its text; or, if it was meant to fail, its message."""
+
+    def run(*arguments, status=0):
+        capsys.readouterr()
+        try:
+            ended = main([str(each) for each in arguments])
+        except SystemExit as exit:
+            ended = exit.code
+        out, err = capsys.readouterr()
+        assert ended == status, err
+        return err if status else json.loads(out) if "--json" in arguments else out
+
+    return run
+
+
+def in_process(*arguments, **options):
+    done = subprocess.run([*WORDLAB, *map(str, arguments), "--json"], capture_output=True, cwd=browsing.ROOT, **options)
+    assert done.returncode == 0, done.stderr.decode()
+    return json.loads(done.stdout)
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.005)
+    return found
+
+
+@pytest.fixture(scope="session")
+def browser():
+    need(browsing.CHROMIUM, "Chromium")
+    with browsing.chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    opened = browsing.new_page(browser)
+    yield opened
+    opened.context.close()

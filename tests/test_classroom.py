@@ -1,0 +1,161 @@
+import gzip
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import engine
+from engine.classroom.access import Access
+from engine.classroom.desk import ClassDesk
+from engine.classroom.quotas import Quotas
+from engine.classroom.roll import TRIES, Roll, TooManyTries, Visitor
+from engine.corpus.source import Source
+from engine.errors import WordlabError
+from engine.models import make_model
+from engine.runs.queue import FairQueue, queue
+from engine.runs.runner import runner
+from engine.tuning import background
+from engine.tuning.plan import Plan
+from engine.tuning.studies import Studies
+
+from .conftest import DATA, brief, wait_until
+
+SHORT = make_model("glove", epochs=2, draws=1000, device="cpu")
+
+
+def desk(name, **quotas):
+    return ClassDesk(Visitor(name, name == "teacher"), Quotas(**quotas))
+
+
+def ids(someone):
+    return [run.id for run in someone.runs()[0]]
+
+
+@pytest.fixture
+def busy(monkeypatch):
+    """The only slot is taken until this is called."""
+    monkeypatch.setattr(queue, "slots", 1)
+    ticket = queue.join("someone")
+    yield lambda: queue.leave(ticket)
+    queue.leave(ticket)
+    for run in runner.runs()[0]:
+        runner.end(run)
+
+
+def test_everyones_first_job_goes_before_anyones_second():
+    line = FairQueue(1)
+    tickets = [line.join(owner) for owner in "aaabbc"]
+    assert [line.place(ticket) for ticket in tickets] == [0, 3, 5, 1, 4, 2]
+    served = ""
+    while tickets:
+        (running,) = [ticket for ticket in tickets if ticket.admitted]
+        served += running.owner
+        tickets.remove(running)
+        line.leave(running)
+    assert served == "abcaba"
+
+
+def test_thirty_identical_requests_cost_one_training_and_stopping_only_leaves(ice, busy):
+    students = [desk(f"s{n}") for n in range(30)]
+    with ThreadPoolExecutor(8) as pool:
+        started = list(pool.map(lambda student: student.start(ice, [SHORT])[0], students))
+    (run,) = runner.runs()[0]
+    assert {each.id for each in started} == {run.id} and runner.job(run).place == 1
+    students[0].stop(run)
+    students[1].delete(run)
+    assert ids(students[0]) == ids(students[1]) == [] and not students[2].controls(run)
+    busy()
+    assert runner.wait(run, 120) and run.status == "finished" and ids(students[2]) == [run.id]
+
+
+def test_a_paused_run_gives_up_its_slot(ice, busy):
+    busy()
+    (paused,) = desk("ann").start(ice, [SHORT], paused=True)
+    (other,) = desk("bob").start(ice, [SHORT])
+    assert runner.wait(other, 120) and runner.status(paused) == "paused"
+
+
+def test_runs_are_private_until_shared(ice):
+    ann, bob, teacher = desk("ann"), desk("bob"), desk("teacher")
+    earlier, (run,) = brief(ice), ann.start(ice, [SHORT])
+    runner.wait(run)
+    assert (ids(ann), ids(bob), ids(teacher)) == ([run.id], [], [earlier.id])
+    ann.share(run, True)
+    teacher.share(earlier, True)
+    assert ids(bob) == [run.id, earlier.id]
+    for act in (
+        bob.delete,
+        bob.stop,
+        lambda r: bob.rename(r, "x"),
+        lambda r: bob.share(r, False),
+        lambda r: bob.carry_on(r, 1),
+    ):
+        for target in (run, earlier):
+            with pytest.raises(WordlabError, match="not yours"):
+                act(target)
+    ann.delete(run)
+    assert ids(bob) == [earlier.id]
+
+
+def test_studies_are_private(ice):
+    ann, bob, studies = desk("ann"), desk("bob"), Studies()
+    plan = Plan.make(ice, "glove", {"epochs": 1, "draws": 100}, {"dim": [2]}, "rank", 1, ann.owner)
+    (name,) = background.start(studies, ann, ice, [plan], {})
+    background.task_of(studies, name).wait()
+    background.delete(studies, bob, name)
+    assert (list(background.visible(studies, ann)), background.visible(studies, bob)) == ([name], {})
+
+
+def test_quotas(ice, busy):
+    with pytest.raises(WordlabError, match="limit of 1 MB"):
+        desk("a", upload_mb=1).admit(Source.from_text("a " * 600_000))
+    with pytest.raises(WordlabError, match="more than 1 MiB"):
+        engine.load_corpus(desk("a", upload_mb=1).admit(Source("a", (("a", gzip.compress(b"a " * 600_000)),))))
+    for quotas, settings, told in (
+        ({"memory_mb": 1}, {"dim": 900}, "of memory"),
+        ({"disk_mb": 1}, {"dim": 900}, "Delete some"),
+        ({}, {"draws": 10**9}, "million draws"),
+        ({}, {"threads": 4}, "one thread"),
+    ):
+        with pytest.raises(WordlabError, match=told):
+            desk("a", **quotas).start(ice, [make_model("glove", **settings)])
+    student = desk("a", jobs=2)
+    first, _ = student.start(ice, [SHORT, make_model("lsa")])
+    with pytest.raises(WordlabError, match="the limit is 2"):
+        student.start(ice, [make_model("ppmi-svd")])
+    student.stop(first)
+    wait_until(lambda: runner.wait(first, 0))
+    student.start(ice, [make_model("ppmi-svd")])
+    assert len(ids(student)) == 3
+
+
+def test_a_pass_names_its_holder_and_outlasts_a_restart():
+    roll = Roll("open sesame", "chalk")
+    ann, bob, teacher = (roll.admit(typed, "here") for typed in (" open sesame ", "open sesame", "chalk"))
+    assert Roll("open sesame", "other").visitor(ann) == roll.visitor(ann) != roll.visitor(bob)
+    assert roll.visitor(teacher).is_teacher and not roll.visitor(ann).is_teacher
+    assert [roll.visitor(bad) for bad in (None, "", "é", ann[:-1], f"{ann[:66]}{teacher[66:]}")] == [None] * 5
+    changed = Roll("new", "chalk")
+    assert changed.visitor(ann) is None and changed.visitor(changed.admit("new", "here", ann)) == roll.visitor(ann)
+
+
+def test_wrong_passphrases_are_rate_limited():
+    now = [0.0]
+    roll = Roll("right", "", lambda: now[0])
+    for _ in range(TRIES):
+        with pytest.raises(WordlabError, match="not the passphrase"):
+            roll.admit("", "here")
+    with pytest.raises(TooManyTries):
+        roll.admit("right", "here")
+    assert roll.admit("right", "there")
+    now[0] = 61
+    assert roll.admit("right", "here")
+
+
+def test_format_1_access_and_passes_still_open(ice, home):
+    run = brief(ice)
+    shutil.copy(DATA / "format-1" / "access.json", run.folder)
+    assert Access.of(run) == Access(frozenset({"teacher"}), True)
+    (home / "classroom-key-1").write_bytes(bytes(range(32)))
+    shown, holder = (DATA / "format-1" / "pass.txt").read_text().split()
+    assert Roll("open sesame", "").visitor(shown) == Visitor(holder, False)

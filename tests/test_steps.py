@@ -1,0 +1,256 @@
+"""Every hand-written slope against autograd, and the sampling that feeds the steps."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+import engine
+from engine.errors import WordlabError
+from engine.models import make_model
+from engine.models.scored import Scored
+from engine.models.wordrank_slopes import RHOS
+from engine.training.adagrad import adagrad_steps
+from engine.training.batched import BatchedSolver
+from engine.training.fused import FusedSolver
+from engine.training.in_memory import fit
+from engine.training.parameters import Parameters
+from engine.training.placement import place
+from engine.training.sampling import draw_rivals, set_marks
+from engine.training.solver import Epoch
+from engine.training.torch_step import Batch, TorchStep
+from engine.training.trainer import Trainer
+from engine.training.two_stage import triple_steps
+
+from .test_objectives import random_vectors
+
+OBJECTIVES = [
+    *(
+        ("wordrank", {"bound": b, "rho": r, "alpha": 3, "beta": 2, "t": 1.3})
+        for b, r in product(["hinge", "logistic"], RHOS)
+    ),
+    ("wordrank", {"alpha": 1, "beta": 0}),
+    *((name, {}) for name in ("glove", "skipgram", "squared-error", "log-squares", "capped-weights")),
+    ("glove", {"target": "log1p"}),
+]
+
+
+def both_updates(corpus, model, pairs, rivals):
+    size, random = len(corpus.words), np.random.default_rng(0)
+    biases = model.start_biases(corpus.counts, model.weights(corpus.counts))
+    start = random_vectors(size, *(each is not None for each in biases))
+    solver = FusedSolver(model, corpus.counts, model.weights(corpus.counts), start)
+    rivals = np.array([rivals if model.has_rivals else []], np.int32)
+    worth, values = (
+        random.uniform(0.5, 4, rivals.shape).astype(np.float32),
+        random.uniform(0.2, 3, len(pairs)).astype(np.float32),
+    )
+    targets = values if model.targets(values) is None else model.targets(values)
+
+    p = Parameters.of(start, model.bias_pace)
+    before = p.contexts.copy()
+    step = TorchStep(
+        model, *map(torch.from_numpy, (p.words, p.contexts, p.pace)), solver.scale, solver.max_slope, solver.decay
+    )
+    live = torch.ones(1, len(pairs), dtype=torch.bool)
+    step(
+        Batch(
+            torch.tensor([3]),
+            torch.tensor([pairs]),
+            torch.tensor(targets[None]),
+            live,
+            torch.tensor(rivals).long(),
+            torch.tensor(worth),
+        ),
+        0.1,
+    )
+
+    solver.rivals = replace(solver.rivals, sets=rivals)
+    solver.step(
+        solver.parameters.contexts,
+        np.array([[3, 0, len(pairs), 0]]),
+        np.array(pairs, np.int32),
+        targets,
+        worth,
+        np.float32([0.1]),
+    )
+    assert np.abs(p.contexts - before).max() > 1e-3
+    return solver.parameters, p
+
+
+@pytest.mark.parametrize(("name", "settings"), OBJECTIVES, ids=str)
+@pytest.mark.parametrize(
+    "guards", [{"decay": 0, "max_slope": 0}, {"decay": 0.1, "max_slope": 0.5}], ids=["plain", "guarded"]
+)
+def test_the_fused_update_equals_the_torch_steps(ice, name, settings, guards):
+    model = place(make_model(name, device="cpu", **settings, **guards), ice)
+    fused, by_autograd = both_updates(ice, model, list(range(5, 16)), list(range(20, 36)))
+    np.testing.assert_allclose(fused.words, by_autograd.words, atol=2e-5, rtol=1e-4)
+    np.testing.assert_allclose(fused.contexts, by_autograd.contexts, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("name", "settings"), [OBJECTIVES[0], OBJECTIVES[4], ("skipgram", {})], ids=str)
+def test_a_context_is_never_its_own_rival(ice, name, settings):
+    model = place(make_model(name, device="cpu", decay=0, max_slope=0, **settings), ice)
+    fused, by_autograd = both_updates(ice, model, [5, 6, 7], list(range(4, 12)))
+    np.testing.assert_allclose(fused.contexts, by_autograd.contexts, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("bound", "rho"), list(product(["hinge", "logistic"], RHOS)))
+def test_stage_one_is_the_gradient_of_one_triples_term(bound, rho):
+    model, start = make_model("wordrank", bound=bound, rho=rho, t=1.3), random_vectors(3)
+    xi = torch.tensor(1.7, dtype=torch.float64, requires_grad=True)
+    (pull,) = torch.autograd.grad(model.transform(xi, torch.log2), xi)
+    assert model.transform_slope(np.array(1.7)) == pytest.approx(float(pull))
+    u, v = (torch.tensor(each, requires_grad=True) for each in (start.word, start.context))
+    margin = u[0] @ (v[1] - v[2])
+    (0.2 * pull * ((1 - margin).relu() if bound == "hinge" else torch.log2(1 + 2**-margin))).backward()
+    p, triple = Parameters.of(start, 0), tuple(np.array([n], np.int32) for n in range(3))
+    triple_steps(p.words, p.contexts, p.pace, triple, np.float32([0.2 * pull]), np.float32([0]), bound == "logistic")
+    assert u.grad.abs().sum() > 0
+    np.testing.assert_allclose(p.vectors().word, (u - u.grad).detach(), atol=1e-6)
+    np.testing.assert_allclose(p.vectors().context, (v - v.grad).detach(), atol=1e-6)
+
+
+def test_adagrad_takes_the_gradient_first_and_smaller_steps_later():
+    start = random_vectors(2, True, True)
+    tensors = {name: torch.tensor(array, requires_grad=True) for name, array in start.pack().items()}
+    score = tensors["word"][0] @ tensors["context"][1] + tensors["word_bias"][0] + tensors["context_bias"][1]
+    (0.7 / 2 * (score - 3) ** 2).backward()
+    p = Parameters.of(start, 1)
+    squares, pair = (
+        np.ones((2, *p.words.shape), np.float32),
+        (np.int32([0]), np.int32([1]), np.float32([3]), np.float32([0.7])),
+    )
+    adagrad_steps(p.words, p.contexts, p.pace, squares, pair, np.float32([0.05, np.inf, 0]))
+    for name, array in p.vectors().pack().items():
+        np.testing.assert_allclose(array, (tensors[name] - 0.05 * tensors[name].grad).detach(), atol=1e-6)
+    np.testing.assert_allclose(squares[0, 0, :4], 1 + (0.05 * tensors["word"].grad[0]) ** 2, rtol=1e-6)
+
+
+@pytest.mark.parametrize("bound", ["hinge", "logistic"])
+def test_stage_two_makes_the_bound_meet_the_loss(ice, bound):
+    settings = {"bound": bound, "alpha": 1, "beta": 0, "epochs": 6, "period": 2, "draws": 5000, "tolerance": 0}
+    history = fit(ice, make_model("wordrank", solver="two-stage", **settings)).history
+    assert [record["epoch"] for record in history if "bound_before" in record] == [2, 4, 6]
+    for record in history:
+        assert record.get("bound_before", record["bound"]) > record["loss"]
+        assert (record["bound"] == pytest.approx(record["loss"], rel=1e-9)) == ("bound_before" in record)
+
+
+def test_stage_two_sets_every_xi_across_blocks_and_threads(ice, monkeypatch):
+    monkeypatch.setattr("engine.training.two_stage._BLOCK", 500)
+    solver = Trainer(ice, place(make_model("wordrank", solver="two-stage", draws=5000, threads=2), ice)).solver
+    list(solver.run(Epoch(1, 0.1, 0.1, is_last=True)))
+    scores = solver.vectors().scores(np.arange(len(ice.words)))[ice.counts.pair_words()].astype(float)
+    own = scores[np.arange(len(scores)), ice.counts.contexts]
+    np.testing.assert_allclose(
+        solver.state["xi"], (np.maximum(0, 1 - own[:, None] + scores).sum(1) - 1 + 99) / 100, rtol=1e-5
+    )
+
+
+def test_the_two_stage_solver_stops_when_j_has_converged(ice):
+    run = engine.train(ice, solver="two-stage", epochs=400, period=2, draws=20_000, tolerance=0.01, progress=False)
+    assert run.status == "finished" and run.epoch < 400 and "converged" in run.message
+
+
+@pytest.mark.parametrize("name", ["wordrank", "skipgram"])
+def test_the_sampled_gradient_approaches_the_exact_one(name):
+    size, random = 600, np.random.default_rng(0)
+    model = make_model(name, **({"alpha": 1, "beta": 0} if name == "wordrank" else {}))
+    step, scores = TorchStep(model, *[None] * 6), torch.tensor(random.normal(size=size) * 2)
+    own = scores.argsort(descending=True)[:64:8]
+
+    def gradient(k):
+        rivals = draw_rivals(1 / np.arange(1, size + 1), k, random)
+        sets, worth = torch.tensor(rivals.sets[:2000]).long(), torch.tensor(rivals.worth[:2000]).double()
+        context = own.expand(len(sets), -1)
+        rows = torch.cat([sets, context], 1)
+        slopes = step.slopes(
+            scores[rows], Batch(None, context, None, torch.ones(context.shape, dtype=torch.bool), sets, worth)
+        )
+        return torch.zeros(size).double().index_add_(0, rows.flatten(), slopes.flatten()) / len(sets)
+
+    exact = gradient(size)
+    errors = [float((gradient(k) - exact).norm() / exact.norm()) for k in (8, 64, 512)]
+    assert errors == sorted(errors, reverse=True) and errors[-1] < errors[0] / 4
+
+
+def test_both_steps_draw_pairs_in_proportion_to_their_weight(ice):
+    model, counts = place(make_model("glove", device="cpu", draws=200_000, step="torch"), ice), ice.counts
+    weights, start = model.weights(counts), random_vectors(counts.size, True, True)
+    deserved = counts.matrix(weights / weights.sum() * 200_000).toarray()
+    fused, batched = FusedSolver(model, counts, weights, start), BatchedSolver(model, counts, weights, start)
+    marks = set_marks(fused.mass, 200_000, np.random.default_rng(0))
+    by_fused, by_torch = np.zeros((2, counts.size, counts.size))
+    np.add.at(
+        by_fused,
+        (np.repeat(np.arange(counts.size), marks.counts), fused.deal(marks, np.zeros(counts.size, np.uint8))[0]),
+        1,
+    )
+    batched.step = lambda batch, _: np.add.at(
+        by_torch, (batch.word[:, None].numpy(), batch.context.numpy()), batch.live.numpy()
+    )
+    list(batched.steps(marks, (0, 0), np.random.default_rng(0)))
+    assert np.abs(by_fused - deserved).max() <= 1.001 and np.abs(by_torch - deserved).max() <= 1.001
+
+
+class OnlyOnDevice(TorchDispatchMode):
+    """Meta tensors hold no values, so any read by the host raises. This adds: no CPU tensor may join in."""
+
+    def __torch_dispatch__(self, operation, _, args=(), kwargs=None):
+        strays = [t for t in tree_leaves((args, kwargs)) if isinstance(t, torch.Tensor) and not t.is_meta]
+        assert not strays or operation.overloadpacket.__name__ in ("_to_copy", "lift_fresh"), operation
+        return operation(*args, **(kwargs or {}))
+
+
+def on_meta(corpus, model):
+    model = place(replace(model, step="torch", device="cpu", draws=3000), corpus)
+    solver = BatchedSolver(
+        model, corpus.counts, model.weights(corpus.counts), random_vectors(len(corpus.words)), "meta"
+    )
+    with OnlyOnDevice():
+        return list(solver.run(Epoch(1, 0.1, 0.1)))
+
+
+@pytest.mark.parametrize(("name", "settings"), OBJECTIVES, ids=str)
+def test_an_epoch_stays_on_the_device(ice, name, settings):
+    assert on_meta(ice, make_model(name, **settings))[-1] == 1
+
+
+@pytest.mark.parametrize(
+    "slip", [lambda loss: loss * loss.mean().item(), lambda loss: loss * torch.ones(())], ids=["read", "stray"]
+)
+def test_that_check_catches_a_slip(ice, monkeypatch, slip):
+    model = make_model("glove")
+    monkeypatch.setattr(type(model), "loss", lambda _, group: slip((group.score - group.target) ** 2))
+    with pytest.raises((AssertionError, RuntimeError)):
+        on_meta(ice, model)
+
+
+def test_out_of_memory_halves_the_batch_and_goes_on(ice, monkeypatch):
+    usual, room = TorchStep.slopes, [16]
+
+    def slopes(self, score, batch):
+        if len(score) > room[0]:
+            raise torch.OutOfMemoryError
+        return usual(self, score, batch)
+
+    monkeypatch.setattr(TorchStep, "slopes", slopes)
+    squeezed, plain = (
+        fit(ice, make_model("glove", step="torch", device="cpu", batch=batch, epochs=1, draws=9000))
+        for batch in (64, 16)
+    )
+    np.testing.assert_array_equal(squeezed.vectors.word, plain.vectors.word)
+    room[0] = 0
+    with pytest.raises(WordlabError, match="ran out of memory"):
+        fit(ice, plain.model)
+
+
+def test_scored_at_reads_each_pairs_own_score(tiny):
+    scores = np.random.default_rng(0).normal(size=(len(tiny.words),) * 2)
+    np.testing.assert_array_equal(Scored(scores).at(tiny.counts), scores[tiny.counts.dense() > 0])
