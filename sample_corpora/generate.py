@@ -1,11 +1,15 @@
 """Writes the synthetic teaching texts. Each is made from templates and a fixed seed, around a planted answer.
 
+Some lines are slips, with a word from the wrong group. GloVe never fits a pair that it has not seen, so it can
+learn that two words rarely meet only if they sometimes do.
+
 Run `python sample_corpora/generate.py` after changing it; a test checks that the files match.
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 SOLIDS = ["ice", "stone", "iron", "frost", "marble", "snow"]
 GASES = ["steam", "smoke", "vapour", "mist", "fog", "air"]
@@ -41,6 +45,14 @@ CHINESE = {
 }
 
 
+T = TypeVar("T")
+SLIPS = 0.25
+
+
+def usually(draw: random.Random, right: T, everything: Iterable[T]) -> T:
+    return draw.choice(list(everything)) if draw.random() < SLIPS else right
+
+
 def ice_steam(draw: random.Random) -> list[str]:
     """Against steam, ice meets solid far more, gas far less, and water (often) and fashion (rarely) alike."""
     states = {
@@ -53,9 +65,14 @@ def ice_steam(draw: random.Random) -> list[str]:
             plan = [(f"{thing} is a {state} that {{}}", 100), (f"{thing} is no {other} and {{}}", 10)]
             plan += [(f"the {thing} {{}}", 80), (f"water and {thing} meet where it {{}}", 2 * wet)]
             plan += [(f"{thing} was in fashion last year", 6), (f"we saw some {thing} today", 100 - 2 * wet + 10)]
-            lines += [line.format(draw.choice(states[state])) for line, times in plan for _ in range(times)]
+            plan += [(f"{thing} is like {kin}", 12) for kin in things if kin != thing]
+            frames = [line for line, times in plan for _ in range(times)]
+            lines += [frame.format(draw.choice(usually(draw, states[state], states.values()))) for frame in frames]
     worn = ["is made of silk", "is made of wool", "looks smart to wear", "was in fashion last year"]
     lines += [f"{draw.choice(['the', 'a new'])} {thing} {draw.choice(worn)}" for thing in CLOTHES for _ in range(160)]
+    lines += [f"a {thing} goes with a {kin}" for thing in CLOTHES for kin in CLOTHES if kin != thing] * 6
+    deeds = [*states["solid"], *states["gas"], *worn[:3]]
+    lines += [f"that {thing} {deed}" for thing in (*SOLIDS, *GASES, *CLOTHES) for deed in deeds]
     draw.shuffle(lines)
     return lines
 
@@ -63,13 +80,18 @@ def ice_steam(draw: random.Random) -> list[str]:
 def analogies(draw: random.Random) -> list[str]:
     """A word's contexts are those of its role and those of its gender (or its land and its kind), added up."""
     lines = []
-    for _ in range(220):
+
+    def add(word: str, marks: list[str], all_marks: Iterable[list[str]], ends: list[str], all_ends: Iterable[list[str]]) -> None:
+        before, after = usually(draw, marks, all_marks), usually(draw, ends, all_ends)
+        lines.append(f"{' '.join(draw.sample(before, 2))} {word} {draw.choice(after)}")
+
+    for _ in range(300):
         for pair, deeds in ROLES.items():
             for person, marks in zip(pair, GENDERS, strict=True):
-                lines.append(f"{' '.join(draw.sample(marks, 2))} {person} {draw.choice(deeds)}")
+                add(person, marks, GENDERS, deeds, ROLES.values())
         for pair, marks in LANDS.items():
             for place, kinds in zip(pair, KINDS, strict=True):
-                lines.append(f"{' '.join(draw.sample(marks, 2))} {place} {draw.choice(kinds)}")
+                add(place, marks, LANDS.values(), kinds, KINDS)
     draw.shuffle(lines)
     return lines
 
@@ -77,9 +99,9 @@ def analogies(draw: random.Random) -> list[str]:
 def chinese(draw: random.Random) -> list[str]:
     """Animals, fruit, cities and school subjects, written without spaces."""
     lines = []
-    for _ in range(400):
+    for _ in range(600):
         for words, frames in CHINESE.items():
-            clauses = zip(draw.sample(frames, 2), draw.sample(words, 2), strict=True)
+            clauses = zip(draw.sample(frames, 2), draw.sample(usually(draw, words, CHINESE), 2), strict=True)
             lines.append("，".join(frame.format(word) for frame, word in clauses) + "。")
     return lines
 

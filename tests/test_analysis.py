@@ -59,7 +59,7 @@ def test_suggested_probes_are_of_all_four_kinds():
 
 @pytest.mark.parametrize("target", ["log", "log1p"])
 def test_glove_implies_the_counted_ratios(ice, target):
-    run, probes = train(ice.whole, target=target), ["solid", "gas", "water", "fashion"]
+    run, probes = train(ice.whole, target=target, decay=0), ["solid", "gas", "water", "fashion"]
     implied = ratios.implied_ratios(ice.whole, run.model, run.vectors(), "ice", "steam", probes)
     assert implied == pytest.approx([each.ratio for each in engine.ratios(ice, "ice", "steam", probes)], rel=0.2)
 

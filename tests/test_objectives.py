@@ -19,6 +19,7 @@ from engine.models.gradient import GradientModel
 from engine.models.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds
 from engine.models.scored import Scored
 from engine.models.vectors import Vectors
+from engine.training.in_memory import fit
 from engine.training.monitor import Monitor
 
 ELLS = {"hinge": lambda x: max(0, 1 - x), "logistic": lambda x: math.log2(1 + 2**-x)}
@@ -195,3 +196,10 @@ def test_a_panel_stands_for_the_whole_vocabulary():
     panel = choose_panel(frequency, 8e6)
     assert len(panel.words) == 400 and not panel.is_exact
     assert frequency[panel.words] @ panel.stands_for == pytest.approx(frequency.sum(), rel=0.01)
+
+
+def test_the_sampled_loss_is_close_to_the_exact_one():
+    corpus = engine.load_corpus("sotu", max_vocab=3000)
+    fitted, counts = fit(corpus, make_model("glove", preset="quick", dim=8, device="cpu")), corpus.counts
+    exact = fitted.model.weights(counts) @ fitted.model.exact_loss(Scored(fitted.vectors.scores(np.arange(3000))), counts)
+    assert fitted.history[-1]["loss"] == pytest.approx(exact, rel=0.03) and fitted.history[-1]["loss"] != exact

@@ -154,6 +154,7 @@ def test_folders_and_standard_input(tmp_path, cli):
         ("a.docx", zipped({"[Content_Types].xml": "<a/>"}), "plain text"),
         ("a.gz", gzip.compress(TEXT.encode())[:-9], "cut-off"),
         ("a.csv", b"id,body\n1,hello", "It has: id, body"),
+        ("a.csv", b'id,text\n1,fine\n2,"never closed\n3,more', "Line 3"),
         ("a.jsonl", b'{"text": "a"}\n{oops', "Line 2"),
         ("a.txt", b"x" * 2000, "limit is 1,000"),
     ],
@@ -165,14 +166,14 @@ def test_bad_files_get_the_cause_and_the_fix(name, data, advice):
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lambda data: zipped({"a.txt": data})])
 def test_an_archive_that_swells_is_refused_without_being_held(pack):
-    packed = pack(b"a " * 2**25)
-    assert len(next(Source("a", (("a", packed),)).unpacked())[1]) == 2**26
+    packed = pack(b"a " * 2**23)
+    assert len(next(Source("a", (("a", packed),)).unpacked())[1]) == 2**24
     tracemalloc.start()
     with pytest.raises(WordlabError, match="limit"):
-        list(Source("a", (("a", packed),), most_bytes=2**26 - 1).unpacked())
+        list(Source("a", (("a", packed),), most_bytes=2**24 - 1).unpacked())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 2**24
+    assert peak < 2**23
 
 
 @given(

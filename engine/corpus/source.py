@@ -81,7 +81,7 @@ def _read(data: bytes, stream: _Stream, room: int) -> bytes:
     likely = min(room, 10 * len(data) + 2**20)
     content = data if isinstance(stream, io.BytesIO) else stream.read(likely + 1)
     size = len(content)
-    while likely < size <= room and (block := stream.read(1 << 24)):
+    while likely < size <= room and (block := stream.read(1 << 20)):
         size += len(block)
     if size > room:
         raise _TooLarge

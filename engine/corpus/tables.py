@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from ..errors import WordlabError
 
@@ -41,10 +42,17 @@ def _fields(name: str, text: str, column: str) -> Iterator[str]:
         raise _choose_column(name, list(keys))
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
+def _rows(text: str, separator: str, **dialect: Any) -> Iterator[list[str]]:
+    """With strict=True, raises csv.Error holding the line on which a row with unmatched quotes begins."""
     csv.field_size_limit(2**31 - 1)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    return (row for row in rows if any(cell.strip() for cell in row))
+    rows, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, **dialect), 1
+    try:
+        for row in rows:
+            line = rows.line_num + 1
+            if any(cell.strip() for cell in row):
+                yield row
+    except csv.Error:
+        raise csv.Error(line) from None
 
 
 def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
@@ -64,8 +72,14 @@ def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
             raise _choose_column(name, widest)
         found = [(0, -1, ",", 0)]
     header, negative_width, separator, place = min(found)
-    for number, row in enumerate(_rows(text, separator)):
-        if number > header and place < len(row):
+    try:
+        rows = list(_rows(text, separator, strict=True))
+    except csv.Error as line:  # a stray quote would swallow the rows after it
+        if separator != "\t" and negative_width < -1:
+            raise WordlabError(f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.") from None
+        rows = list(_rows(text, separator, quoting=csv.QUOTE_NONE))  # such files are often written with no quoting
+    for row in rows[header + 1 :]:
+        if place < len(row):
             yield separator.join(row) if negative_width == -1 else row[place]
 
 

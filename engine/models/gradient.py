@@ -45,8 +45,9 @@ class Fused(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class GradientModel(Model):
     has_rivals: ClassVar[bool] = False
-    start_size: ClassVar[float] = 0.3  # the length of a random starting vector
+    start_size: ClassVar[float] = 0.1  # the length of a random starting vector
     bias_pace: ClassVar[float] = 0.1  # a bias is hit by every word, so it steps more gently than a vector
+    groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
 
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
@@ -159,12 +160,13 @@ class GradientModel(Model):
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
         """Values for the solver's settings on this corpus and preset. It must give `epochs` and `draws`."""
-        return {**self.schedule(corpus, 3, 12, 30), "rate": 0.04, "decay": usual_decay(corpus) / 2, "group": 16}
+        return {**self.schedule(corpus, 5, 16, 40), "rate": 0.04, "decay": usual_decay(corpus) / 2, "group": 16}
 
     def schedule(self, corpus: Corpus, *per_pair: float) -> dict[str, Any]:
         """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
         work = round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
-        epochs = self.epochs or (10 if self.preset == "quick" else 20)
+        # Few enough epochs that measuring and saving each stays a small part of the time.
+        epochs = self.epochs or ((5, 12, 24) if corpus.counts.pairs > 200_000 else (10, 20, 24))[PRESETS.index(self.preset)]
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:
@@ -201,7 +203,7 @@ class RivalModel(GradientModel):
 
 def usual_decay(corpus: Corpus) -> float:
     """Less text needs more restraint: 0.025 at two million tokens, and 0.01 at sixteen."""
-    return two_figures(np.clip(0.025 * (len(corpus.tokens.ids) / 2e6) ** -0.45, 0.003, 0.025))
+    return two_figures(np.clip(0.025 * (len(corpus.tokens.ids) / 2e6) ** -0.45, 0.003, 0.06))
 
 
 def two_figures(value: float) -> float:

@@ -1,6 +1,6 @@
 """Latent semantic analysis: the truncated SVD of the tf-idf word-by-document matrix.
 
-    A_wd = log(1 + tf_wd) · log((1 + N) / df_w),    A ≈ U S Vᵀ,    u_w = row w of U √S
+    A_wd = log(1 + tf_wd) · log((1 + N) / df_w),    A ≈ U S Vᵀ,    u_w = row w of U S
 
 It is global, and blind to windows: it never sees X, so it has no context vectors and ranks no contexts.
 """
@@ -23,7 +23,7 @@ class LSA(DirectModel):
     name = "lsa"
     title = "LSA"
     about = "Factorises which words share a document: global, and blind to windows."
-    formula = r"\operatorname{tfidf}\approx U S V^{\top},\qquad u_w=(U\sqrt S)_w"
+    formula = r"\operatorname{tfidf}\approx U S V^{\top},\qquad u_w=(US)_w"
     has_contexts = False
 
     chunk: int = setting(
@@ -42,4 +42,4 @@ class LSA(DirectModel):
 
     def fit(self, corpus: Corpus) -> Vectors:
         left, values, _ = truncated_svd(self.matrix(corpus), self.dim or 1, self.seed)
-        return Vectors(left * np.sqrt(values))
+        return Vectors(left * values)

@@ -16,6 +16,12 @@ class Scored:
 
     scores: Array  # (some words, contexts)
 
+    @classmethod
+    def already_sorted(cls, scores: Array, ordered: Array) -> "Scored":
+        scored = cls(scores)
+        scored.__dict__["ordered"] = ordered
+        return scored
+
     @cached_property
     def ordered(self) -> Array:
         return np.sort(self.scores, axis=1)

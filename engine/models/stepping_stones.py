@@ -15,7 +15,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..native import kernel
 from .glove import GloVe
-from .gradient import Fused, GradientModel, Group
+from .gradient import Fused, GradientModel, Group, usual_decay
 from .scored import Scored
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ class SquaredError(GradientModel):
         return np.exp(scores)
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
-        return {**super().tuned(corpus), "rate": 0.002}
+        return {**super().tuned(corpus), "rate": 0.002, "decay": 8 * usual_decay(corpus)}
 
 
 @kernel

@@ -25,9 +25,9 @@ class Vectors:
             return self.word
         return self.word + self._contexts() if kind == "sum" else self._contexts()
 
-    def scores(self, words: Array) -> Array:
+    def scores(self, words: Array, out: Array | None = None) -> Array:
         """(len(words), contexts): the full score of every context, biases included."""
-        scores: Array = self.word[words] @ self._contexts().T
+        scores: Array = np.matmul(self.word[words], self._contexts().T, out=out)
         if self.context_bias is not None:
             scores += self.context_bias
         if self.word_bias is not None:

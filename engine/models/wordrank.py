@@ -40,6 +40,7 @@ class WordRank(RivalModel):
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
     start_size = 0.05
+    groups_at_once = 2
 
     bound: str = setting(
         "hinge",
@@ -198,10 +199,10 @@ class WordRank(RivalModel):
                 "rivals": 1,
                 "bias": False,
             }
-        plan = self.schedule(corpus, 4, 12, 45)
+        plan = self.schedule(corpus, 4.5, 13, 40)
         # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
         rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
-        decay, rivals = usual_decay(corpus), 32 if self.preset == "quick" else 48
+        decay, rivals = min(0.03, usual_decay(corpus)), 32 if self.preset == "quick" else 48
         if self.rho in ("inverse-log", "power") or self.alpha + self.beta < 50:
             rate, rivals = 0.6 * rate, 2 * rivals  # these turn on the top ranks, which a few rivals estimate poorly
         if self.bound == "logistic":

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 
@@ -114,7 +115,7 @@ def _text_rows(name: str, data: bytes, skip: int, dim: int) -> Iterator[tuple[st
     """Lines are split as bytes, where a non-breaking space is no space."""
     lines = islice(((number, line) for number, line in enumerate(BytesIO(data), 1) if line.strip()), skip, None)
     head = list(islice(lines, 5))
-    dim = dim or max((min(_numbers(line) for _, line in head[:-1] or head),) if head else (0,))
+    dim = dim or mode([_numbers(line) for _, line in head] or [0])
     for number, line in chain(head, lines):
         row = _split(line, dim)
         if row is None and not line.endswith(b"\n"):

@@ -4,30 +4,45 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
 from ..measures.fit import Fit
 from ..measures.panel import choose_panel
-from ..measures.ranks import Ranks, baselines, pair_weights, rank_pairs
+from ..measures.ranks import Ranks, baselines, pair_weights
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
+from ..native import in_threads
 
 _SCORES = 2.25e6  # so everything is exact up to 1,500 words
+_PAIRS = 80_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
 
 
 class Monitor:
     def __init__(self, corpus: Corpus, model: Model, weights: Array | None) -> None:
         counts, self.corpus, self.model = corpus.counts, corpus, model
-        self.panel = choose_panel(corpus.tokens.frequency[: counts.size], _SCORES)
-        self.rows, self.places = counts.rows(self.panel.words), counts.places(self.panel.words)
-        self.fit = Fit.of(self.rows, counts.size)
-        held_out = corpus.options.holdout > 0 and corpus.held_out.rows(self.panel.words).pairs > 0
-        self.ranked_counts = corpus.held_out if held_out else counts
-        self.ranked = self.ranked_counts.rows(self.panel.words) if held_out else self.rows
-        self.rank_weights = pair_weights(self.panel, self.ranked)
+        self.panel = panel = choose_panel(corpus.tokens.frequency[: counts.size], _SCORES)
+        rows = counts.rows(panel.words)
+        self.fit = Fit.of(rows, counts.size)
+        ranked = corpus.held_out.rows(panel.words) if corpus.options.holdout else None
+        self.is_held_out = ranked is not None and ranked.pairs > 0
+        ranked = ranked if ranked is not None and self.is_held_out else rows
+        self.ranked, _, self.rank_weights = self._sample(ranked, pair_weights(panel, ranked))
         if weights is not None:
-            self.loss_weights = weights[self.places] * self.rows.per_pair(self.panel.stands_for)
+            places = counts.places(panel.words)
+            self.rows, kept, self.loss_weights = self._sample(rows, weights[places] * rows.per_pair(panel.stands_for))
+            self.places = places[kept]
+        self._tables = np.empty((2, len(panel.words), counts.size), np.float32)  # kept: fresh pages cost time
+
+    def _sample(self, rows: Counts, weights: Array) -> tuple[Counts, Array, Array]:
+        """Pairs taken at even gaps along their weights, their places in `rows`, and what each stands for."""
+        if self.panel.is_exact or rows.pairs <= _PAIRS:
+            return rows, np.arange(rows.pairs), weights
+        gap = weights.sum() / _PAIRS
+        kept = np.flatnonzero(np.diff(np.floor(np.cumsum(np.minimum(1, weights / gap)) + 0.5), prepend=0))
+        fewer = Counts(np.searchsorted(kept, rows.starts), rows.contexts[kept], rows.values[kept])
+        return fewer, kept, np.maximum(weights[kept], gap)
 
     def basis(self) -> dict[str, object]:
         """What the history's figures rest on, and the baselines beside which they are read."""
@@ -35,9 +50,9 @@ class Monitor:
         return {
             "exact": self.panel.is_exact,
             "words": len(self.panel.words),
-            "held_out": self.ranked is not self.rows,
+            "held_out": self.is_held_out,
             "pairs": self.ranked.pairs,
-            "baselines": {name: rank_pairs(s, self.panel, self.ranked_counts).summary() for name, s in scorers.items()},
+            "baselines": {name: self._summary(Scored(scorer(self.panel.words))) for name, scorer in scorers.items()},
         }
 
     def measure(self, vectors: Vectors, xis: dict[str, Array] | None = None) -> dict[str, float]:
@@ -45,8 +60,8 @@ class Monitor:
         model = self.model
         if not model.has_contexts:
             return {}
-        scored = Scored(vectors.scores(self.panel.words))
-        record = {**Ranks(scored.ranks(self.ranked), self.rank_weights).summary(), **self.fit.measure(scored.scores)}
+        scored = self._scored(vectors)
+        record = {**self._summary(scored), **self.fit.measure(scored.scores)}
         if isinstance(model, GradientModel):
             with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence
                 record["loss"] = float(np.sum(self.loss_weights * model.exact_loss(scored, self.rows)))
@@ -55,3 +70,17 @@ class Monitor:
             for name, xi in xis.items():
                 record[name] = float(np.sum(self.loss_weights * model.tangent(xi[self.places].astype(float), true_xi)))
         return record
+
+    def _summary(self, scored: Scored) -> dict[str, float]:
+        return Ranks(scored.ranks(self.ranked), self.rank_weights).summary()
+
+    def _scored(self, vectors: Vectors) -> Scored:
+        (scores, ordered), words, threads = self._tables, self.panel.words, getattr(self.model, "threads", None) or 1
+
+        def fill(share: int) -> None:
+            part = slice(share * len(words) // threads, (share + 1) * len(words) // threads)
+            ordered[part] = vectors.scores(words[part], scores[part])
+            ordered[part].sort()
+
+        in_threads(fill, threads)
+        return Scored.already_sorted(scores, ordered)

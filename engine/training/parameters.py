@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..models.vectors import Vectors
+from ..native import in_threads
 from ..native.lanes import padded
 
 WORD, CONTEXT, DECAYS = range(3)  # the rows of Parameters.pace
@@ -38,12 +39,18 @@ class Parameters:
             contexts[:, dim + 1], words[:, dim + 1], pace[CONTEXT, dim + 1] = vectors.context_bias, 1, bias_pace
         return cls(words, contexts, pace, dim)
 
-    def vectors(self) -> Vectors:
+    def vectors(self, threads: int = 1) -> Vectors:
         """A copy, which later steps leave alone."""
-        dim = self.dim
+        dim, both = self.dim, np.empty((2, len(self.words), self.dim), np.float32)
+
+        def copy(share: int) -> None:
+            for side in range(share, 2, threads):
+                both[side] = (self.words, self.contexts)[side][:, :dim]
+
+        in_threads(copy, min(2, threads))
         return Vectors(
-            self.words[:, :dim].copy(),
-            self.contexts[:, :dim].copy(),
+            both[0],
+            both[1],
             self.words[:, dim].copy() if self.pace[WORD, dim] else None,
             self.contexts[:, dim + 1].copy() if self.pace[CONTEXT, dim + 1] else None,
         )

@@ -55,7 +55,7 @@ class Solver(ABC):
         return np.random.default_rng([self.model.seed, 1, epoch.number])
 
     def vectors(self) -> Vectors:
-        vectors = self.parameters.vectors()
+        vectors = self.parameters.vectors(self.threads)
         if not vectors.largest() < LARGEST:
             raise Diverged
         return vectors

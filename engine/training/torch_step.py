@@ -12,9 +12,6 @@ from torch import Tensor
 from ..models.gradient import GradientModel, Group
 from .parameters import CONTEXT, DECAYS, WORD
 
-# A batch adds up steps that were all taken from the same old values, so a row drawn more often than this
-# in one batch has its steps scaled down to match. Without that, frequent words overshoot.
-DAMPING = 64.0
 
 
 class Batch(NamedTuple):
@@ -56,7 +53,7 @@ class TorchStep:
 
         drawn = torch.cat([torch.zeros_like(batch.worth), batch.live.to(u.dtype)], 1)
         word_rate = rate * self._damping(batch.word, drawn.sum(1))
-        context_rate = rate * self._damping(rows, drawn)
+        context_rate = rate * self._damping(rows, torch.maximum(drawn, slope.abs().clamp(max=1)))
         decay = self.decay * self.pace[DECAYS]
         word_move = (slope[:, None, :] @ v)[:, 0] * self.pace[WORD] + drawn.sum(1, keepdim=True) * decay * u
         word_move *= -word_rate[:, None]
@@ -66,6 +63,8 @@ class TorchStep:
         self.contexts.index_add_(0, rows.flatten(), context_move.flatten(0, 1))
 
     def _damping(self, rows: Tensor, drawn: Tensor) -> Tensor:
+        """A batch adds up steps that were all taken from the same old values, so a row that is hit more often than
+        in a group or two has its steps scaled down to match. Without that, frequent words overshoot."""
         hits = drawn.new_zeros(len(self.words)).index_add_(0, rows.flatten(), drawn.flatten())
-        most = max(DAMPING, float(self.model.group or 1))
+        most = (self.model.group or 1) * self.model.groups_at_once
         return most / hits[rows].clamp(min=most)
