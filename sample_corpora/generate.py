@@ -81,7 +81,9 @@ def analogies(draw: random.Random) -> list[str]:
     """A word's contexts are those of its role and those of its gender (or its land and its kind), added up."""
     lines = []
 
-    def add(word: str, marks: list[str], all_marks: Iterable[list[str]], ends: list[str], all_ends: Iterable[list[str]]) -> None:
+    def add(
+        word: str, marks: list[str], all_marks: Iterable[list[str]], ends: list[str], all_ends: Iterable[list[str]]
+    ) -> None:
         before, after = usually(draw, marks, all_marks), usually(draw, ends, all_ends)
         lines.append(f"{' '.join(draw.sample(before, 2))} {word} {draw.choice(after)}")
 

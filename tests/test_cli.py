@@ -108,3 +108,11 @@ def test_training_imports_only_what_it_uses():
         "torch",
         "optuna",
     }
+
+
+def test_the_apis_example_runs_and_every_name_is_documented(tmp_path):
+    docs = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    (tmp_path / "example.py").write_text(docs.split("```python\n")[1].split("```")[0])
+    done = subprocess.run([sys.executable, tmp_path / "example.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert "[('queen'," in done.stdout and "100%" in done.stderr
+    assert all(name in docs and getattr(engine, name) for name in engine.__all__)

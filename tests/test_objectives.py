@@ -201,5 +201,7 @@ def test_a_panel_stands_for_the_whole_vocabulary():
 def test_the_sampled_loss_is_close_to_the_exact_one():
     corpus = engine.load_corpus("sotu", max_vocab=3000)
     fitted, counts = fit(corpus, make_model("glove", preset="quick", dim=8, device="cpu")), corpus.counts
-    exact = fitted.model.weights(counts) @ fitted.model.exact_loss(Scored(fitted.vectors.scores(np.arange(3000))), counts)
+    exact = fitted.model.weights(counts) @ fitted.model.exact_loss(
+        Scored(fitted.vectors.scores(np.arange(3000))), counts
+    )
     assert fitted.history[-1]["loss"] == pytest.approx(exact, rel=0.03) and fitted.history[-1]["loss"] != exact

@@ -115,6 +115,12 @@ def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
     assert "could also be" in capsys.readouterr().err
 
 
+def test_many_distinct_words_across_batches(monkeypatch):
+    monkeypatch.setattr("engine.corpus.chunks._BATCH", 600_000)
+    documents = [[f"w{(7 * n + line) % 90_000}" for n in range(50_000)] for line in range(3)]
+    assert read("\n".join(map(" ".join, documents))) == documents
+
+
 def test_scripts():
     assert read("हिन्दी भाषा தமிழ்") == [["हिन्दी", "भाषा", "தமிழ்"]]
     assert read("我们学习Python语言 and more") == [["我们", "学习", "python", "语言", "and", "more"]]

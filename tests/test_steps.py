@@ -251,6 +251,15 @@ def test_out_of_memory_halves_the_batch_and_goes_on(ice, monkeypatch):
         fit(ice, plain.model)
 
 
+def test_a_compiled_loss_is_used_and_a_failed_compilation_falls_back_to_eager(ice, monkeypatch):
+    settings, calls = {"step": "torch", "device": "cpu", "epochs": 1, "draws": 9000}, []
+    eager = fit(ice, make_model("wordrank", **settings)).vectors.word
+    for compiled in (lambda loss: lambda group: calls.append(1) or loss(group), lambda _: lambda _: 1 / 0):
+        monkeypatch.setattr(torch, "compile", lambda loss, **_: compiled(loss))  # noqa: B023
+        np.testing.assert_array_equal(fit(ice, make_model("wordrank", compile=True, **settings)).vectors.word, eager)
+    assert len(calls) > 2
+
+
 def test_scored_at_reads_each_pairs_own_score(tiny):
     scores = np.random.default_rng(0).normal(size=(len(tiny.words),) * 2)
     np.testing.assert_array_equal(Scored(scores).at(tiny.counts), scores[tiny.counts.dense() > 0])

@@ -1,5 +1,6 @@
 """The `wordlab` command."""
 
+import gc
 import os
 import sys
 
@@ -11,9 +12,13 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The app knows the engine as `engine`. Using the same name here lets both share one set of compiled kernels.
     sys.path.insert(0, str(ROOT))
+    # numba makes a million objects as it loads. Searching them for garbage, then and at exit, costs half a second.
+    gc.set_threshold(200_000)
     from engine.cli import main as run
 
-    sys.exit(run())
+    status = run()
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -76,7 +76,9 @@ def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
         rows = list(_rows(text, separator, strict=True))
     except csv.Error as line:  # a stray quote would swallow the rows after it
         if separator != "\t" and negative_width < -1:
-            raise WordlabError(f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.") from None
+            raise WordlabError(
+                f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it."
+            ) from None
         rows = list(_rows(text, separator, quoting=csv.QUOTE_NONE))  # such files are often written with no quoting
     for row in rows[header + 1 :]:
         if place < len(row):

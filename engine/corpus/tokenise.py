@@ -14,6 +14,7 @@ import numpy as np
 import regex
 
 from ..arrays import Array, runs_of
+from .chunks import number_chunks
 from .read import Reading
 
 _APOSTROPHES = str.maketrans("’‘ʼ´＇", "'''''")
@@ -100,23 +101,22 @@ def stop_list(typed: str) -> frozenset[str]:
 
 def tokenise(documents: Iterable[str], tokenizer: str, stop_words: frozenset[str] = frozenset()) -> Tokens:
     """Cuts at white space first, so that the slow Unicode rules run once for each distinct chunk."""
-    chunks: dict[str, int] = defaultdict(count().__next__)
-    stream, ends = array("i"), [0]
-    for document in documents:
-        stream.extend(map(chunks.__getitem__, document.split()))
-        ends.append(len(stream))
-
+    chunks, chunk_ids, starts = number_chunks(documents)
     split, plain = _SPLITTERS[tokenizer], tokenizer != "characters"
     numbers: dict[str, int] = defaultdict(count().__next__)
     parts, sizes = array("i"), array("i")
     for chunk in chunks:
-        words = [chunk.lower()] if plain and chunk.isascii() and chunk.isalnum() else split(normalise(chunk))
+        words = (
+            [chunk.lower()]
+            if plain and chunk.isascii() and chunk.isalnum()
+            else [word for piece in chunk.split() for word in split(normalise(piece))]
+        )
         if stop_words:
             words = [word for word in words if word not in stop_words]
         parts.extend(map(numbers.__getitem__, words))
         sizes.append(len(words))
 
-    chunk_ids, size, starts = np.asarray(stream, np.int32), np.asarray(sizes, np.int32), np.array(ends, np.int64)
+    size = np.asarray(sizes, np.int32)
     if (size != 1).any():
         lengths = size[chunk_ids]
         starts = np.concatenate([[0], np.cumsum(lengths)])[starts]

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Array
 
 CLOSE_LOOK = 9e6  # scores, for a figure that is asked for and not live: every word, up to 3,000
-_FEWEST = 128
+_FEWEST = 100
 
 
 @dataclass(frozen=True, eq=False)

@@ -108,6 +108,14 @@ class GradientModel(Model):
     batch: int | None = setting(
         None, "Batch", "Groups in one torch step.", kind=int, low=1, high=2**17, rare=True, when=("step", "torch")
     )
+    compile: bool | None = setting(
+        None,
+        "torch.compile",
+        "Compile the loss first; auto does for a long run.",
+        kind=bool,
+        rare=True,
+        when=("step", "torch"),
+    )
     device: str | None = setting(
         None, "Device", "auto takes a GPU if there is one.", choices=("cpu", "cuda", "mps"), rare=True
     )
@@ -166,7 +174,9 @@ class GradientModel(Model):
         """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
         work = round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
         # Few enough epochs that measuring and saving each stays a small part of the time.
-        epochs = self.epochs or ((5, 12, 24) if corpus.counts.pairs > 200_000 else (10, 20, 24))[PRESETS.index(self.preset)]
+        epochs = (
+            self.epochs or ((4, 12, 24) if corpus.counts.pairs > 200_000 else (10, 20, 24))[PRESETS.index(self.preset)]
+        )
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:

@@ -199,12 +199,12 @@ class WordRank(RivalModel):
                 "rivals": 1,
                 "bias": False,
             }
-        plan = self.schedule(corpus, 4.5, 13, 40)
+        plan = self.schedule(corpus, 3, 15, 30)
         # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
         rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
-        decay, rivals = min(0.03, usual_decay(corpus)), 32 if self.preset == "quick" else 48
+        decay, rivals = min(0.03, usual_decay(corpus)), 32 if self.preset == "quick" else 64
         if self.rho in ("inverse-log", "power") or self.alpha + self.beta < 50:
-            rate, rivals = 0.6 * rate, 2 * rivals  # these turn on the top ranks, which a few rivals estimate poorly
+            rate, rivals = 0.6 * rate, rivals + 32  # these turn on the top ranks, which a few rivals estimate poorly
         if self.bound == "logistic":
             rate, decay = 2.3 * rate, 0.3 * decay  # a softer bound, so its scores must spread further
         return {

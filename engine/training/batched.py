@@ -1,6 +1,8 @@
 """The sampled solver on a torch device. Counts, drawing and updates all stay there for the whole epoch."""
 
+import logging
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -39,10 +41,16 @@ class BatchedSolver(SampledSolver):
             _raise_unless_memory(error)
             raise WordlabError(_MEMORY.format(self.device, "holding the counts")) from None
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
+        self._to_compile = bool(model.compile)
 
     def put(self, array: Array) -> Tensor:
-        """On the CPU this shares the array's memory."""
-        return torch.from_numpy(array).to(self.device, non_blocking=self.device.type == "cuda")
+        """On the CPU this shares the array's memory. For CUDA, a copy from pinned memory waits for nothing."""
+        tensor = torch.from_numpy(array)
+        return (
+            tensor.pin_memory().to(self.device, non_blocking=True)
+            if self.device.type == "cuda"
+            else tensor.to(self.device)
+        )
 
     def steps(self, marks: Marks, rates: tuple[float, float], random: np.random.Generator) -> Iterator[float]:
         if self.device.type == "cpu":
@@ -54,6 +62,8 @@ class BatchedSolver(SampledSolver):
         last = self.row_edges[word + 1] - 1
         columns = [word, first, (hands * gap).astype(np.int64), last, size, self.rivals.next_sets(len(word), random)]
         groups, done = self.put(np.stack(columns, 1)), 0
+        if self._to_compile:
+            self._compile(self.draw(groups[: self.batch]))
         while done < len(word):
             try:
                 rate = rates[0] + (rates[1] - rates[0]) * done / len(word)
@@ -66,6 +76,18 @@ class BatchedSolver(SampledSolver):
                 continue
             done += self.batch
             yield min(1.0, done / len(word))
+
+    def _compile(self, batch: Batch) -> None:
+        """Stays eager if compiling fails, as it does with no C++ compiler or Triton."""
+        self._to_compile = False
+        try:
+            step = replace(self.step, compiled=torch.compile(self.model.loss, dynamic=True))
+            step.slopes(torch.cat([batch.worth, batch.target], 1), batch)
+            self.step = step
+        except Exception as error:
+            logging.getLogger(__name__).warning(
+                "torch.compile failed (%s), so the step runs eagerly", type(error).__name__
+            )
 
     def draw(self, groups: Tensor) -> Batch:
         word, first, stride, last, size, rival_set = groups.unbind(1)

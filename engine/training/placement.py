@@ -1,5 +1,6 @@
 """Device, step, batch and threads: chosen here and nowhere else."""
 
+import math
 import shutil
 import sys
 from dataclasses import replace
@@ -14,6 +15,9 @@ from ..models.gradient import GradientModel
 from ..native import cores
 
 SMALL = 500_000  # pairs; below this one thread is as fast as many
+# Comparisons of a pair with a rival, above which torch.compile repays its start-up. The CPU's figure is measured
+# (docs/performance.md); the GPU's assumes the same gain at a hundred times the speed.
+_WORTH_COMPILING = {"cpu": 3e9, "cuda": 3e11}
 most_threads = 8  # that auto gives a run; a classroom lowers it to 1
 
 
@@ -54,7 +58,11 @@ def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
     step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
     most = 1 if corpus.counts.pairs < SMALL else max(1, min(most_threads, cores() // sharing))
     batch = model.batch or (_batch(model, len(corpus.words), device) if step == "torch" else None)
-    return replace(model, device=device, step=step, batch=batch, threads=model.threads or most)
+    work = (model.draws or 0) * (model.epochs or 0) * model.rival_count()
+    compiled = (
+        step == "torch" and work > _WORTH_COMPILING.get(device, math.inf) if model.compile is None else model.compile
+    )
+    return replace(model, device=device, step=step, batch=batch, compile=compiled, threads=model.threads or most)
 
 
 def memory_needed(model: Model, corpus: Corpus) -> int:

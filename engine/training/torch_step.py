@@ -3,6 +3,7 @@
 Nothing here reads a value back to the host, so a GPU never waits for Python.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,6 @@ from torch import Tensor
 
 from ..models.gradient import GradientModel, Group
 from .parameters import CONTEXT, DECAYS, WORD
-
 
 
 class Batch(NamedTuple):
@@ -32,6 +32,7 @@ class TorchStep:
     scale: float
     max_slope: float
     decay: float
+    compiled: Callable[[Group], Tensor] | None = None  # the model's loss, by torch.compile
 
     def slopes(self, score: Tensor, batch: Batch) -> Tensor:
         """The derivative of the batch's loss by each score. Rivals come first along a row, then pairs."""
@@ -39,7 +40,7 @@ class TorchStep:
         with torch.enable_grad():
             score = score.detach().requires_grad_()
             worth = batch.worth[:, None, :] * (batch.context[:, :, None] != batch.rival[:, None, :])
-            loss = self.model.loss(Group(score[:, k:], batch.target, score[:, None, :k], worth))
+            loss = (self.compiled or self.model.loss)(Group(score[:, k:], batch.target, score[:, None, :k], worth))
             (slope,) = torch.autograd.grad(loss, score, batch.live.to(loss.dtype))
         return slope
 

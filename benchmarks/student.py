@@ -1,0 +1,79 @@
+"""A student's browser, less the drawing: it signs in, and speaks Streamlit's protocol over a real WebSocket."""
+
+import time
+from http.client import HTTPConnection
+from typing import Any
+from urllib.parse import urlencode
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
+
+
+class Student:
+    def __init__(self, port: int, passphrase: str) -> None:
+        door = HTTPConnection("127.0.0.1", port)
+        door.request("POST", "/", urlencode({"passphrase": passphrase}))
+        self._cookie = str(door.getresponse().getheader("set-cookie")).split(";")[0]
+        self._port, self._socket = port, None
+        self.errors: list[str] = []
+
+    def follow_link(self, page: str, query: str) -> float:
+        self.close()
+        address, headers = f"ws://127.0.0.1:{self._port}/_stcore/stream", {"Cookie": self._cookie}
+        self._socket: Any = connect(address, additional_headers=headers, max_size=None, proxy=None, ping_interval=None)
+        self._query = query
+        return self.go(page)
+
+    def go(self, page: str) -> float:
+        self._page, self._widgets, self._timers = page, dict[str, str](), dict[str, float]()
+        return self._rerun()
+
+    def type_in(self, label: str, text: str) -> float:
+        return self._rerun(id=self._widgets[label], string_value=text)
+
+    def press(self, label: str) -> float:
+        return self._rerun(id=self._widgets[label], trigger_value=True)
+
+    def linger(self, seconds: float) -> None:
+        """Do nothing, but keep live parts of the page refreshing as a browser would."""
+        until = time.monotonic() + seconds
+        while self._timers and time.monotonic() + min(self._timers.values()) < until:
+            time.sleep(min(self._timers.values()))
+            for fragment in list(self._timers):
+                if fragment in self._timers:
+                    self._rerun(fragment)
+        time.sleep(max(0, until - time.monotonic()))
+
+    def close(self) -> None:
+        if self._socket:
+            self._socket.close()
+
+    def _rerun(self, fragment: str = "", **widget: Any) -> float:
+        """Seconds until the script has ended."""
+        request, began = BackMsg(), time.perf_counter()
+        state = request.rerun_script
+        state.page_name, state.query_string, state.fragment_id = self._page, self._query, fragment
+        if widget:
+            state.widget_states.widgets.add(**widget)
+        self._socket.send(request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(self._socket.recv(300))
+            kind = message.WhichOneof("type")
+            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+                self._timers.clear()
+            elif kind == "auto_rerun":
+                self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            elif kind == "page_info_changed":
+                self._query = message.page_info_changed.query_string
+            elif kind == "delta":
+                self._read(message.delta.new_element)
+            elif kind == "script_finished" and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                return time.perf_counter() - began
+
+    def _read(self, element: Any) -> None:
+        kind = element.WhichOneof("type")
+        if kind in ("text_input", "button"):
+            self._widgets[getattr(element, kind).label] = getattr(element, kind).id
+        elif kind == "exception" or (kind == "html" and 'role="alert"' in element.html.body):
+            self.errors.append(str(element)[:300])

@@ -1,0 +1,88 @@
+"""A wheel, and an install from a git address, each used from another directory."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from .browser import ROOT, Server, go, table, visit
+from .conftest import need
+
+SOURCE = [
+    "app.py",
+    "classroom.py",
+    "pyproject.toml",
+    "README.md",
+    "engine",
+    "pages",
+    "wordlab",
+    "sample_corpora",
+    ".streamlit",
+]
+
+
+def run(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("how", ["wheel", "git"])
+def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
+    source, elsewhere = tmp_path / "source", tmp_path / "elsewhere"
+    for folder in (source, elsewhere):
+        folder.mkdir()
+    for name in SOURCE:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / name)
+    if how == "wheel":
+        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", source)
+        (package,) = (source / "dist").iterdir()
+    else:
+        need(shutil.which("git"), "git")
+        (source / ".gitignore").write_text("__pycache__\n")
+        for command in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-m", "test"],
+        ):
+            run("git", *command, cwd=source)
+        package = f"git+{source.as_uri()}"
+
+    # A new environment that borrows our dependencies. A folder named in a .pth file has its own .pth files
+    # left unread, so the checkout stays out of sight.
+    venv.create(tmp_path / "env")
+    site = next((tmp_path / "env").glob("lib/*/site-packages"))
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    python, wordlab = (tmp_path / "env" / "bin" / name for name in ("python", "wordlab"))
+    run(
+        python,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--no-index",
+        "--ignore-installed",
+        package,
+        cwd=elsewhere,
+    )
+    assert {path.name.split("-")[0] for path in site.iterdir()} == {"wordlab", "borrowed.pth"}
+    shutil.rmtree(source)
+
+    variables = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
+    told = json.loads(run(wordlab, "train", "analogies", "--model", "glove", "--json", cwd=elsewhere, env=variables))
+    script = f"from wordlab import engine; print(engine.__file__, engine.analogy(engine.open_run({told['id']!r}), 'man', 'king', 'woman')[0][0])"
+    assert run(python, "-c", script, cwd=elsewhere, env=variables).split() == [
+        str(site / "wordlab/engine/__init__.py"),
+        "queen",
+    ]
+    with Server(home, command=[wordlab], cwd=elsewhere, NUMBA_CACHE_DIR=variables["NUMBA_CACHE_DIR"]) as server:
+        visit(page, server.url)
+        go(page, "Words")
+        assert table(page, "analogy")[0][0].startswith("queen")
+        assert not page.get_by_text("Deploy").count()  # so the packaged configuration was found
