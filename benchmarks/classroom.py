@@ -104,7 +104,8 @@ def main() -> None:
     ]
     print_table(["Students", "Redraws", "Median s", "95th percentile s", "Median ÷ alone"], rows)
     print(
-        f"{size} requests for the teacher's two runs made {shared} runs. {finished} of {shared + TRAININGS} runs finished."
+        f"{size} requests for the teacher's two runs made {shared} runs. "
+        f"{finished} of {shared + TRAININGS} runs finished."
     )
     print(
         f"The queue emptied in {seconds:.0f} s. Peak memory {peak:,.0f} MB. Errors: {len(errors)}",

@@ -29,16 +29,21 @@ st.plotly_chart(go.Figure(go.Scatter(y=list(word.encode()))))
 """
 _SERVE_BARE = """
 import os, sys
-flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false", "--server.port=" + sys.argv[-1]]
+flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gatherUsageStats=false"]
+flags.append("--server.port=" + sys.argv[-1])
 os.execv(sys.executable, [sys.executable, "-m", "streamlit", "run", "bare.py", *flags])
 """
 _STOPWATCH = """() => {
     const app = document.querySelector('[data-testid=stApp]');
     let began, ran = false;
-    for (const kind of ['keydown', 'click']) addEventListener(kind, () => began = performance.now(), {capture: true, once: true});
+    for (const kind of ['keydown', 'click'])
+        addEventListener(kind, () => began = performance.now(), {capture: true, once: true});
     window.redraw = new Promise(done => new MutationObserver((_, observer) => {
         if (app.dataset.testScriptState !== 'notRunning') ran = true;
-        else if (ran) { observer.disconnect(); requestAnimationFrame(() => setTimeout(() => done(performance.now() - began))); }
+        else if (ran) {
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
+        }
     }).observe(app, {attributeFilter: ['data-test-script-state']}));
 }"""
 

@@ -15,13 +15,14 @@ class Student:
         door = HTTPConnection("127.0.0.1", port)
         door.request("POST", "/", urlencode({"passphrase": passphrase}))
         self._cookie = str(door.getresponse().getheader("set-cookie")).split(";")[0]
-        self._port, self._socket = port, None
+        self._port = port
+        self._socket: Any = None
         self.errors: list[str] = []
 
     def follow_link(self, page: str, query: str) -> float:
         self.close()
         address, headers = f"ws://127.0.0.1:{self._port}/_stcore/stream", {"Cookie": self._cookie}
-        self._socket: Any = connect(address, additional_headers=headers, max_size=None, proxy=None, ping_interval=None)
+        self._socket = connect(address, additional_headers=headers, max_size=None, proxy=None, ping_interval=None)
         self._query = query
         return self.go(page)
 

@@ -39,7 +39,7 @@ def show() -> None:
 
 
 def test_sets() -> list[Questions]:
-    sets = []
+    sets: list[Questions] = []
     with friendly():
         sets += standard_questions().values()
     return sets + link.kept().get("questions", [])

@@ -31,7 +31,7 @@ def show() -> None:
     with columns[1]:
         three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c])
         if len(three) == 3:
-            lists("analogy", runs, views, lambda view: geometry.analogy(view, *three, 8))
+            lists("analogy", runs, views, lambda view: geometry.analogy(view, three[0], three[1], three[2], 8))
         else:
             note("Type three different words: a, b, c.")
     with columns[2]:

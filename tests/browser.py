@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PATIENCE = 25  # seconds; a first visit may wait for compilation
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -63,7 +64,7 @@ def chromium():
 def new_page(browser, width=1280, height=720, **options):
     """In a profile of its own."""
     page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
-    page.set_default_timeout(120_000)  # the first visit may wait for compilation
+    page.set_default_timeout(1000 * PATIENCE)
     return page
 
 
@@ -111,13 +112,9 @@ def choose(page, label, option):
 
 def traces(page, name):
     """The chart's traces as plotly holds them, with typed arrays as lists."""
-    page.wait_for_function("name => document.querySelector(`.st-key-${name} .js-plotly-plot`)?._fullData", arg=name)
-    return page.evaluate(
-        """name => document.querySelector(`.st-key-${name} .js-plotly-plot`)._fullData.map(t => ({
-            name: t.name, type: t.type, x: Array.from(t.x ?? []), y: Array.from(t.y ?? []),
-            z: Array.from(t.z ?? [], row => row.length ? Array.from(row) : row), words: t.hovertext}))""",
-        name,
-    )
+    read = """name => document.querySelector(`.st-key-${name} .js-plotly-plot`)?._fullData?.map(t => ({
+        name: t.name, type: t.type, x: Array.from(t.x ?? []), y: Array.from(t.y ?? []), words: t.hovertext}))"""
+    return page.wait_for_function(read, arg=name).json_value()
 
 
 def table(page, name):

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import signal
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -14,10 +14,10 @@ from engine.runs.desk import Desk
 from engine.runs.runner import runner
 from pages.shell.routes import PAGES
 
-from .browser import Server, choose, go, new_page, press, settle, table, text, traces, type_in, visit
+from .browser import PATIENCE, Server, choose, go, new_page, press, settle, table, text, traces, type_in, visit
 from .conftest import DATA, brief, train, wait_until
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def points(page, chart):
 
 
 def until(page, condition):
-    return wait_until(lambda: page.wait_for_timeout(100) or condition(), 400)
+    return wait_until(lambda: page.wait_for_timeout(100) or condition(), PATIENCE)
 
 
 def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(server, page):
@@ -138,7 +138,7 @@ def test_a_selection_crosses_between_maps_and_training_plays(server, page):
 
 def test_each_lessons_control_changes_its_figure(server, page):
     def nudge(label):
-        page.get_by_role("slider", name=label, exact=True).press("ArrowRight")
+        page.get_by_test_id("stSlider").filter(has_text=label).locator("input").press("ArrowRight")
 
     changes = [
         lambda: nudge("The window is on token"),
@@ -256,7 +256,8 @@ def test_users_text_stays_text_on_every_page(server, page, tmp_path):
         Desk().rename(run, name)
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
-    words = f"word={quote('<b>bold</b>')}&i={quote('<img/src=pixel.png>')}&j={quote('=1+1')}&probes={quote(f'![a]({image}),<b>bold</b>,<u>no</u>')}"
+    probes = f"![a]({image}),<b>bold</b>,<u>no</u>"
+    words = urlencode({"word": "<b>bold</b>", "i": "<img/src=pixel.png>", "j": "=1+1", "probes": probes})
     views = [
         "",
         "ranks?ranks=all",
@@ -310,7 +311,8 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         for path in (*PAGES[::-1], "", "_stcore/host-config"):
             assert ann.goto(f"{server.url}/{path}").status == 401
             assert ann.inner_text("body").split() == ["Wordlab", "Class", "passphrase", "Enter"]
-        socket = "url => new Promise(done => { const s = new WebSocket(url); s.onopen = () => done(true); s.onerror = () => done(false) })"
+        socket = """url => new Promise(done =>
+            Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => done(false)}))"""
         assert not ann.evaluate(socket, f"ws://127.0.0.1:{server.port}/_stcore/stream")
         ann.goto(f"{server.url}/?corpus=ice-steam&wordrank=off&glove.dim=7")
         enter(ann, "guess")

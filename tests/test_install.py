@@ -76,7 +76,10 @@ def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
 
     variables = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
     told = json.loads(run(wordlab, "train", "analogies", "--model", "glove", "--json", cwd=elsewhere, env=variables))
-    script = f"from wordlab import engine; print(engine.__file__, engine.analogy(engine.open_run({told['id']!r}), 'man', 'king', 'woman')[0][0])"
+    script = (
+        f"from wordlab import engine; run = engine.open_run({told['id']!r}); "
+        "print(engine.__file__, engine.analogy(run, 'man', 'king', 'woman')[0][0])"
+    )
     assert run(python, "-c", script, cwd=elsewhere, env=variables).split() == [
         str(site / "wordlab/engine/__init__.py"),
         "queen",

@@ -26,7 +26,7 @@ _A_BAND = 300  # words
 def caveats(runs: Sequence[Run]) -> list[str]:
     """How the runs' data differ, in plain words. Empty if they share one table of counts."""
     texts = [run.manifest for run in runs if run.has_text]
-    facts = {
+    facts: dict[str, dict[object, str]] = {
         "corpus": {m.fingerprint: m.corpus_name for m in texts},
         "vocabulary": {r.manifest.vocabulary: f"{r.manifest.vocabulary:,} words" for r in runs},
         "held-out share": {m.options.holdout: f"{m.options.holdout:g}" for m in texts},

@@ -74,7 +74,7 @@ class Projector:
         warming, asked = self.warm_up(), []
         with self._asking:
             for unit in units:
-                key = hashlib.sha256(unit.tobytes()).digest(), unit.shape, dims, settings
+                key: tuple[object, ...] = hashlib.sha256(unit.tobytes()).digest(), unit.shape, dims, settings
                 if key not in self._requests:
                     self._requests[key] = self._start(unit, dims, settings, owner, warming)
                 asked.append(self._requests[key])

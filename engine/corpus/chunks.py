@@ -50,7 +50,7 @@ def _number(data: Array, ends: Array) -> tuple[Array, Array, Array]:
     at = used = distinct = 0
     for document, end in enumerate(ends):
         while at < end:
-            first, mixed = at, 0
+            first, mixed = at, np.int64(0)
             while at < end and not (data[at] == 32 or 9 <= data[at] <= 13):
                 mixed = (mixed ^ np.int64(data[at])) * 1099511628211  # FNV
                 at += 1

@@ -151,7 +151,7 @@ def _fill_rows(
         for block in range(len(met)):
             bits, met[block] = met[block], 0
             while bits:
-                context = 64 * block + np.int64(trailing_zeros(bits))
+                context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
                 contexts[used], values[used], row[context] = context, row[context], 0
                 bits &= bits - one
                 used += 1

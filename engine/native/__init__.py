@@ -23,11 +23,12 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     numba's `parallel=True` aborts the process when two runs use it at once without OpenMP."""
     if function is None:
         return lambda later: kernel(later, **options)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE
+    config: Any = numba.config  # its attributes are made at run time
+    usual, config.CACHE_DIR = config.CACHE_DIR, _CACHE
     try:
         return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 class _Compiling(event.Listener):

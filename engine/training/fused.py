@@ -62,7 +62,12 @@ class FusedSolver(SampledSolver):
             ends = np.interp((turn + np.array(span)) / parts, (0, 1), rates)
             worth = self.worth if len(members[part]) == len(self.part_rows[part]) else self.worth_if_short
             self.step(
-                self.part_rows[part], mine, drawn, targets, worth, np.linspace(*ends, len(mine), dtype=np.float32)
+                self.part_rows[part],
+                mine,
+                drawn,
+                targets,
+                worth,
+                np.linspace(ends[0], ends[1], len(mine), dtype=np.float32),
             )
 
         def take_out(part: int) -> None:

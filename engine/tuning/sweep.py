@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import optuna
@@ -37,7 +37,8 @@ class Sweep:
         `allow` may refuse a trial by raising."""
         self._allow = allow
         self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
-        self._turn, self._check = (task.turn, task.check) if task else (nullcontext, lambda: None)
+        self._turn: Callable[[], AbstractContextManager[None]] = task.turn if task else nullcontext
+        self._check: Callable[[], None] = task.check if task else lambda: None
         place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
         self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.

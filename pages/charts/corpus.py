@@ -16,7 +16,7 @@ def zipf_chart(places: Array, frequency: Array, words: Sequence[str], vocabulary
         (Pen("In the vocabulary", COLOURS[2]), places <= vocabulary),
         (Pen("Dropped", GREY), places > vocabulary),
     ):
-        hover = [f"{literal(words[at])}: {frequency[at]:,}×" for at in np.flatnonzero(part)]
+        hover = [f"{literal(words[at])}: {frequency[at]:,}×" for at in np.flatnonzero(part).tolist()]
         traces.append(pen.line(places[part], frequency[part], mode="markers", hovertext=hover, hoverinfo="text"))
     return chart(
         traces, axis("Place in the order of frequency", True, dtick=1), axis("Occurrences", True, dtick=1), 420

@@ -76,6 +76,5 @@ def update_chart(states: Sequence[Array]) -> go.Figure:
         traces.append(Pen(name, colour, "dot").line(path[:, row, 0], path[:, row, 1], mode="lines+markers"))
         arrows.append(arrow(np.zeros(2), path[-1, row], colour))
     reach = max(1.3, 1.1 * float(np.abs(path).max()))
-    return chart(
-        traces, *(axis(f"Dimension {n}", range=[-reach, reach], zeroline=True) for n in (1, 2)), 300, annotations=arrows
-    )
+    x, y = (axis(f"Dimension {n}", range=[-reach, reach], zeroline=True) for n in (1, 2))
+    return chart(traces, x, y, 300, annotations=arrows)

@@ -62,7 +62,7 @@ def numbered_pens(labels: Sequence[str]) -> list[Pen]:
     ]
 
 
-def axis(title: str, log: bool = False, **more: Any) -> dict[str, Any]:
+def axis(title: str, log: bool = False, /, **more: Any) -> dict[str, Any]:
     scale = {"type": "log", "minorloglabels": "complete"} if log else {}
     return {
         "title": {"text": title, "font": {"size": 15}, "standoff": 8},

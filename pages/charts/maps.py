@@ -112,7 +112,7 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
         for tail, head in marks.arrows
         if tail in place and head in place
     ]
-    return chart(traces, *axes, HEIGHT, showlegend=False, dragmode="select", annotations=arrows)
+    return chart(traces, axes[0], axes[1], HEIGHT, showlegend=False, dragmode="select", annotations=arrows)
 
 
 def arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
@@ -196,7 +196,7 @@ def film_chart(
         axis(f"{title} {n + 1}", range=span, showticklabels=False, zeroline=False, showgrid=False)
         for n, span in enumerate(ranges)
     ]
-    figure = chart([cloud, named], *axes, HEIGHT, showlegend=False, sliders=[slider], updatemenus=[play])
+    figure = chart([cloud, named], axes[0], axes[1], HEIGHT, showlegend=False, sliders=[slider], updatemenus=[play])
     figure.frames = [{"name": str(epoch), "data": traces(points)} for epoch, points in zip(epochs, frames, strict=True)]
     return figure
 

@@ -13,7 +13,7 @@ from .text import caption
 
 
 def setting_control(key: str, spec: Spec, default: Any) -> Any:
-    label, about = f"{spec.label} {spec.symbol}".strip(), {"help": spec.help}
+    label, about = f"{spec.label} {spec.symbol}".strip(), dict[str, Any](help=spec.help)
     automatic = [None] if spec.default is None else []
     if spec.choices or (spec.kind is bool and automatic):
         choices = [*("auto" for _ in automatic), *(spec.choices or ("on", "off"))]
@@ -24,8 +24,8 @@ def setting_control(key: str, spec: Spec, default: Any) -> Any:
         return link.text(label, key, default or "", placeholder="auto" if automatic else None, **about) or spec.default
     value = link.value_of(key, default, lambda texts: spec.parse(key, texts[-1]))
     step = 1 if spec.kind is int else 0.01 if not spec.default or spec.high <= 1 else 0.05 if spec.high <= 4 else 1.0
-    limits = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high), "step": step}
-    shown = {"format": "%d" if spec.kind is int else "%g", "placeholder": "auto"}
+    limits: dict[str, Any] = {"min_value": spec.kind(spec.low), "max_value": spec.kind(spec.high), "step": step}
+    shown: dict[str, Any] = {"format": "%d" if spec.kind is int else "%g", "placeholder": "auto"}
     return link.control(st.number_input, label, key, value, default, **limits, **shown, **about)
 
 
