@@ -115,7 +115,9 @@ def test_a_selection_crosses_between_maps_and_training_plays(server, page):
     corpus = engine.load_corpus("analogies")
     runs = "&".join(f"run={train(corpus, name).id}" for name in ("glove", "wordrank"))
     visit(page, f"{server.url}/map?{runs}&projection=pca&arrows=man,king,woman&colour=disagreement")
-    assert points(page, "map-2") and page.locator(".st-key-map-2 .annotation").count() == 2
+    assert points(page, "map-2")
+    notes = page.evaluate("document.querySelector('.st-key-map-2 .js-plotly-plot').layout.annotations")
+    assert [note["text"] for note in notes].count("") == 2 and notes[0]["text"] == "<b>king</b>"
     box = page.locator(".st-key-map-1 .nsewdrag").bounding_box()
     page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + 5)
     page.mouse.down()

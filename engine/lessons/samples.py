@@ -21,7 +21,7 @@ def sample(name: str) -> Corpus:
 def trained(corpus: str, model: str, **settings: Any) -> Fitted:
     """Raises Diverged."""
     on_real_text = corpus == "sotu"
-    work = {"epochs": 4, "draws": 500_000 if on_real_text else 100_000, "threads": 1, "device": "cpu"}
+    work = {"epochs": 4, "draws": 1_000_000 if on_real_text else 100_000, "threads": 1, "device": "cpu"}
     usual = {name: value for name, value in work.items() if name in make_model(model).specs()}
     chosen = make_model(model, **{"dim": 24 if on_real_text else 16, **usual, **settings})
     return fit(sample(corpus), chosen, measured=False)

@@ -137,7 +137,8 @@ class GloVe(GradientModel):
             passes, pairs = (5, 15, 50)[PRESETS.index(self.preset)], corpus.counts.pairs
             return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
         # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
-        return {**super().tuned(corpus), "max_slope": 2.0}
+        usual = {**super().tuned(corpus), "max_slope": 2.0}
+        return {**usual, "decay": min(usual["decay"], 0.012)} if self.bias else usual  # more would flatten its ratios
 
 
 @kernel

@@ -14,12 +14,34 @@ _SPOTS = {
     "bottom center": (-0.5, -1.15),
     "middle right": (0.05, -0.5),
     "middle left": (-1.05, -0.5),
+    "top right": (0.05, 0.15),
+    "bottom left": (-1.05, -1.15),
+    "top left": (-1.05, 0.15),
+    "bottom right": (0.05, -1.15),
 }
 
 
 def padded_range(values: Array, share: float = 0.1) -> list[float]:
     room = share * (float(np.ptp(values)) or 1)
     return [float(values.min()) - room, float(values.max()) + room]
+
+
+def _width(word: str) -> float:
+    return 6 + _LETTER * sum(1.8 if unicodedata.east_asian_width(c) == "W" else 1 for c in word[:28])
+
+
+def ladder(
+    words: Sequence[str], points: Array, ranges: Sequence[Sequence[float]], height: int
+) -> tuple[Array, bool, list[float]]:
+    """For points too close to label in place: a column of labels down the nearer side. Gives each label's place on
+    the axes, whether that side is the left, and the column's box."""
+    low, high = np.array(ranges).T
+    across, up = ((points - low) / (high - low)).T
+    on_left, tall, wide = bool(across.mean() < 0.5), _LINE * len(words), 1.15 * max(map(_width, words))
+    bottom = float(np.clip(up.mean() * height - tall / 2, 0, max(0, height - tall)))
+    rungs = (bottom + _LINE * (np.argsort(np.argsort(up)) + 0.5)) / height
+    places = low + (high - low) * np.column_stack([np.full(len(words), 0.0 if on_left else 1.0), rungs])
+    return places, on_left, [0 if on_left else NARROWEST - wide, bottom, wide if on_left else NARROWEST, bottom + tall]
 
 
 def place_labels(
@@ -30,17 +52,18 @@ def place_labels(
     order: Iterable[int],
     insist: int = 0,
     most: int = 60,
+    taken: Sequence[Sequence[float]] = (),
 ) -> dict[int, str]:
     """plotly's text position for each point that gets a label, tried in `order`. The first `insist` may also go
-    below or beside their point."""
+    below or beside their point. `taken` holds boxes to keep clear, in pixels: left, bottom, right, top."""
     low, high = np.array(ranges).T
     pixels = (points - low) / (high - low) * (NARROWEST, height)
-    boxes, placed = np.empty((0, 4)), dict[int, str]()
+    boxes, placed = np.array(taken).reshape(-1, 4), dict[int, str]()
     for turn, at in enumerate(dict.fromkeys(order)):
         if len(placed) >= most or turn > 400:
             break
-        width = 6 + _LETTER * sum(1.8 if unicodedata.east_asian_width(c) == "W" else 1 for c in words[at][:28])
-        for spot, (across, up) in list(_SPOTS.items())[: 4 if turn < insist else 1]:
+        width = _width(words[at])
+        for spot, (across, up) in list(_SPOTS.items())[: None if turn < insist else 1]:
             x, y = pixels[at] + (across * width, up * _LINE)
             inside = x >= 0 and x + width <= NARROWEST and y >= 0 and y + _LINE <= height
             if (
@@ -50,7 +73,7 @@ def place_labels(
                 ).any()
             ):
                 # A label beside its point shifts against the others on a wider screen, so it claims both sides.
-                side = width * spot.startswith("middle")
+                side = width * (not spot.endswith("center"))
                 boxes, placed[at] = np.vstack([boxes, (x - side / 2, y, x + width + side / 2, y + _LINE)]), spot
                 break
     return placed

@@ -65,7 +65,7 @@ def numbered_pens(labels: Sequence[str]) -> list[Pen]:
 def axis(title: str, log: bool = False, /, **more: Any) -> dict[str, Any]:
     scale = {"type": "log", "minorloglabels": "complete"} if log else {}
     return {
-        "title": {"text": title, "font": {"size": 15}, "standoff": 8},
+        "title": {"text": title, "font": {"size": 15}, "standoff": 12},
         "tickfont": {"size": 14},
         "automargin": True,
         **scale,

@@ -10,7 +10,7 @@ import plotly.graph_objects as go
 from engine.analysis.maps import Map
 from engine.arrays import Array
 
-from .labels import padded_range, place_labels
+from .labels import ladder, padded_range, place_labels
 from .look import COLOURS, GREY, RAMP, Pen, axis, chart, literal, short
 
 HEIGHT = 420
@@ -74,17 +74,18 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
             marker={"size": 8 if is_3d else 16, "color": _FOUND, "symbol": "diamond", "line": edge},
         )
     )
-    wanted = [*ends, *found, *picked]
-    others = [] if is_3d and wanted else range(min(60, len(words) // 10), len(words))  # the very commonest say little
-    spots = place_labels(
-        words,
-        points[:, :2],
-        ranges[:2],
-        HEIGHT - (130 if marks.scale else 60),
-        [*wanted, *others, *range(len(words) * (not is_3d))],
-        len(wanted),
-        14 if is_3d else 60,
-    )
+    tall, leaders, taken = HEIGHT - (130 if marks.scale else 60), [], []
+    if found and not is_3d:
+        rungs, on_left, box = ladder([words[k] for k in found], points[found], ranges, tall)
+        leaders = [
+            _leader(words[k], points[k], rung, on_left, k == found[0]) for k, rung in zip(found, rungs, strict=True)
+        ]
+        taken = [box]
+    wanted = [*ends, *found * is_3d, *picked]
+    # The very commonest words say little, so they are labelled last.
+    others = [k for k in np.roll(np.arange(len(words)), -(len(words) // 5)).tolist() if k not in found]
+    order = wanted if is_3d and wanted else [*wanted, *others]
+    spots = place_labels(words, points[:, :2], ranges[:2], tall, order, len(wanted), 14 if is_3d else 60, taken)
     texts = [f"<b>{short(words[k])}</b>" if k in wanted else short(words[k]) for k in spots]
     traces.append(
         scatter(
@@ -112,7 +113,13 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
         for tail, head in marks.arrows
         if tail in place and head in place
     ]
-    return chart(traces, axes[0], axes[1], HEIGHT, showlegend=False, dragmode="select", annotations=arrows)
+    return chart(traces, axes[0], axes[1], HEIGHT, showlegend=False, dragmode="select", annotations=[*leaders, *arrows])
+
+
+def _leader(word: str, point: Array, rung: Array, on_left: bool, is_first: bool) -> dict[str, Any]:
+    text = f"<b>{short(word)}</b>" if is_first else short(word)
+    line = {"arrowhead": 0, "arrowwidth": 1, "xanchor": "left" if on_left else "right", "borderpad": 0}
+    return {**arrow(rung, point), **line, "text": text, "font": {"size": 14}}
 
 
 def arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
@@ -129,7 +136,8 @@ def arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
 
 
 def shared_ranges(tables: Sequence[Array]) -> list[list[float]]:
-    return [padded_range(column, 0.08) for column in np.concatenate(tables).T]
+    """Wider across, which leaves room for a column of labels."""
+    return [padded_range(column, 0.08 if at else 0.2) for at, column in enumerate(np.concatenate(tables).T)]
 
 
 def film_chart(
@@ -144,7 +152,7 @@ def film_chart(
     ranges = shared_ranges(frames)
     first = [words.index(word) for word in found if word in words]
     spots = place_labels(
-        words, frames[-1], ranges, HEIGHT - 150, [*first, *range(len(words) // 10, len(words))], len(first), 30
+        words, frames[-1], ranges, HEIGHT - 150, [*first, *range(len(words) // 5, len(words))], len(first), 30
     )
     at = list(spots)
     lit = {"color": [_FOUND if k in first else pen.colour for k in at], "size": 9}

@@ -16,8 +16,8 @@ def _series(history: History, x: str, y: str) -> tuple[list[float], list[float]]
     return [record[x] for record in history if y in record], [record[y] for record in history if y in record]
 
 
-def _spans_decades(values: Sequence[float]) -> bool:
-    return bool(values) and 0 < 20 * min(values) < max(values)
+def _spans_decades(values: Sequence[float], ratio: float = 20) -> bool:
+    return bool(values) and 0 < ratio * min(values) < max(values)
 
 
 def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -> go.Figure:
@@ -38,7 +38,7 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -
                 name="Stage 2",
             )
         )
-    wide = _spans_decades([*losses, *(bound for _, bound in bounds)])
+    wide = _spans_decades([*losses, *(bound for _, bound in bounds)], 4 if bounds else 20)
     return chart(traces, axis("Epoch", range=[-0.02 * last_epoch, 1.02 * last_epoch]), axis("Loss J", wide), height)
 
 

@@ -30,7 +30,7 @@ ANSWER = (
 
 def show() -> None:
     dim = link.slide("Dimensions", "size", 1, 16, 8)
-    found = counted_and_implied(sample("ice-steam"), trained("ice-steam", "glove", dim=dim), "ice", "steam")
+    found = counted_and_implied(sample("ice-steam"), trained("ice-steam", "glove", dim=dim, decay=0), "ice", "steam")
     draw(implied_chart(model_pen("glove"), *found, list(PAPER)), "lesson")
     caption("P(k | ice) / P(k | steam) for every probe that occurs with both, in the synthetic text of lesson 2.")
     show_source("glove")

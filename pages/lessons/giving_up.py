@@ -62,9 +62,11 @@ def show() -> None:
         draw(lines(series, axis("Rank bound"), axis("The pair's loss", range=span), 240), "lesson")
     with right:
         fitted = trained(
-            "ice-steam", "wordrank", solver="two-stage", epochs=12, period=3, draws=1500, tolerance=0, **objective
+            "ice-steam", "wordrank", solver="two-stage", epochs=12, period=2, draws=6000, tolerance=0, **objective
         )
-        draw(loss_chart(pen, fitted.history, 12, 240), "stages")
+        # From the first stage 2 on. Before it every ξ is 1, and J̄ would dwarf the rest of the chart.
+        start = {**fitted.history[2], "bound_before": fitted.history[2]["bound"]}
+        draw(loss_chart(pen, [start, *fitted.history[3:]], 12, 240), "stages")
     heading("One update, with its numbers")
     left, right = st.columns(2, gap="medium")
     with right:

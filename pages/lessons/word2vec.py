@@ -6,7 +6,7 @@ from engine.lessons.samples import COMMON_WORDS, sample, trained
 from engine.models import model_class
 from engine.training.solver import Diverged
 
-from ..charts.look import GREY, Pen, axis, lines, model_pen
+from ..charts.look import GREY, Pen, axis, chart, lines, model_pen
 from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
@@ -48,8 +48,11 @@ def show() -> None:
     with left:
         try:
             fitted = context_shares(corpus, trained("sotu", name, **({} if bounded else {"max_slope": 0})), word)[1]
-            series = [(model_pen(name), places, fitted), (Pen("Counted", GREY), places, counted)]
-            draw(lines(series, x, axis("P(context | word)", True, dtick=1), 250), "lesson")
+            traces = [
+                model_pen(name).line(places, fitted, mode="markers", marker_size=4),
+                Pen("Counted", GREY).line(places, counted),
+            ]
+            draw(chart(traces, x, axis("P(context | word)", True, dtick=1, exponentformat="power"), 250), "lesson")
         except Diverged:
             note(f"It overflowed. {getattr(model_class(name), 'overflow', '')}", "warning")
     with right:
