@@ -24,11 +24,14 @@ from .runs.run import Run
 from .runs.runner import runner
 
 
-def load_corpus(source: str | Path | Source | None = None, *, text: str | None = None, **options: Any) -> Corpus:
+def load_corpus(
+    source: str | Path | Source | None = None, *, text: str | Sequence[str] | None = None, **options: Any
+) -> Corpus:
     """A path or a catalogue name, or else `text` itself. The options are the corpus settings, such as window."""
     if (source is None) == (text is None):
         raise WordlabError("Give either a path or catalogue name, or text=…, and not both.")
-    return corpora.load_corpus(Source.from_text(text or "") if source is None else source, CorpusOptions.of(options))
+    text = text if isinstance(text, str) else "\n".join(" ".join(document.split()) for document in text or ())
+    return corpora.load_corpus(Source.from_text(text) if source is None else source, CorpusOptions.of(options))
 
 
 def train(
@@ -104,9 +107,10 @@ def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None) -> dict[s
     return {**found.summary(), "pairs": count}
 
 
-def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) -> list[counted.Ratio]:
+def ratios(corpus: Corpus | str | Path, i: str, j: str, probes: Sequence[str] | None = None) -> list[counted.Ratio]:
     """P_ik, P_jk and their ratio over the whole text. Without probes, some of each kind are suggested."""
-    return counted.ratios(corpus.whole, i, j, probes)
+    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+    return counted.ratios(corpus.whole, i, j, [probes] if isinstance(probes, str) else probes)
 
 
 def scores(runs: Run | Sequence[Run], questions: str | Path | None = None, kind: str = "sum") -> Any:

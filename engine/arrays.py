@@ -27,6 +27,7 @@ def unit_rows(matrix: Array) -> Array:
 
 def largest(values: Array, most: int) -> Array:
     """The places of the largest values along the last axis, largest first."""
-    most = min(most, values.shape[-1])
+    if (most := min(most, values.shape[-1])) < 1:
+        return np.zeros((*values.shape[:-1], 0), np.int64)
     top = np.argpartition(values, values.shape[-1] - most, axis=-1)[..., values.shape[-1] - most :]
     return np.take_along_axis(top, np.argsort(-np.take_along_axis(values, top, -1), axis=-1, kind="stable"), -1)

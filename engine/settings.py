@@ -38,7 +38,7 @@ class Spec:
         if self.kind is str:
             if self.choices and value not in self.choices:
                 raise WordlabError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
-            return str(value)
+            return ",".join(sorted(value)) if isinstance(value, list | tuple | set | frozenset) else str(value)
         try:
             number = float(value)
         except (TypeError, ValueError, OverflowError):

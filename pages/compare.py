@@ -34,7 +34,8 @@ def show() -> None:
         kind = vector_kind()
     views = [each.view(kind=kind) for each in runs]
     if differences := compare.caveats([each.run for each in runs]):
-        note(f"{' '.join(differences)} They are compared on the words, questions and pairs that they share.", "warning")
+        own = " But the curves of rank and loss rest on each run's own pairs." * (view == "time")
+        note(f"{' '.join(differences)} They are compared on what they share.{own}", "warning")
     {"scores": scoreboard, "time": against_time, "words": disagreement}[view](runs, views)
 
 
@@ -118,7 +119,7 @@ def against_time(runs: Sequence[Shown], views: Sequence[View]) -> None:
                 note("These runs cover too few of the set's pairs for a score. Train on a larger English text.")
     with columns[1]:
         heading("Rank and loss: lower is better")
-        titles = {"median": "Median held-out rank"}
+        titles = {"median": f"Median {compare.ranked_pairs([each.run for each, _ in trained])} rank"}
         if len({each.run.model.name for each, _ in trained}) == 1 and isinstance(
             trained[0][0].run.model, GradientModel
         ):
@@ -180,7 +181,7 @@ def seed_noise(each: Shown, view: View, among: Sequence[View]) -> tuple[Pen, lis
     if twin is None:
         if st.button(f"Train a second seed of {each.run.model.title}", key=f"seed-{each.run.id}"):
             with friendly():
-                desk().start(each.run.corpus, [compare.reseeded(each.run)])
+                desk().start(each.run.corpus, [compare.reseeded(each.run)], longer=each.run.manifest.longer)
                 link.kept().setdefault("run", [shown.run.id for shown in among])
                 st.rerun()
     elif runner.status(twin) in ACTIVE:

@@ -36,7 +36,7 @@ def show() -> None:
         return
     with right:
         epoch = epoch_choice(runs)
-    views = {"all": "Distribution", "word": "One word", "bound": "WordRank's bound", "fit": "GloVe's fit"}
+    views = {"all": "Distribution", "word": "One word", "bound": "Bound", "fit": "Fit"}
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         view = link.switch("View", "ranks", views)

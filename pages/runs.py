@@ -75,7 +75,7 @@ def actions(run: Run) -> None:
             select([run])
             go("train" if run.has_text else "words")
         if st.button("Clone settings", disabled=not run.has_text):
-            fill_setup(run.corpus, [asked_model(run)], run)
+            fill_setup(run.corpus, [asked_model(run)])
             go("train")
         if runner.status(run) in RESUMABLE and run.has_text and st.button("Resume", disabled=not desk().owns(run)):
             desk().carry_on(run)
@@ -83,6 +83,12 @@ def actions(run: Run) -> None:
             go("train")
         if st.button("Delete…", disabled=not desk().owns(run)):
             confirm_delete(run)
+    if desk().may_share(run):
+        shared, verb = desk().is_shared(run), "Publish to everyone" if desk().is_teacher else "Share with the class"
+        if st.button("Make private" if shared else verb):
+            desk().share(run, not shared)
+            st.rerun()
+        caption("Whoever sees a run can read its text too.")
     if not desk().controls(run):
         return
     with st.form(f"rename-{run.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -91,16 +97,13 @@ def actions(run: Run) -> None:
     if renamed:
         desk().rename(run, name)
         st.rerun()
-    if desk().in_class:
-        shared, verb = desk().is_shared(run), "Publish to everyone" if desk().is_teacher else "Share with the class"
-        if st.button("Make private" if shared else verb, help="Whoever sees a run can read its text too."):
-            desk().share(run, not shared)
-            st.rerun()
 
 
 @st.dialog("Delete this run?")
 def confirm_delete(run: Run) -> None:
     note(f"{run.manifest.name}, on {run.manifest.corpus_name}, will be gone for good.", "warning")
+    if not desk().controls(run):
+        caption("Others who asked for the same training keep it.")
     if st.button("Delete it", type="primary"):
         with friendly():
             desk().delete(run)

@@ -65,7 +65,7 @@ def setup(studies: Studies) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mode = link.switch("Kind", "sweep", {"one": "One setting at a time", "search": "Search"})
         choice = corpus_choice()
-        models = {model.name: model.title for model in MODELS} | {"both": "GloVe and WordRank alike"}
+        models = {model.name: model.title for model in MODELS} | {"both": "GloVe + WordRank"}
         chosen = link.choose("Model", "tuned", models, "both")
         goal = link.choose("Goal", "goal", GOALS)
     source, names = corpus_input(choice), list(FIRST_MODELS) if chosen == "both" else [chosen]

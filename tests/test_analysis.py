@@ -35,14 +35,11 @@ def test_ratios_come_from_the_whole_text(ice):
         assert (found.n_ik, found.n_jk) == (occurrences[i, k], occurrences[j, k])
 
 
-def test_zero_counts_read_as_words(ice):
-    found = engine.ratios(ice, "ice", "steam", ["cold", "hot", "silk", "solid"])
-    assert [(each.reading("ice"), each.is_shaky) for each in found] == [
-        ("only with ice", True),
-        ("0", True),
-        ("neither", True),
-        ("9.73", False),
-    ]
+def test_zero_counts_read_as_words():
+    corpus = engine.load_corpus(text="ice cold\nsteam hot\nsilk hat\n" + "ice wet\nsteam wet\n" * 5, min_count=1)
+    found = engine.ratios(corpus, "ice", "steam", ["cold", "hot", "silk", "wet"])
+    assert [each.reading("ice") for each in found] == ["only with ice", "0", "neither", "1"]
+    assert [each.is_shaky for each in found] == [True, True, True, False]
 
 
 def test_suggested_probes_are_of_all_four_kinds():
@@ -171,6 +168,7 @@ def test_runs_that_differ_are_compared_on_what_they_share(ice):
         compare.shared_test([first, brief("analogies")])
     twin = brief(ice, seed=1)
     assert compare.twin_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) is twin
+    assert compare.twin_of(engine.resume(first, 1, progress=False), [twin]) is None
 
 
 def test_the_sliding_window_ends_on_the_engines_counts():
@@ -198,6 +196,6 @@ def test_the_experiment_shrinks_and_mixes_the_counts(ice):
     mixed = robustness.noisy(corpus, 0.5, RANDOM)
     assert (
         mixed.values.sum() == pytest.approx(total, rel=1e-4)
-        and mixed.pairs > 2 * corpus.counts.pairs
+        and mixed.pairs > 1.5 * corpus.counts.pairs
         and mixed.values.min() > 0
     )

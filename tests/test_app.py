@@ -64,7 +64,7 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     ] == pytest.approx(1)
     choose(page, "Pairs", "never seen")
     assert int(table(page, "ranks")[1][1].replace(",", "")) > 10 * medians["WordRank"]
-    for view, chart in (("WordRank's bound", "bound-1"), ("GloVe's fit", "fit-1")):
+    for view, chart in (("Bound", "bound-1"), ("Fit", "fit-1")):
         press(page, view)
         assert points(page, chart) > 1000
 

@@ -12,6 +12,7 @@ from engine.classroom.roll import TRIES, Roll, TooManyTries, Visitor
 from engine.corpus.source import Source
 from engine.errors import WordlabError
 from engine.models import make_model
+from engine.runs.export import exported
 from engine.runs.queue import FairQueue, queue
 from engine.runs.runner import runner
 from engine.tuning import background
@@ -97,6 +98,47 @@ def test_runs_are_private_until_shared(ice):
     assert ids(bob) == [earlier.id]
 
 
+def test_joining_takes_nothing_from_whoever_shared_a_run(ice):
+    ann, bob, teacher = desk("ann"), desk("bob"), desk("teacher")
+    (run,) = ann.start(ice, [SHORT])
+    ann.share(run, True)
+    assert bob.start(ice, [SHORT])[0].id == run.id and not bob.may_share(run)
+    ann.delete(run)
+    assert (ids(ann), ids(bob)) == ([], [run.id])
+    teacher.start(ice, [SHORT])
+    teacher.delete(run)
+    assert runner.runs()[0] == []
+
+
+def test_a_run_that_is_being_stepped_is_not_joined(ice, busy):
+    (run,) = desk("ann").start(ice, [SHORT], paused=True)
+    runner.job(run).step()
+    assert desk("bob").start(ice, [SHORT])[0].id != run.id
+
+
+def test_training_longer_counts_against_the_disk_quota(ice):
+    student = desk("a", disk_mb=2)
+    (run,) = student.start(ice, [make_model("glove", dim=500, epochs=1, draws=100, device="cpu")])
+    runner.wait(run)
+    with pytest.raises(WordlabError, match="Delete some"):
+        student.carry_on(run, 50)
+
+
+def test_a_student_imports_a_run_from_a_larger_machine(ice):
+    run = desk("a").import_file(Source("r", (("r", exported(brief(ice, threads=2), "run")),)))
+    assert ids(desk("a")) == [run.id]
+
+
+def test_a_turn_that_was_never_taken_costs_nothing_and_one_worker_holds_one_slot():
+    line = FairQueue(2)
+    first, second, training = line.join("a", "umap"), line.join("b", "umap"), line.join("c")
+    assert (first.admitted, second.admitted, training.admitted) == (True, False, True)
+    for _ in range(6):
+        line.leave(line.join("d"))
+    later = [line.join("e") for _ in range(3)]
+    assert line.place(line.join("d")) < line.place(later[1])
+
+
 def test_studies_are_private(ice):
     ann, bob, studies = desk("ann"), desk("bob"), Studies()
     plan = Plan.make(ice, "glove", {"epochs": 1, "draws": 100}, {"dim": [2]}, "rank", 1, ann.owner)
@@ -155,7 +197,7 @@ def test_wrong_passphrases_are_rate_limited():
 def test_format_1_access_and_passes_still_open(ice, home):
     run = brief(ice)
     shutil.copy(DATA / "format-1" / "access.json", run.folder)
-    assert Access.of(run) == Access(frozenset({"teacher"}), True)
+    assert Access.of(run) == Access(frozenset({"teacher"}), "teacher")
     (home / "classroom-key-1").write_bytes(bytes(range(32)))
     shown, holder = (DATA / "format-1" / "pass.txt").read_text().split()
     assert Roll("open sesame", "").visitor(shown) == Visitor(holder, False)

@@ -74,6 +74,22 @@ def test_vector_files_as_they_are_found(data):
     np.testing.assert_array_equal(engine.vectors(run), MATRIX)
 
 
+def test_one_bad_byte_spoils_one_word():
+    found = read_vectors("v", "".join(f"café{n} 1 2\n" for n in range(9)).encode() + b"caf\xc3 3 4\n")
+    assert found.words[0] == "café0" and "not UTF-8: 1" in found.notes[0]
+
+
+def test_binary_files_of_few_dimensions():
+    for matrix in np.random.default_rng(0).normal(size=(300, 3, 1)).astype(np.float32):
+        data = b"3 1\n" + b"".join(b"w%d " % n + row.tobytes() + b"\n" for n, row in enumerate(matrix))
+        np.testing.assert_array_equal(read_vectors("v", data).matrix, matrix)
+
+
+def test_a_name_that_ends_in_gz_is_compressed(ice, tmp_path):
+    engine.export(brief(ice), tmp_path / "v.txt.gz")
+    assert KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt.gz")).index_to_key == ice.words
+
+
 def test_the_first_of_duplicate_words_is_kept():
     found = read_vectors("v", f"5 3\n{TEXT}café 0 0 0\n".encode())
     np.testing.assert_array_equal(found.matrix, MATRIX)
@@ -95,6 +111,7 @@ def test_a_cut_off_file_is_refused_unless_its_whole_part_is_wanted(data):
         (b"a 1 2\nb 1\nc 3 4\n", "Line 2"),
         (b"a 1 2\nb 1 2 3\nc 3 4\n", "Line 2"),
         (b"a 1 nan\n", "not finite"),
+        (b"0.5\t1.5\n-0.25\t2\n", "no words"),
     ],
 )
 def test_bad_vector_files(data, advice):

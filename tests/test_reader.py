@@ -2,6 +2,7 @@ import bz2
 import gzip
 import io
 import json
+import textwrap
 import tracemalloc
 import unicodedata
 import zipfile
@@ -12,6 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
+from engine.corpus.catalogue import catalogue
+from engine.corpus.decode import decode
 from engine.corpus.source import Source
 from engine.errors import WordlabError
 
@@ -86,6 +89,11 @@ TABLES = {
     "excel.csv": "sep=;\nid;text\n" + rows(";"),
     "line-in-a-cell.csv": "id,text\n" + rows(",").replace("they ", "they\n"),
     "stray-quote.tsv": "id\ttext\n" + "\n".join(f"{n}\t{chr(34) * (n == 0)}{line}" for n, line in enumerate(LINES)),
+    "padded-title.csv": "Text,,\nid,text,stars\n" + rows(",").replace("\n", ",5\n") + ",5",
+    "unquoted.csv": "id,text\n" + rows(",").replace('"', ""),
+    "pandas.csv": ",text\n" + rows(","),
+    "two-stray-quotes.tsv": 'id\ttext\n0\t"{}\n1\t{}\n2\t{}"'.format(*LINES),
+    "list.json": json.dumps([{"text": line} for line in LINES], indent=1),
     "a.jsonl": "\n\n".join(json.dumps({"id": 1, "text": line}) for line in [*LINES, None]),
 }
 
@@ -119,6 +127,26 @@ def test_many_distinct_words_across_batches(monkeypatch):
     monkeypatch.setattr("engine.corpus.chunks._BATCH", 600_000)
     documents = [[f"w{(7 * n + line) % 90_000}" for n in range(50_000)] for line in range(3)]
     assert read("\n".join(map(" ".join, documents))) == documents
+
+
+def test_a_file_cut_mid_character_stays_utf_8():
+    assert read("we’re here, it’".encode()[:-1]) == [["we're", "here", "it"]]
+    assert read("one café".encode("cp1252")) == [["one", "café"]]
+
+
+def test_english_with_curly_apostrophes_is_never_taken_for_japanese():
+    for speech in sorted(catalogue()["sotu"].path.iterdir())[::12]:
+        data = speech.read_text(encoding="utf-8").replace("'", "’").encode("cp1252", "ignore")
+        assert decode("a", data, None)[0] == data.decode("cp1252")
+
+
+def test_hard_wrapped_chinese_is_not_cut_inside_words():
+    paragraph = "我们在学校里学习自然语言处理，老师讲得非常清楚。今天天气很好，大家一起去公园散步。" * 6
+    assert read("\n\n".join([textwrap.fill(paragraph, 25)] * 2)) == read(f"{paragraph}\n{paragraph}")
+
+
+def test_one_column_with_or_without_a_name():
+    assert read("ice is cold\nsteam is hot", "a.csv") == read("Review\nice is cold\nsteam is hot", "a.csv")
 
 
 def test_scripts():
@@ -159,6 +187,11 @@ def test_folders_and_standard_input(tmp_path, cli):
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "does not look like text"),
         ("a.docx", zipped({"[Content_Types].xml": "<a/>"}), "plain text"),
         ("a.gz", gzip.compress(TEXT.encode())[:-9], "cut-off"),
+        ("a.csv", b"My survey\n\nid,body\n1,hello\n2,there", "It has: id, body"),
+        ("a.csv", b"id,type,body\n1,text,hello\n2,image,there", "It has: id, type, body"),
+        ("a.csv", b"text,stars\nfine,1\ncold, hard,2", "Row 2"),
+        ("a.rtf", b"{\\rtf1 hello}", "RTF"),
+        ("a.txt", "中文文本很好\n".encode() * 3 + b"caf\xe9 noir", "Line 4"),
         ("a.csv", b"id,body\n1,hello", "It has: id, body"),
         ("a.csv", b'id,text\n1,fine\n2,"never closed\n3,more', "Line 3"),
         ("a.jsonl", b'{"text": "a"}\n{oops', "Line 2"),

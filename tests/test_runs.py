@@ -83,6 +83,9 @@ def test_training_longer(ice):
     engine.resume(run, 5, progress=False)
     assert run.epoch == 9 and run.history[:5] == before and run.history[-1]["loss"] < before[-1]["loss"]
     assert command(run).endswith("--epochs 5")
+    recipe = Recipe.parse(str(Recipe.of(run)))
+    (again,) = Desk().start(ice, [recipe.model], longer=recipe.longer)
+    assert runner.wait(again) and same_bits(again, run)
 
 
 @pytest.mark.parametrize(

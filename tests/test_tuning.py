@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.corpus.split import Share
 from engine.measures.yardstick import Yardstick
 from engine.models.vectors import Vectors
 from engine.runs.desk import Desk
+from engine.runs.queue import queue
 from engine.tuning import background
 from engine.tuning.judge import Judge
 from engine.tuning.plan import Plan
@@ -63,6 +65,21 @@ def test_a_score_goal_keeps_half_of_the_questions_for_the_winner():
     seen, final = (Judge(corpus, "SimLex-999", share) for share in (Share.HELD_OUT, Share.FINAL))
     assert len(seen.questions.words) > 200 and not set(seen.questions.words) & set(final.questions.words)
     assert abs(seen(Vectors(np.random.default_rng(0).normal(size=(500, 8))))) < 20
+
+
+def test_a_budget_in_minutes_is_not_spent_in_the_queue(ice, monkeypatch):
+    monkeypatch.setattr(queue, "slots", 1)
+    ticket, studies = queue.join("someone"), Studies()
+    plan = Plan.make(ice, "glove", {"epochs": 1, "draws": 1000}, {}, "rank")
+    (name,) = background.start(studies, Desk(), ice, [plan], {"minutes": 0.01})
+    time.sleep(1)
+    queue.leave(ticket)
+    assert background.task_of(studies, name).wait(120) and report(studies.load(name)).spent == 1
+
+
+def test_a_setting_is_searched_where_it_has_an_effect(ice):
+    assert Plan.make(ice, "wordrank", {}, {"t": [0.5, 2]}, "rank").settings["rho"] == "power"
+    assert list(Plan.make(ice, "log-squares", {}, {}, "rank").space) == ["rate", "decay"]
 
 
 def test_workers_must_hold_the_same_corpus(cli):

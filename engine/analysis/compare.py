@@ -40,6 +40,14 @@ def caveats(runs: Sequence[Run]) -> list[str]:
     return told + [f"{run.manifest.name} was imported, so its text is unknown." for run in runs if not run.has_text]
 
 
+def ranked_pairs(runs: Sequence[Run]) -> str:
+    """Which pairs the runs' own histories rank."""
+    kinds = {
+        "held-out" if run.manifest.basis["held_out"] else "training" for run in runs if "held_out" in run.manifest.basis
+    }
+    return " or ".join(sorted(kinds)) or "held-out"
+
+
 def shared_test(runs: Sequence[Run]) -> Corpus:
     """The corpus whose held-out pairs none of the runs has seen, and whose words all of them have. A smaller
     held-out share is always a part of a larger."""
@@ -151,7 +159,12 @@ def twin_of(run: Run, others: Sequence[Run]) -> Run | None:
     """A run that differs from this one in its seed alone."""
 
     def apart_from_seed(each: Run) -> tuple[object, ...]:
-        return each.manifest.fingerprint, each.manifest.options, replace(asked_model(each), seed=0)
+        return (
+            each.manifest.fingerprint,
+            each.manifest.options,
+            each.manifest.longer,
+            replace(asked_model(each), seed=0),
+        )
 
     candidates = (other for other in others if other.has_text and other.model.seed != run.model.seed)
     return next((other for other in candidates if apart_from_seed(other) == apart_from_seed(run)), None)

@@ -50,7 +50,7 @@ class Request:
 class Projector:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._talking, self._asking = threading.Lock(), threading.Lock()
+        self._asking = threading.Lock()
         self._requests: LRUCache[tuple[object, ...], Request] = LRUCache(256)
         self._warming: Task | None = None
 
@@ -58,7 +58,7 @@ class Projector:
         """Import and compile UMAP now. The worker has the lowest priority, so this takes no turn in the queue."""
         with self._asking:
             sample = unit_rows(np.random.default_rng(0).normal(size=(40, 4)))
-            self._warming = self._warming or Task(lambda _: self._fit(sample, 2, UmapSettings()))
+            self._warming = self._warming or Task(lambda _: self._exchange(sample, 2, UmapSettings()))
             return self._warming
 
     def ask(
@@ -92,16 +92,11 @@ class Projector:
 
         def work(task: Task) -> None:
             warming.wait()
-            with task.turn(), self._talking:
-                task.check()
+            with task.turn("umap"):
                 request.points = self._exchange(unit, dims, settings)
 
         request.task = Task(work, owner)
         return request
-
-    def _fit(self, unit: Array, dims: int, settings: UmapSettings) -> Array:
-        with self._talking:
-            return self._exchange(unit, dims, settings)
 
     def _exchange(self, unit: Array, dims: int, settings: UmapSettings) -> Array:
         if self._process is None or self._process.poll() is not None:

@@ -56,23 +56,27 @@ class ClassDesk(Desk):
         return [run for run in runs if self._sees(Access.of(run))], problems if self.is_teacher else []
 
     def _sees(self, access: Access) -> bool:
-        return access.shared or self.owner in access.owners or (self.is_teacher and not access.owners)
+        return bool(access.shared_by) or self.owner in access.owners or (self.is_teacher and not access.owners)
 
     def owns(self, run: Run) -> bool:
         access = Access.of(run)
         return self.owner in access.owners or (self.is_teacher and self._sees(access))
 
     def controls(self, run: Run) -> bool:
-        return self.owns(run) and (self.is_teacher or Access.of(run).owners == {self.owner})
+        access = Access.of(run)
+        return self.owns(run) and (self.is_teacher or {*access.owners, access.shared_by or self.owner} == {self.owner})
 
     def is_shared(self, run: Run) -> bool:
-        return Access.of(run).shared
+        return bool(Access.of(run).shared_by)
+
+    def may_share(self, run: Run) -> bool:
+        return self.controls(run) or Access.of(run).shared_by == self.owner
 
     def share(self, run: Run, shared: bool) -> None:
         with _changing:
-            self._check(self.controls(run))
-            access = Access.of(run)
-            Access(access.owners | {self.owner} if shared else access.owners, shared).save(run)
+            self._check(self.may_share(run))
+            owners = Access.of(run).owners
+            (Access(owners | {self.owner}, self.owner) if shared else Access(owners)).save(run)
 
     def admit(self, source: Source) -> Source:
         limit = self.quotas.upload_mb * 2**20
@@ -94,7 +98,7 @@ class ClassDesk(Desk):
             self._allow_work(model.resolved(corpus))
 
     def _allow_work(self, model: Model, epochs: int = 0) -> None:
-        if not isinstance(model, GradientModel):
+        if self.is_teacher or not isinstance(model, GradientModel):
             return
         effort = max(0.3, (model.dim or 1) / 100) * max(1, model.rival_count() / (model.group or 1) / 4)
         if (work := (model.draws or 0) * (epochs or model.epochs or 0) * effort / 1e6) > self.quotas.draws_m:
@@ -118,7 +122,7 @@ class ClassDesk(Desk):
         """A run that is still training counts at the size that it will reach, and a shared one in equal parts."""
         used = 0.0
         for run in self._own_runs():
-            size = expected_bytes(run.corpus, run.model) if runner.status(run) in ACTIVE else run.disk_bytes()
+            size = _final_bytes(run) if runner.status(run) in ACTIVE else run.disk_bytes()
             used += size / max(1, len(Access.of(run).owners))
         if not self.is_teacher and used + more > self.quotas.disk_mb * 1e6:
             raise WordlabError(
@@ -126,24 +130,28 @@ class ClassDesk(Desk):
                 f"{self.quotas.disk_mb:,} MB. Delete some on the Runs page."
             )
 
-    def start(self, corpus: Corpus, models: Sequence[Model], paused: bool = False) -> list[Run]:
+    def start(
+        self, corpus: Corpus, models: Sequence[Model], paused: bool = False, longer: Sequence[int] = ()
+    ) -> list[Run]:
         """Someone else's identical training is joined, not repeated. Stepping needs a run of one's own."""
         self.allow(corpus, models)
+        for model in (model.resolved(corpus) for model in models if longer):
+            self._allow_work(model, sum(longer) + getattr(model, "epochs", 0))
         _ = corpus.counts  # outside the lock, since it may take seconds
         with _changing:
             existing = [] if paused else runner.runs()[0]
-            same = [next((run for run in existing if _is_same(run, corpus, model)), None) for model in models]
+            same = [next((run for run in existing if _is_same(run, corpus, model, longer)), None) for model in models]
             new = [model for model, run in zip(models, same, strict=True) if run is None]
             if new:
                 self.allow_jobs(len(new))
-                self._allow_disk(sum(expected_bytes(corpus, model) for model in new))
-            started = iter(super().start(corpus, new, paused))
+                self._allow_disk(sum(expected_bytes(corpus, model, sum(longer)) for model in new))
+            started = iter(super().start(corpus, new, paused, longer))
             runs = []
             for joined in same:
                 run = joined or next(started)
                 access = Access.of(run)
                 owners = access.owners or ({TEACHER} if joined else set())
-                Access(frozenset({*owners, self.owner}), access.shared).save(run)
+                Access(frozenset({*owners, self.owner}), access.shared_by).save(run)
                 runs.append(run)
             return runs
 
@@ -152,9 +160,11 @@ class ClassDesk(Desk):
         with _changing:
             self._check(self.controls(run) if more_epochs else self.owns(run))
             self.allow_jobs(1)
-            if more_epochs and not self.is_teacher:
-                self._allow_work(run.model, more_epochs)
-                self._allow_disk(0)
+            if run.manifest.legs and runner.status(run) not in ACTIVE:
+                self._allow_work(run.model, more_epochs or max(1, run.manifest.legs[-1].last - run.epoch))
+                self._allow_disk(max(0, _final_bytes(run, more_epochs) - run.disk_bytes()))
+                if isinstance(model := run.model, GradientModel) and not self.is_teacher:
+                    runner.change(run, lambda: run.update(model=replace(model, threads=1)))  # it may be imported
             runner.carry_on(run, more_epochs, self.owner)
 
     def stop(self, run: Run) -> None:
@@ -168,20 +178,21 @@ class ClassDesk(Desk):
                 super().delete(run)
 
     def _leave(self, run: Run) -> bool:
-        """Step out of a run that others asked for too. False if nobody else did."""
+        """Step out of a run that others asked for too. False if nobody else did, and for the teacher."""
         self._check(self.owns(run))
         access = Access.of(run)
-        if self.owner not in access.owners or not (others := access.owners - {self.owner}):
+        if self.is_teacher or not (others := access.owners - {self.owner}):
             return False
-        replace(access, owners=others).save(run)
+        Access(others, "" if access.shared_by == self.owner else access.shared_by).save(run)
         return True
 
     def import_file(self, source: Source, keep_partial: bool = False) -> Run:
         with _changing:
             run = super().import_file(source, keep_partial)
             try:
-                if run.has_text:
-                    self.allow(run.corpus, [run.model])
+                if run.has_text and not self.is_teacher:
+                    needed = placement.memory_needed(run.model, run.corpus)
+                    check_memory(needed, f"Opening {source.name}", self.quotas.memory_mb * 1e6)
                 self._allow_disk(run.disk_bytes())
             except WordlabError:
                 run.delete()
@@ -190,7 +201,11 @@ class ClassDesk(Desk):
             return run
 
 
-def _is_same(run: Run, corpus: Corpus, model: Model) -> bool:
+def _final_bytes(run: Run, more_epochs: int = 0) -> int:
+    return expected_bytes(run.corpus, run.model, sum(run.manifest.longer) + more_epochs)
+
+
+def _is_same(run: Run, corpus: Corpus, model: Model, longer: Sequence[int]) -> bool:
     """Joining must reveal nothing new, so the names must match too; and an imported run is never taken on trust."""
     manifest = run.manifest
     data = (manifest.fingerprint, manifest.options, manifest.corpus_name) == (
@@ -198,5 +213,7 @@ def _is_same(run: Run, corpus: Corpus, model: Model) -> bool:
         corpus.options,
         corpus.name,
     )
-    untouched = manifest.name == model.title and len(manifest.legs) < 2 and not run.id.startswith("imported-")
-    return data and untouched and runner.status(run) in (Status.TRAINING, Status.FINISHED) and asked_model(run) == model
+    untouched = manifest.name == model.title and manifest.longer == tuple(longer) and not run.id.startswith("imported-")
+    job = runner.job(run)
+    will_finish = runner.status(run) in (Status.TRAINING, Status.FINISHED) and not (job and job.is_stepping)
+    return data and untouched and will_finish and asked_model(run) == model

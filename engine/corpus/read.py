@@ -1,17 +1,18 @@
 """From bytes to documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from ..errors import WordlabError
+from .decode import decode
 from .options import CorpusOptions
 from .source import Source
 from .tables import is_table, table_documents
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "big5", "cp932"]
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CJK = r"[\u2e80-\ud7af\uf900-\ufaff\uff01-\uff60]"
+_WIDE, _SPACED, _BREAK = map(re.compile, (_CJK, f"{_CJK} {_CJK}", f"(?<={_CJK})\n(?={_CJK})"))
+_NEVER_A_TABLE = re.compile(r"\.md$|(^|/)(readme|licen[cs]e)[^/]*$", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?。！？][\"'”’)]*$")
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)?(?: \"[^\"\n]*\")?\)")
 
@@ -39,7 +40,7 @@ def read_documents(source: Source, options: CorpusOptions, readings: list[Readin
     """Adds a Reading to `readings` for each file."""
     for name, data in source.unpacked():
         text, encoding, *others = decode(name, data, options.encoding)
-        if is_table(name) or (options.column and not name.lower().endswith(".md")):
+        if is_table(name) or (options.column and not _NEVER_A_TABLE.search(name)):
             readings.append(Reading(name, encoding, tuple(others), "rows"))
             yield from table_documents(name, text, options.column)
             continue
@@ -50,33 +51,19 @@ def read_documents(source: Source, options: CorpusOptions, readings: list[Readin
         wrapped = options.documents == "paragraphs" or (options.documents == "auto" and is_hard_wrapped(lines))
         readings.append(Reading(name, encoding, tuple(others), "paragraphs" if wrapped else "lines"))
         if wrapped:
-            yield from (" ".join(block) for filled, block in groupby(lines, bool) if filled)
+            yield from (_unwrapped(block) for filled, block in groupby(lines, bool) if filled)
         else:
             yield from filter(None, lines)
 
 
-def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, ...]:
-    """The text, then its encoding, then any other encodings that fit."""
-    if data.startswith(b"%PDF-"):
-        raise WordlabError(f"{name} is a PDF, not text. Export or copy its text into a .txt file.")
-    found = [encoding or "utf-8"]
-    try:
-        text = data.decode(found[0])
-    except LookupError:
-        raise WordlabError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or gb18030.") from None
-    except ValueError:
-        if encoding:
-            raise WordlabError(f"{name} is not {encoding} text. Name another encoding, or leave it on auto.") from None
-        text = "\0"
-    if not encoding and "\0" in text[:4096]:  # not UTF-8; UTF-16 without a BOM looks like UTF-8 with NULs
-        from charset_normalizer import from_bytes
+def _columns(line: str) -> int:
+    return len(line) + len(_WIDE.findall(line))
 
-        matches = from_bytes(data, cp_isolation=ENCODINGS)
-        text, found = str(matches.best() or "\0"), [match.encoding.replace("_", "-") for match in matches]
-    head = text[:4096]
-    if len(_CONTROLS.findall(head)) > len(head) / 100:
-        raise WordlabError(f"{name} does not look like text. Save it as UTF-8 plain text, or name its encoding.")
-    return text.removeprefix("\ufeff"), *found
+
+def _unwrapped(lines: Iterable[str]) -> str:
+    """Chinese without spaces is wrapped in the middle of words, so its lines join with nothing between."""
+    text = "\n".join(lines)
+    return (text if text.isascii() or _SPACED.search(text) else _BREAK.sub("", text)).replace("\n", " ")
 
 
 def is_hard_wrapped(lines: list[str]) -> bool:
@@ -85,9 +72,10 @@ def is_hard_wrapped(lines: list[str]) -> bool:
     breaks = [(line, following) for line, following in pairwise(sample) if line and following]
     if not breaks:
         return False
-    width = sorted(len(line) for line, _ in breaks)[int(0.95 * len(breaks))]
-    full = sum(len(line) + 1 + len(following.split()[0]) > 0.9 * width for line, following in breaks)
+    width = sorted(_columns(line) for line, _ in breaks)[int(0.95 * len(breaks))]
+    firsts = [2 if _WIDE.match(following) else len(following.split()[0]) for _, following in breaks]
+    full = sum(_columns(line) + 1 + first > 0.9 * width for (line, _), first in zip(breaks, firsts, strict=True))
     ended = sum(bool(_SENTENCE_END.search(line)) for line, _ in breaks)
     # Records of equal length are "full" too, so ask for a sign of prose: paragraphs, or sentences ending mid-line.
-    prose = "" in sample or sum(". " in line for line in sample) > len(sample) / 10
+    prose = "" in sample or sum(". " in line or "。" in line[:-1] for line in sample) > len(sample) / 10
     return 30 <= width <= 132 and prose and full >= 0.8 * len(breaks) and ended < len(breaks) / 2

@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -95,9 +96,9 @@ def _members(name: str, data: bytes, room: int) -> Iterator[tuple[str, _Stream]]
     """Archives are known by their first bytes, whatever they are called."""
     raw = io.BytesIO(data)
     if data.startswith(b"\x1f\x8b"):
-        yield name.removesuffix(".gz"), gzip.GzipFile(fileobj=raw)
+        yield re.sub(r"(?i)\.gz$", "", name), gzip.GzipFile(fileobj=raw)
     elif data.startswith(b"BZh") and data[4:10] in _BZ2_BLOCKS:
-        yield name.removesuffix(".bz2"), bz2.BZ2File(raw)
+        yield re.sub(r"(?i)\.bz2$", "", name), bz2.BZ2File(raw)
     elif data.startswith(b"PK\x03\x04"):
         archive = zipfile.ZipFile(raw)
         if {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"} & set(archive.namelist()):

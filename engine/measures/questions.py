@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..corpus.read import decode
+from ..corpus.decode import decode
 from ..corpus.tokenise import normalise
 from ..errors import WordlabError
 

@@ -14,7 +14,6 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
-from ..errors import WordlabError
 from ..settings import setting
 from .base import Model
 from .scored import Scored
@@ -168,7 +167,12 @@ class GradientModel(Model):
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
         """Values for the solver's settings on this corpus and preset. It must give `epochs` and `draws`."""
-        return {**self.schedule(corpus, 5, 16, 40), "rate": 0.04, "decay": usual_decay(corpus) / 2, "group": 16}
+        return {
+            **self.schedule(corpus, 5, 16, 40),
+            "rate": 0.04,
+            "decay": two_figures(0.6 * usual_decay(corpus)),
+            "group": 16,
+        }
 
     def schedule(self, corpus: Corpus, *per_pair: float) -> dict[str, Any]:
         """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
@@ -180,11 +184,6 @@ class GradientModel(Model):
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:
-        if not corpus.counts.pairs:
-            raise WordlabError(
-                f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
-                "Put several words on a line, lower the minimum count, or count paragraphs as documents."
-            )
         return {**super().automatic(corpus), "max_slope": 8.0, **self.tuned(corpus)}
 
 
@@ -212,8 +211,8 @@ class RivalModel(GradientModel):
 
 
 def usual_decay(corpus: Corpus) -> float:
-    """Less text needs more restraint: 0.025 at two million tokens, and 0.01 at sixteen."""
-    return two_figures(np.clip(0.025 * (len(corpus.tokens.ids) / 2e6) ** -0.45, 0.003, 0.06))
+    """Less text needs more restraint: 0.016 at two million tokens, and 0.008 at sixteen."""
+    return two_figures(np.clip(0.016 * (len(corpus.tokens.ids) / 2e6) ** -0.33, 0.003, 0.06))
 
 
 def two_figures(value: float) -> float:

@@ -33,6 +33,9 @@ class Desk:
     def is_shared(self, run: Run) -> bool:
         return False
 
+    def may_share(self, run: Run) -> bool:
+        return False
+
     def share(self, run: Run, shared: bool) -> None:
         raise WordlabError("Runs are shared only in a classroom. Export the run to pass it on.")
 
@@ -46,8 +49,10 @@ class Desk:
     def allow_jobs(self, count: int) -> None:
         """Raise if this visitor may not start so many more jobs."""
 
-    def start(self, corpus: Corpus, models: Sequence[Model], paused: bool = False) -> list[Run]:
-        return runner.start(corpus, models, paused, self.owner)
+    def start(
+        self, corpus: Corpus, models: Sequence[Model], paused: bool = False, longer: Sequence[int] = ()
+    ) -> list[Run]:
+        return runner.start(corpus, models, paused, self.owner, longer=longer)
 
     def carry_on(self, run: Run, more_epochs: int = 0) -> None:
         self._check(self.controls(run))

@@ -1,8 +1,11 @@
 """Vectors in other programs' formats. Words go most frequent first."""
 
+import bz2
+import gzip
+import os
 from io import BytesIO
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..errors import WordlabError
@@ -20,7 +23,10 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
     The format "run" is the whole run in one file, which `import_file` opens on any installation."""
     if format not in FORMATS:
         raise WordlabError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
+    if format != "projector" and str(path).endswith(("/", os.sep)):
+        raise WordlabError(f"{path} names a folder. Add a file's name to it.")
     path = Path(path).expanduser()
+    opener: Any = {".gz": gzip.open, ".bz2": bz2.open}.get(path.suffix, open) if format in FORMATS[:3] else open
     files = {path / part: part for part in _PROJECTOR} if format == "projector" else {path: format}
     try:
         for target, form in files.items():
@@ -28,7 +34,7 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
                 with target.open("wb") as file:
                     write(file, run, vectors, form)
                 continue
-            with replacing(target.resolve()) as scratch, scratch.open("wb") as file:
+            with replacing(target.resolve()) as scratch, opener(scratch, "wb") as file:
                 write(file, run, vectors, form)
     except OSError as error:
         raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None

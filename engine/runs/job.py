@@ -19,11 +19,10 @@ from ..training.monitor import Monitor
 from ..training.placement import place
 from ..training.solver import Diverged, Epoch, falling_rates
 from ..training.trainer import Checkpoint, Record, Trainer, divergence_advice, has_converged
-from .manifest import Leg, Status
+from .manifest import Status, extended
 from .queue import queue
 from .run import Run
 
-LONGER_RATE = 0.5  # of the first leg's: a full restart would throw away much of what was learned
 _jobs: WeakSet["Job"] = WeakSet()
 
 
@@ -35,7 +34,8 @@ class Job:
     """Trains `run` from its last checkpoint to the end of its plan, plus `more_epochs`."""
 
     def __init__(self, run: Run, more_epochs: int = 0, sharing: int = 1, paused: bool = False, owner: str = "") -> None:
-        self.run, self._more_epochs, self._sharing = run, more_epochs, sharing
+        self.run, self._sharing = run, sharing
+        self._first = run.epoch + 1 if more_epochs else 1  # where the progress bar starts
         self._control = threading.Condition()
         self._paused, self._stopping = paused, False
         self._pause_after = math.inf  # an epoch, when single-stepping
@@ -46,7 +46,8 @@ class Job:
         self._lock = run.lock()
         try:
             self._lock.acquire(timeout=1)
-            run.update(status=Status.TRAINING, message="")
+            legs = extended(run.manifest.legs, run.epoch, more_epochs) if more_epochs else run.manifest.legs
+            run.update(status=Status.TRAINING, message="", legs=legs)
         except Timeout:
             raise WordlabError(f"The run {run.id} is still being trained. Wait for that to end, or stop it.") from None
         except OSError as error:
@@ -88,6 +89,10 @@ class Job:
         return Status.STOPPED if self._stopping else Status.PAUSED if self._paused else saved
 
     @property
+    def is_stepping(self) -> bool:
+        return self._pause_after < math.inf
+
+    @property
     def doing(self) -> str:
         return "compiling kernels, first time only" if is_compiling() else self._doing
 
@@ -98,10 +103,10 @@ class Job:
 
     @property
     def progress(self) -> float:
-        """The share of the current leg that is done."""
+        """The share of the work that is done."""
         if not (legs := self.run.manifest.legs):
             return 0.0
-        first, last = legs[-1].first, legs[-1].last
+        first, last = self._first, legs[-1].last
         return min(1.0, max(0.0, (self.run.epoch + self._share - first + 1) / (last - first + 1)))
 
     @property
@@ -171,23 +176,21 @@ class Job:
         if isinstance(model, DirectModel):
             self._solve(model)
             return ""
-        assert isinstance(model, GradientModel)
-        legs = run.manifest.legs or (Leg(1, model.epochs or 1, model.rate or 0.0),)
-        if self._more_epochs:
-            legs = (*legs, Leg(run.epoch + 1, run.epoch + self._more_epochs, legs[0].rate * LONGER_RATE))
-        run.update(legs=legs)
+        if not isinstance(model, GradientModel) or not run.manifest.legs:
+            raise WordlabError(f"The run {run.id} has no plan of epochs. Clone its settings, and train it again.")
         self._doing = "getting ready"
         trainer = Trainer(corpus, model, Checkpoint(run.vectors(), run.solver_state()) if run.history else None)
         if not run.history:
             run.update(basis=trainer.monitor.basis())
             self._keep(trainer.measure)
-        leg = legs[-1]
-        for number in range(run.epoch + 1, leg.last + 1):
+        legs = run.manifest.legs
+        while (number := run.epoch + 1) <= legs[-1].last:
+            leg = next(leg for leg in reversed(legs) if leg.first <= number)
             self._drive(
                 trainer, Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
             )
             self._keep(trainer.measure)
-            if number < leg.last and has_converged(model, list(run.history)):
+            if leg is legs[-1] and number < leg.last and has_converged(model, list(run.history)):
                 return f"J has converged, so training stopped after epoch {number}."
         return ""
 

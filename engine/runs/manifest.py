@@ -33,6 +33,13 @@ class Leg:
     rate: float
 
 
+LONGER_RATE = 0.5  # of the first leg's: a full restart would throw away much of what was learned
+
+
+def extended(legs: tuple[Leg, ...], done: int, epochs: int) -> tuple[Leg, ...]:
+    return *legs, Leg(done + 1, done + epochs, legs[0].rate * LONGER_RATE)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
     name: str
@@ -51,6 +58,11 @@ class Manifest:
     basis: dict[str, Any] = field(default_factory=dict)  # Monitor.basis
     history: tuple[dict[str, float], ...] = ()  # a record an epoch, from epoch 0
     snapshots: tuple[int, ...] = ()  # the epochs whose vectors are kept
+
+    @property
+    def longer(self) -> tuple[int, ...]:
+        """The epochs that were added each time the run was trained longer."""
+        return tuple(leg.last - leg.first + 1 for leg in self.legs[1:])
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, "kind": self.model.name, **asdict(self)}, indent=1, allow_nan=False)
@@ -79,6 +91,11 @@ class Manifest:
         manifest = cls(**{**data, **parsed})
         if manifest.snapshots[-1:] != tuple(record["epoch"] for record in manifest.history[-1:]):
             raise ValueError("the last snapshot is not of the last epoch")
+        if [record["epoch"] for record in manifest.history] != list(range(len(manifest.history))):
+            raise ValueError("an epoch is missing from the history")
+        if any(not 0 < leg.first <= leg.last for leg in manifest.legs) or not 0 <= manifest.created < 1e11:
+            raise ValueError("its plan or its date makes no sense")
+        type(model).of(manifest.asked)
         return manifest
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 class Ticket:
     owner: str
     round: int
+    needs: str = ""  # something of which there is only one, such as the UMAP worker
     admitted: bool = False
 
 
@@ -24,10 +25,10 @@ class FairQueue:
         self._round = 0
         self._last_round: dict[str, int] = {}
 
-    def join(self, owner: str) -> Ticket:
+    def join(self, owner: str, needs: str = "") -> Ticket:
         with self._changed:
             self._last_round[owner] = turn = max(self._round, self._last_round.get(owner, -1) + 1)
-            self._tickets.append(ticket := Ticket(owner, turn))
+            self._tickets.append(ticket := Ticket(owner, turn, needs))
             self._admit()
             return ticket
 
@@ -35,6 +36,10 @@ class FairQueue:
         with self._changed:
             if ticket in self._tickets:
                 self._tickets.remove(ticket)
+                if not ticket.admitted:  # a turn that was never taken is given back
+                    self._last_round[ticket.owner] -= 1
+                    for later in self._tickets:
+                        later.round -= later.owner == ticket.owner and later.round > ticket.round
             if not self._tickets:
                 self._last_round.clear()
             self._admit()
@@ -61,8 +66,11 @@ class FairQueue:
 
     def _admit(self) -> None:
         self._tickets.sort(key=lambda ticket: (not ticket.admitted, ticket.round))
-        for ticket in self._tickets[: int(min(self.slots, len(self._tickets)))]:
-            ticket.admitted, self._round = True, max(self._round, ticket.round)
+        running: list[str] = []
+        for ticket in self._tickets:
+            if len(running) < self.slots and not (ticket.needs and ticket.needs in running):
+                ticket.admitted, self._round = True, max(self._round, ticket.round)
+                running.append(ticket.needs)
         self._changed.notify_all()
 
 

@@ -9,9 +9,11 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import make_model
 from ..models.base import Model
+from ..models.gradient import GradientModel
 from ..settings import spelled
 from .run import Run
 
+_EPOCHS = GradientModel.specs()["epochs"]
 _FLAGS = ("preset", "dim", "seed", "threads", "device")
 
 
@@ -20,15 +22,17 @@ class Recipe:
     corpus: str  # a catalogue name, or "" for someone's own text, which a link cannot carry
     options: CorpusOptions
     model: Model
+    longer: tuple[int, ...] = ()  # as in Manifest
 
     @classmethod
     def of(cls, run: Run) -> "Recipe":
         origin = run.manifest.corpus_origin
-        return cls(origin if origin in catalogue() else "", run.manifest.options, asked_model(run))
+        return cls(origin if origin in catalogue() else "", run.manifest.options, asked_model(run), run.manifest.longer)
 
     def __str__(self) -> str:
         """Such as "sotu glove window:5 dim:20". These appear in users' links, so the form must stay readable."""
         values = {**self.options.changes(), **self.model.changes()}
+        values |= {"longer": ",".join(map(str, self.longer))} if self.longer else {}
         return shlex.join(
             [self.corpus, self.model.name, *(f"{name}:{spelled(value)}" for name, value in values.items())]
         )
@@ -38,6 +42,7 @@ class Recipe:
         try:
             corpus, model, *pairs = shlex.split(text)
             values = dict(pair.split(":", 1) for pair in pairs)
+            longer = tuple(_EPOCHS.parse("longer", each) for each in values.pop("longer", "").split(",") if each)
         except ValueError:
             raise WordlabError("This link is cut off or mistyped. Ask for it again.") from None
         if corpus not in catalogue():
@@ -45,7 +50,7 @@ class Recipe:
                 f"This link needs a corpus that is not here. The named ones are: {', '.join(catalogue())}."
             )
         options = {name: values.pop(name) for name in CorpusOptions.specs() if name in values}
-        return cls(corpus, CorpusOptions.of(options), make_model(model, **values))
+        return cls(corpus, CorpusOptions.of(options), make_model(model, **values), longer)
 
 
 def asked_model(run: Run) -> Model:
@@ -66,7 +71,7 @@ def command(run: Run, with_paths: bool = True) -> str:
             words += [f"--{name}", spelled(value)] if name in _FLAGS else ["--set", f"{name}={spelled(value)}"]
     for name, value in manifest.options.changes().items():
         words += [f"--{name.replace('_', '-')}", spelled(value)]
-    longer = [f"wordlab resume RUN --epochs {leg.last - leg.first + 1}" for leg in manifest.legs[1:]]
+    longer = [f"wordlab resume RUN --epochs {epochs}" for epochs in manifest.longer]
     return "\n".join([shlex.join(words), *longer])
 
 

@@ -24,7 +24,7 @@ from ..models.base import Model
 from ..models.imported import Imported
 from ..models.vectors import Vectors
 from ..tensors import read_arrays, write_arrays
-from .manifest import Manifest, Status
+from .manifest import Leg, Manifest, Status
 
 SNAPSHOT_BYTES = 100 * 2**20
 MOST_SNAPSHOTS, FEWEST_SNAPSHOTS = 32, 3
@@ -44,7 +44,9 @@ class Run:
         self._writing = threading.RLock()
 
     @classmethod
-    def create(cls, corpus: Corpus, model: Model, batch: str = "", folder: Path | None = None) -> "Run":
+    def create(
+        cls, corpus: Corpus, model: Model, batch: str = "", folder: Path | None = None, legs: tuple[Leg, ...] = ()
+    ) -> "Run":
         """A run with no epochs yet. `folder` becomes the run's own if it is empty, and else its parent."""
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{model.name}-{uuid.uuid4().hex[:4]}"
         manifest = Manifest(
@@ -58,6 +60,7 @@ class Run:
             fingerprint=corpus.tokens.fingerprint,
             options=corpus.options,
             vocabulary=len(corpus.words),
+            legs=legs,
         )
         folder = (folder or runs_folder() / name).resolve()
         if (folder / "run.json").exists():
@@ -156,7 +159,7 @@ class Run:
         for name, array in vectors.pack().items():
             if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
                 raise _damaged(self.folder, f"its {name} array does not fit its vocabulary")
-        if (vectors.context is None) == self.model.has_contexts or not np.isfinite(vectors.largest()):
+        if (vectors.context is None) == self.model.has_contexts or not vectors.largest() < 1e15:
             raise _damaged(self.folder, "its vectors are incomplete or not finite")
         return vectors
 
@@ -229,11 +232,11 @@ def _room(snapshot_bytes: int) -> int:
     return min(MOST_SNAPSHOTS, max(FEWEST_SNAPSHOTS, SNAPSHOT_BYTES // snapshot_bytes))
 
 
-def expected_bytes(corpus: Corpus, model: Model) -> int:
+def expected_bytes(corpus: Corpus, model: Model, longer: int = 0) -> int:
     """About how much disk a run will take once it has finished."""
     model = model.resolved(corpus)
     each = 8 * len(corpus.words) * ((model.dim or 1) + 1)
-    return corpus.tokens.ids.nbytes + each * min(_room(each), 1 + (getattr(model, "epochs", 0) or 0))
+    return corpus.tokens.ids.nbytes + each * min(_room(each), 1 + longer + (getattr(model, "epochs", 0) or 0))
 
 
 def thinned(epochs: list[int], most: int) -> list[int]:

@@ -11,7 +11,7 @@ from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..training.placement import place
 from .job import Job
-from .manifest import Status
+from .manifest import Leg, Status, extended
 from .run import Run
 from .store import saved_folders
 
@@ -26,14 +26,19 @@ class Runner:
         self._opened: dict[Path, tuple[int, Run]] = {}  # with the time at which its run.json was written
 
     def start(
-        self, corpus: Corpus, models: Sequence[Model], paused: bool = False, owner: str = "", folder: Path | None = None
+        self,
+        corpus: Corpus,
+        models: Sequence[Model],
+        paused: bool = False,
+        owner: str = "",
+        folder: Path | None = None,
+        longer: Sequence[int] = (),
     ) -> list[Run]:
-        """Train these models at once, each in its own thread."""
-        for model in models:
-            place(model, corpus)  # a request that cannot work leaves no run behind
+        """Train these models at once, each in its own thread. `longer` repeats a run that was trained longer."""
+        plans = [_legs(place(model, corpus), longer) for model in models]  # a request that cannot work leaves no run
         with self._lock:
             batch, sharing = uuid.uuid4().hex, len(models) + self._training()
-            runs = [Run.create(corpus, model, batch, folder) for model in models]
+            runs = [Run.create(corpus, model, batch, folder, legs) for model, legs in zip(models, plans, strict=True)]
             self._jobs.update({run.folder: Job(run, sharing=sharing, paused=paused, owner=owner) for run in runs})
             return runs
 
@@ -47,7 +52,7 @@ class Runner:
                 raise WordlabError(f"The run {run.id} is still being trained. Wait for that to end, or stop it.")
             if status is Status.DIVERGED:
                 raise WordlabError(f"This run cannot go on. {run.manifest.message}")
-            if status is Status.FINISHED and not isinstance(run.model, GradientModel):
+            if not run.has_text or (status is Status.FINISHED and not run.manifest.legs):
                 raise WordlabError(f"{run.model.title} is solved in one go, so it cannot be trained longer.")
             if (status is Status.FINISHED) != (more_epochs > 0):
                 advice = "Say how many epochs to add." if more_epochs < 1 else "Let it finish before adding epochs."
@@ -113,6 +118,15 @@ class Runner:
 
     def _training(self) -> int:
         return sum(job.status is Status.TRAINING for job in self._jobs.values())
+
+
+def _legs(model: Model, longer: Sequence[int]) -> tuple[Leg, ...]:
+    if not isinstance(model, GradientModel):
+        return ()
+    legs: tuple[Leg, ...] = (Leg(1, model.epochs or 1, model.rate or 0.0),)
+    for epochs in longer:
+        legs = extended(legs, legs[-1].last, epochs)
+    return legs
 
 
 runner = Runner()

@@ -50,8 +50,8 @@ class Task:
             raise Cancelled
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        self._ticket = queue.join(self.owner)
+    def turn(self, needs: str = "") -> Iterator[None]:
+        self._ticket = queue.join(self.owner, needs)
         with queue.held(self._ticket, lambda: self.stopping):
             self.check()
             yield

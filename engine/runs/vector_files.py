@@ -12,8 +12,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
+from ..corpus.decode import decode, is_mostly_utf8
 from ..corpus.options import CorpusOptions
-from ..corpus.read import decode
 from ..corpus.source import Source
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
@@ -58,19 +58,22 @@ def import_vectors(source: Source, folder: Path | None = None, keep_partial: boo
 
 
 def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFile:
-    header = _HEADER.match(data)
+    header, notes = _HEADER.match(data), list[str]()
     if header and _is_binary(data, header.end(), int(header[2])):
         promised, rows = int(header[1]), _binary_rows(name, data, header.end(), int(header[2]))
     else:
-        if not header or not data[:4096].isascii():
-            data = decode(name, data, None)[0].encode()
+        if is_mostly_utf8(data) or (data.isascii() and b"\0" not in data):  # word2vec cuts long words mid-character
+            data = data.removeprefix(b"\xef\xbb\xbf")
+        else:
+            text, encoding, *_ = decode(name, data, None)
+            data, notes = text.encode(), [f"Its words were read as {encoding}."] * (not encoding.startswith("utf"))
         data = data if b"\n" in data else data.replace(b"\r", b"\n")
         header = _HEADER.match(data)
         promised, rows = (
             (int(header[1]), _text_rows(name, data, 1, int(header[2]))) if header else (0, _text_rows(name, data, 0, 0))
         )
     found: dict[str, Array] = {}
-    notes, repeated, cut_off = [], [], False
+    repeated, cut_off = [], False
     try:
         for word, vector in rows:
             if found.setdefault(word, vector) is not vector:
@@ -87,16 +90,20 @@ def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFi
     if repeated:
         notes.append(f"Duplicate words: {len(repeated):,}, such as “{repeated[0]}”. The first vector of each is kept.")
     words, matrix = list(found), np.stack(list(found.values()))
+    if damaged := [word for word in words if "\ufffd" in word]:
+        notes.append(f"Words with bytes that are not UTF-8: {len(damaged):,}, such as “{damaged[0]}”.")
+    if all(re.fullmatch(r"-?\d*\.\d+(e[+-]?\d+)?|-?\d", word) for word in words) and any("." in word for word in words):
+        raise WordlabError(f"{name} has numbers but no words. {_FORM}")
     if not (sound := (np.abs(matrix) < _LARGEST).all(1)).all():
         raise WordlabError(f"The vector of “{words[sound.argmin()]}” in {name} is not finite. Mend or remove it.")
     return VectorFile(words, matrix, notes)
 
 
 def _is_binary(data: bytes, start: int, dim: int) -> bool:
-    """In a text file, what follows the first word is a line of numbers."""
-    line = data[start : start + 64 * dim + 4096].lstrip().split(b"\n")[0]
-    first = data[data.find(b" ", start) + 1 :][: 4 * dim] if len(data) < 4096 else data[start : start + 4096]
-    return _split(line, dim) is None and bool(re.search(rb"[\x00-\x08\x80-\xff]", first)) and not _numbers(line) > 1
+    """In a text file, the first words are each followed by a line of numbers."""
+    lines = data[start : start + 128 * dim + 4096].lstrip().split(b"\n")[:2]
+    is_text = all(_split(line, dim) is not None for line in lines if line.strip()) or _numbers(lines[0]) > 1
+    return not is_text and bool(re.search(rb"[\x00-\x08\x80-\xff]", data[data.find(b" ", start) :][:4096]))
 
 
 def _binary_rows(name: str, data: bytes, at: int, dim: int) -> Iterator[tuple[str, Array]]:

@@ -43,13 +43,14 @@ def is_running(studies: Studies, name: str) -> bool:
 
 def start(studies: Studies, desk: Desk, corpus: Corpus, plans: list[Plan], budget: dict[str, float]) -> list[str]:
     """One study a plan, each with the same budget on top of what it has spent. A grid's budget is its size."""
+    for plan in plans:
+        for name, values in plan.space.items():
+            for value in values:
+                tried_corpus, model = plan.apply(corpus, {name: value})
+                desk.allow(tried_corpus, [model])
+    _ = corpus.counts, corpus.held_out  # before the lock, since it may take seconds
     with _lock, studies.guarded():
         desk.allow_jobs(len(plans))
-        for plan in plans:
-            for name, values in plan.space.items():
-                for value in values:
-                    tried_corpus, model = plan.apply(corpus, {name: value})
-                    desk.allow(tried_corpus, [model])
         for plan in plans:
             study = studies.open(plan.name, plan, corpus)
             found = report(study)

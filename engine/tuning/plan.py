@@ -25,7 +25,12 @@ Range = list[Any]  # [low, high] of a number; of anything else, the choices
 def searchable(model: str) -> dict[str, Spec]:
     """The model's and the corpus's settings that declare a range to search."""
     specs = {**model_class(model).specs(), **CorpusOptions.specs()}
-    return {name: spec for name, spec in specs.items() if spec.search}
+    fixed = model_class(model)()
+
+    def can_matter(spec: Spec) -> bool:
+        return not spec.when or spec.when[0] in specs or getattr(fixed, spec.when[0]) == spec.when[1]
+
+    return {name: spec for name, spec in specs.items() if spec.search and can_matter(spec)}
 
 
 def is_wide(ends: Range) -> bool:
@@ -86,7 +91,11 @@ class Plan:
         quick = {"preset": "quick"} if "preset" in model_class(model).specs() else {}
         fixed = {k: v for k, v in make_model(model, **{**quick, **settings}).changes().items() if k not in _LOCAL}
         usual = [name for name in USUAL if name in specs] or list(specs)[:1]
-        space = space or {name: list(specs[name].search) for name in usual if name not in fixed}
+        space = space or {
+            name: list(specs[name].search)
+            for name in usual
+            if name not in fixed and (specs[name].when or ("",))[0] not in fixed
+        }
         if goal not in GOALS:
             raise WordlabError(f"The goal must be one of {', '.join(GOALS)}, not {goal!r}.")
         if goal == "rank" and not model_class(model).has_contexts:
@@ -94,6 +103,11 @@ class Plan:
         if not space or not all(space.values()):
             raise WordlabError("There is nothing to search. Choose a setting (--search) and its values.")
         for name, ends in space.items():
+            other, needed = specs[name].when or ("", "")
+            if other and other not in space and getattr(make_model(model, **fixed), other) != needed:
+                if other in fixed:
+                    raise WordlabError(f"{name} has no effect unless {other} is {needed}. Search another setting.")
+                fixed[other] = needed
             if not seeds and specs[name].is_number and not (len(ends) == 2 and None not in ends and ends[0] < ends[1]):
                 raise WordlabError(f"The range of {name} needs a low end and a higher one, as in {name}=LOW:HIGH.")
         return cls(

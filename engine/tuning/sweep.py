@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import optuna
-from optuna.trial import TrialState
+from optuna.trial import FrozenTrial, TrialState
 
 from ..corpus.corpus import Corpus
 from ..corpus.split import Share
@@ -47,14 +47,17 @@ class Sweep:
         study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True)
 
     def run(self, trials: float = math.inf, minutes: float | None = None) -> None:
-        """Add this many trials, starting none after `minutes`. Then test the winner on the final share."""
-        deadline, done = time.monotonic() + 60 * (math.inf if minutes is None else minutes), 0
-        while done < trials and time.monotonic() < deadline:
+        """Add this many trials, or as many as take `minutes`. Then test the winner on the final share."""
+        took: list[float] = []  # each trial's own seconds, so that waiting in the queue spends no budget
+
+        def ended(_: optuna.Study, trial: FrozenTrial) -> None:
+            took.append(trial.duration.total_seconds() if trial.duration else 0)
+
+        while len(took) < trials and sum(took) < 60 * (math.inf if minutes is None else minutes):
             if self.plan.seeds and not self._grid_has_more():
                 break
             with self._turn():
-                self.study.optimize(self._trial, n_trials=1)
-            done += 1
+                self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
         if not self.plan.seeds:
             with self._turn():
                 self._give_verdict()

@@ -52,6 +52,9 @@ def show() -> None:
         beta = link.choose("Offset β", "beta", (0, 1, 3, 10, 30, 99), widget=st.select_slider)
     with columns[3]:
         touch = link.slide("A pair's rank", "touch", 1, 50, 3)
+    if rho == "power" and not beta:
+        beta = 1
+        caption("The power ρ is infinitely steep at 0, so it needs β > 0. This shows β = 1.")
     objective, pen = {"rho": rho, "alpha": alpha, "beta": beta}, model_pen("wordrank")
     model = WordRank.of(objective)
     bounds, curve, tangent = transform_curves(model, touch)

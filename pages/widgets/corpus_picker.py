@@ -12,7 +12,6 @@ from engine.corpus.source import Source
 from engine.errors import WordlabError
 from engine.memo import memo
 from engine.models.base import Model
-from engine.runs.run import Run
 
 from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, desk
 from . import link
@@ -25,12 +24,14 @@ _OWN = {"paste": "Paste a text…", "upload": "Upload files…", "saved": "The t
 
 def corpus_choice() -> str:
     choices = {name: entry.title for name, entry in catalogue().items()} | _OWN
+    if given := link.kept().get("given"):
+        choices["given"] = given.name
     return link.choose(
         "Corpus", "corpus", choices | ({"path": "A path on this machine…"} if desk().is_teacher else {}), FIRST_CORPUS
     )
 
 
-def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Run | None:
+def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Corpus | None:
     """Draws whatever the choice needs next. None until there is a text."""
     if choice == "paste":
         pasted = link.text("Your text", "pasted", widget=st.text_area, linked=False, height=140)
@@ -43,7 +44,11 @@ def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Ru
         return source
     if choice == "saved":
         runs = {run.id: run for run in desk().runs()[0] if run.has_text}
-        return runs[link.choose("Run", "text_of", run_titles(list(runs.values())), linked=False)] if runs else None
+        return (
+            runs[link.choose("Run", "text_of", run_titles(list(runs.values())), linked=False)].corpus if runs else None
+        )
+    if choice == "given":
+        return link.kept()["given"]
     if choice == "path":
         link.kept().setdefault("path", "")  # never taken from a link
         typed = link.text("File or folder", "path", linked=False).strip("\"'")
@@ -59,12 +64,12 @@ def _keep_uploads() -> None:
     link.kept()["upload"] = Source(name, files) if files else None
 
 
-def load(source: str | Path | Source | Run | None, options: CorpusOptions) -> Corpus:
+def load(source: str | Path | Source | Corpus | None, options: CorpusOptions) -> Corpus:
     if source is None:
         raise WordlabError("There is no text yet. Paste or upload one, or choose a corpus from the list.")
-    if isinstance(source, Run):
+    if isinstance(source, Corpus):
         counting = {name: value for name, value in options.values().items() if name not in READING_OPTIONS}
-        corpus = source.corpus.with_options(**counting)
+        corpus = source.with_options(**counting)
     elif isinstance(source, str):
         if not catalogue()[source].at_hand:
             _download(source)
@@ -96,12 +101,12 @@ def _download(name: str) -> None:
     place.empty()
 
 
-def fill_setup(corpus: Corpus, models: Sequence[Model], run: Run | None = None) -> None:
-    """Make the Train page show this corpus and these models. Someone's own text is taken from `run`."""
+def fill_setup(corpus: Corpus, models: Sequence[Model]) -> None:
+    """Make the Train page show this corpus and these models."""
     if corpus.origin in catalogue():
         link.kept()["corpus"] = corpus.origin
-    elif run:
-        link.kept().update(corpus="saved", text_of=run.id)
+    else:
+        link.kept().update(corpus="given", given=corpus)
     fill_form(corpus.options)
     names = [model.name for model in models]
     link.kept().update({name: name in names for name in FIRST_MODELS}, more=[n for n in names if n not in FIRST_MODELS])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.analysis.compare import caveats
+from engine.analysis.compare import caveats, ranked_pairs
 from engine.analysis.words import neighbours
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
@@ -112,7 +112,7 @@ def _curves(runs: Sequence[Shown]) -> None:
     ranked = [each for each in runs if each.run.model.has_contexts]
     histories = [(each.pen, each.run.history) for each in ranked]
     basis = next((each.run.manifest.basis for each in ranked if each.run.manifest.basis), {})
-    pairs = "held-out" if basis.get("held_out", True) else "training"
+    pairs = ranked_pairs([each.run for each in ranked])
 
     left, right = st.columns([5, 3])
     for first in range(0, len(losses), 2):

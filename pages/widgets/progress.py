@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.models.gradient import GradientModel
 from engine.runs.manifest import Status
 from engine.runs.run import Run
 from engine.runs.runner import ACTIVE, runner
@@ -43,7 +42,7 @@ def run_bar(run: Run, pen: Pen) -> None:
         parts.append(f"{duration(left)} left")
     elif run.history and run.has_text:
         parts.append(f"took {duration(run.history[-1]['seconds'])}")
-    is_placed = run.has_text and (legs or not isinstance(run.model, GradientModel))
+    is_placed = run.has_text and getattr(run.model, "threads", 1) is not None
     bar(share, pen.label, " · ".join(parts), pen.colour, describe(run.model) if is_placed else "")
 
 

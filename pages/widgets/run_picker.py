@@ -104,7 +104,7 @@ def offer_missing(chosen: Sequence[Run]) -> bool:
         return False
     if not all(missing):
         note(
-            "This link's run is not here, and needs someone's own text. Ask them to share or export it.",
+            "This link's run is not here, and the link does not say how to train it. Ask its owner to share it.",
             "warning",
         )
     with friendly():
@@ -114,8 +114,8 @@ def offer_missing(chosen: Sequence[Run]) -> bool:
         if recipes and st.button("Train them", type="primary"):
             runs = list(chosen)
             with st.spinner("Reading and counting the corpus…"):
-                for (name, options), same in groupby(recipes, lambda recipe: (recipe.corpus, recipe.options)):
-                    runs += desk().start(load_corpus(name, options), [recipe.model for recipe in same])
+                for (name, options, longer), same in groupby(recipes, lambda r: (r.corpus, r.options, r.longer)):
+                    runs += desk().start(load_corpus(name, options), [recipe.model for recipe in same], longer=longer)
             select(runs)
             st.rerun()
     return True
