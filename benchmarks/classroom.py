@@ -45,7 +45,7 @@ def explore(student: Student, words: list[str], seed: int, go_on: Callable[[], b
     draw, times, box = random.Random(seed), list[float](), ""
     while go_on():
         student.linger(pause * draw.uniform(3, 9))
-        if box and draw.random() < 0.7:
+        if student.sees(box) and draw.random() < 0.7:
             times.append(student.type_in(box, draw.choice(words)))
         else:
             page, box = draw.choice(list(BOXES.items()))
@@ -93,9 +93,7 @@ def main() -> None:
         busy[0], seconds = False, time.monotonic() - began
         together = [each for done in work for each in done.result()]
         finished = sum(run.status == "finished" for run in runner.runs()[0])
-        errors = [error for student in students for error in student.errors] + [
-            "traceback"
-        ] * server.log.read_text().count("Traceback")
+        errors = server.log.read_text().split("Traceback")[1:] + [error for each in students for error in each.errors]
         for student in students:
             student.close()
     rows = [
@@ -109,7 +107,7 @@ def main() -> None:
     )
     print(
         f"The queue emptied in {seconds:.0f} s. Peak memory {peak:,.0f} MB. Errors: {len(errors)}",
-        *errors[:5],
+        *(error[-1500:] for error in errors[:3]),
         sep="\n",
     )
     sys.exit(bool(errors) or finished != 2 + TRAININGS)

@@ -124,10 +124,6 @@ def main() -> None:
                 with tempfile.TemporaryDirectory(dir=folder) as scratch:
                     outcome = known[name](Job(text, Path(scratch), seed, args.threads))
                     rows.setdefault(name, []).append(row_of(outcome))
-                if outcome.counting:
-                    rows.setdefault("stanford-counts", []).append(
-                        row_of(Outcome(outcome.counting, facts=outcome.facts))
-                    )
                 print(
                     name,
                     f"seed {seed}:",

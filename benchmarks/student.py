@@ -30,6 +30,9 @@ class Student:
         self._page, self._widgets, self._timers = page, dict[str, str](), dict[str, float]()
         return self._rerun()
 
+    def sees(self, label: str) -> bool:
+        return label in self._widgets
+
     def type_in(self, label: str, text: str) -> float:
         return self._rerun(id=self._widgets[label], string_value=text)
 
@@ -61,7 +64,7 @@ class Student:
         while True:
             message = ForwardMsg.FromString(self._socket.recv(300))
             kind = message.WhichOneof("type")
-            if kind == "new_session" and not message.new_session.fragment_ids_this_run:
+            if kind == "navigation":  # a whole redraw, which starts its own timers
                 self._timers.clear()
             elif kind == "auto_rerun":
                 self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval

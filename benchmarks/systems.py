@@ -39,7 +39,6 @@ class Job:
 class Outcome:
     cost: Cost
     candidates: list[Embedding] = field(default_factory=list)  # each score is that of the best
-    counting: Cost | None = None
     facts: dict[str, float] = field(default_factory=dict)
 
 
@@ -88,28 +87,25 @@ def gensim(settings: dict[str, float], job: Job) -> Outcome:
         return Outcome(cost, [Embedding(words, saved["word"]), Embedding(words, saved["word"] + saved["context"])])
 
 
-def stanford(programs: Path, job: Job) -> Outcome:
-    """The recipe of its demo: 15 iterations with x_max 10. Its output is word + context vectors."""
-    vocabulary, counts, shuffled, out = (job.scratch / name for name in ("vocab", "counts", "shuffled", "vectors"))
-    counting = timed([programs / "vocab_count", "-min-count", 5], stdin=job.text, stdout=vocabulary)
-    counting += timed(
-        [programs / "cooccur", "-memory", 4, "-vocab-file", vocabulary, "-window-size", 10],
-        stdin=job.text,
-        stdout=counts,
-    )
-    counting += timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
-    settings = ["-x-max", 10, "-iter", 15, "-vector-size", 100, "-threads", job.threads, "-seed", job.seed + 1]
-    cost = counting + timed(
-        [programs / "glove", "-input-file", shuffled, "-vocab-file", vocabulary, "-save-file", out, *settings]
-    )
-    read = read_vectors("vectors.txt", out.with_suffix(".txt").read_bytes())
+def stanford_counts(programs: Path, job: Job) -> Outcome:
+    vocabulary, counts, shuffled = (job.scratch / name for name in ("vocab", "counts", "shuffled"))
+    cost = timed([programs / "vocab_count", "-min-count", 5], stdin=job.text, stdout=vocabulary)
+    window = ["-vocab-file", vocabulary, "-window-size", 10]
+    cost += timed([programs / "cooccur", "-memory", 4, *window], stdin=job.text, stdout=counts)
+    cost += timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
     records = np.memmap(counts, [("word", "<i4"), ("context", "<i4"), ("count", "<f8")], "r")
-    facts = {
-        "vocabulary": len(vocabulary.read_bytes().splitlines()),
-        "pairs": len(records),
-        "total": float(records["count"].sum()),
-    }
-    return Outcome(cost, [Embedding(read.words, read.matrix)], counting, facts)
+    words = len(vocabulary.read_bytes().splitlines())
+    return Outcome(cost, facts={"vocabulary": words, "pairs": len(records), "total": float(records["count"].sum())})
+
+
+def stanford_glove(programs: Path, job: Job) -> Outcome:
+    """All four programs, by the recipe of its demo. Its output is word + context vectors."""
+    cost, out = stanford_counts(programs, job).cost, job.scratch / "vectors"
+    files = ["-input-file", job.scratch / "shuffled", "-vocab-file", job.scratch / "vocab", "-save-file", out]
+    settings = ["-x-max", 10, "-iter", 15, "-vector-size", 100, "-threads", job.threads, "-seed", job.seed + 1]
+    cost += timed([programs / "glove", *files, *settings])
+    read = read_vectors("vectors.txt", out.with_suffix(".txt").read_bytes())
+    return Outcome(cost, [Embedding(read.words, read.matrix)])
 
 
 def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Outcome]]:
@@ -124,7 +120,10 @@ def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Out
         "gensim-defaults": partial(gensim, {}),
         "gensim-tuned": partial(gensim, {"window": 10, "epochs": 20, "sample": 1e-4}),
     }
-    return listed | ({"stanford-glove": partial(stanford, programs.resolve())} if programs else {})
+    if programs:
+        listed["stanford-counts"] = partial(stanford_counts, programs.resolve())
+        listed["stanford-glove"] = partial(stanford_glove, programs.resolve())
+    return listed
 
 
 def torch_systems() -> dict[str, Callable[[Job], Outcome]]:

@@ -4,9 +4,11 @@ import streamlit as st
 
 from engine.corpus.options import CorpusOptions
 from engine.models import MODELS, model_class
+from pages.charts.training import MEASURES, measure_chart
 from pages.shell.visitor import FIRST_MODELS, desk, warm_up
 from pages.widgets import link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
+from pages.widgets.figure import draw
 from pages.widgets.forms import model_form, settings_form
 from pages.widgets.live import live_view
 from pages.widgets.progress import until
@@ -23,6 +25,8 @@ def show() -> None:
         live_view(shown(chosen))
     elif not offered:
         note("Press Train. Loss curves, held-out ranks and a word's neighbours will appear here as the models learn.")
+        # An empty chart makes the browser fetch plotly ahead of the click.
+        draw(measure_chart([], "median", MEASURES["median"], height=160), "empty")
     if visible:
         run_list(visible, chosen)
 

@@ -45,15 +45,15 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     page.reload()
     settle(page)
     held = points(page, "loss-2")
-    assert held < 13 and "paused" in text(page)
+    assert held < 19 and "paused" in text(page)
     press(page, "Step")
     until(page, lambda: points(page, "loss-2") == held + 1)
     press(page, "Resume")
     expect(page.get_by_text("Train longer")).to_be_visible()
     settle(page)
-    for chart in ("loss-1", "loss-2"):
+    for chart, epochs in (("loss-1", 12), ("loss-2", 18)):
         losses = traces(page, chart)[0]["y"]
-        assert len(losses) == 13 and losses[-1] < losses[0]
+        assert len(losses) == epochs + 1 and losses[-1] < losses[0]
     assert [trace["name"] for trace in traces(page, "rank")] == ["GloVe", "WordRank", "By frequency", "By counts"]
     assert all("taxes" in line or "income" in line for line in page.locator(".wl-words").all_inner_texts())
 

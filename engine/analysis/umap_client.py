@@ -106,7 +106,7 @@ class Projector:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env={**os.environ, **quiet, "NUMBA_CACHE_DIR": str(compiled_folder() / "umap")},
-                start_new_session=True,  # Ctrl-C is the app's to handle
+                process_group=0 if os.name == "posix" else None,  # Ctrl-C is the app's to handle
             )
         assert self._process.stdin and self._process.stdout
         try:

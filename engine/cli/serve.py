@@ -14,6 +14,8 @@ from ..errors import WordlabError
 from ..files import ROOT
 from .parser import given
 
+_BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from pages.shell.boot import main; main()"
+
 
 def serve(args: Namespace) -> int:
     host = args.host or ("0.0.0.0" if args.classroom else "127.0.0.1")
@@ -27,7 +29,16 @@ def serve(args: Namespace) -> int:
         flags["server.port"] = str(args.port)
     _check_address(host, args.port)
     script = ROOT / ("classroom.py" if args.classroom else "app.py")
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(script), *(f"--{k}={v}" for k, v in flags.items())]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        _BOOT,
+        str(ROOT),
+        "run",
+        str(script),
+        *(f"--{k}={v}" for k, v in flags.items()),
+    ]
     if os.name == "nt":  # its exec starts a second process and returns to the prompt
         return subprocess.call(command)
     os.execv(sys.executable, command)

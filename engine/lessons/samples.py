@@ -1,5 +1,7 @@
 """The lessons' corpora, and models trained on them in a moment."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..corpus.catalogue import catalogue
@@ -9,6 +11,7 @@ from ..models import make_model
 from ..training.in_memory import Fitted, fit
 
 COMMON_WORDS = 1000
+STEPS = ("skipgram", "squared-error", "log-squares", "capped-weights", "glove")
 
 
 @memo(4)
@@ -25,3 +28,9 @@ def trained(corpus: str, model: str, **settings: Any) -> Fitted:
     usual = {name: value for name, value in work.items() if name in make_model(model).specs()}
     chosen = make_model(model, **{"dim": 24 if on_real_text else 16, **usual, **settings})
     return fit(sample(corpus), chosen, measured=False)
+
+
+def first_trainings() -> list[Callable[[], Fitted]]:
+    """Done ahead, these leave no lesson waiting for more than a moment, or for a kernel to compile."""
+    two_stage = partial(trained, "ice-steam", "wordrank", solver="two-stage", draws=100)
+    return [*(partial(trained, "sotu", name) for name in (*STEPS, "lsa")), two_stage]

@@ -47,6 +47,7 @@ class GradientModel(Model):
     start_size: ClassVar[float] = 0.1  # the length of a random starting vector
     bias_pace: ClassVar[float] = 0.1  # a bias is hit by every word, so it steps more gently than a vector
     groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
+    usual_epochs: ClassVar[tuple[int, int, int]] = (4, 12, 24)  # for each preset
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
 
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
@@ -178,9 +179,8 @@ class GradientModel(Model):
         """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
         work = round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
         # Few enough epochs that measuring and saving each stays a small part of the time.
-        epochs = (
-            self.epochs or ((4, 12, 24) if corpus.counts.pairs > 200_000 else (10, 20, 24))[PRESETS.index(self.preset)]
-        )
+        usual = self.usual_epochs if corpus.counts.pairs > 200_000 else (10, 20, 24)
+        epochs = self.epochs or usual[PRESETS.index(self.preset)]
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:

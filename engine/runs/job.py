@@ -3,6 +3,8 @@
 import atexit
 import logging
 import math
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -23,6 +25,7 @@ from .manifest import Status, extended
 from .queue import queue
 from .run import Run
 
+niceness = 0  # the app raises it, so that pages go before training
 _jobs: WeakSet["Job"] = WeakSet()
 
 
@@ -141,6 +144,8 @@ class Job:
 
     def _main(self) -> None:
         run = self.run
+        if niceness and sys.platform == "linux":  # where it applies to this thread and those that it starts
+            os.nice(niceness)
         try:
             status, message = Status.FINISHED, self._train()
         except _Stop:

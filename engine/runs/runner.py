@@ -37,7 +37,7 @@ class Runner:
         """Train these models at once, each in its own thread. `longer` repeats a run that was trained longer."""
         plans = [_legs(place(model, corpus), longer) for model in models]  # a request that cannot work leaves no run
         with self._lock:
-            batch, sharing = uuid.uuid4().hex, len(models) + self._training()
+            batch, sharing = uuid.uuid4().hex, len(models) + self.training()
             runs = [Run.create(corpus, model, batch, folder, legs) for model, legs in zip(models, plans, strict=True)]
             self._jobs.update({run.folder: Job(run, sharing=sharing, paused=paused, owner=owner) for run in runs})
             return runs
@@ -116,8 +116,8 @@ class Runner:
         self._opened[folder] = known
         return known[1]
 
-    def _training(self) -> int:
-        return sum(job.status is Status.TRAINING for job in self._jobs.values())
+    def training(self) -> int:
+        return sum(job.status is Status.TRAINING for job in list(self._jobs.values()))
 
 
 def _legs(model: Model, longer: Sequence[int]) -> tuple[Leg, ...]:

@@ -56,7 +56,8 @@ def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
         raise WordlabError(f"{model.title} has no fused step. Choose step=torch, or leave it on auto.")
     device = model.device or ("cpu" if model.step == "fused" or model.solver != "sampled" else best_device())
     step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
-    most = 1 if corpus.counts.pairs < SMALL else max(1, min(most_threads, cores() // sharing))
+    # Two threads even on two shared cores, so that the longer of two runs has both once the other has ended.
+    most = 1 if corpus.counts.pairs < SMALL else min(most_threads, cores(), max(2, cores() // sharing))
     batch = model.batch or (_batch(model, len(corpus.words), device) if step == "torch" else None)
     work = (model.draws or 0) * (model.epochs or 0) * model.rival_count()
     compiled = (

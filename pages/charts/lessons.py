@@ -27,7 +27,7 @@ def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array
         "textposition": [spots.get(at, "top center") for at in range(len(words))],
     }
     dots = Pen("Probes k", pen.colour).line(
-        counted, implied, mode="markers+text", marker_size=9, hovertext=list(map(literal, words)), **labels
+        counted, implied, mode="markers+text", size=9, hovertext=list(map(literal, words)), **labels
     )
     x, y = (axis(title, True, range=span, dtick=1) for title in ("Counted ratio", "Ratio implied by the vectors"))
     return chart([dots, diagonal(10 ** span[0], 10 ** span[1], "A perfect fit")], x, y, 400)
@@ -40,7 +40,7 @@ def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chos
         "logistic": Pen("Logistic bound", COLOURS[2], "dash"),
     }
     traces = [
-        pen.line(scores, curves[name], line_shape="hv" if name == "rank" else "linear") for name, pen in titles.items()
+        pen.line(scores, curves[name], shape="hv" if name == "rank" else "linear") for name, pen in titles.items()
     ]
     traces.append(
         go.Scatter(

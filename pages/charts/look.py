@@ -12,6 +12,7 @@ from engine.models import MODELS, model_class
 COLOURS = ("#1f8ad1", "#e06a10", "#009e73", "#cc79a7", "#56b4e9", "#e6a800", "#9c7a4d", "#8c7ae6")
 GREY = "#8a8f98"
 RAMP = [[0, "#56b4e9"], [0.5, "#8c7ae6"], [1, "#e06a10"]]  # no end of it vanishes on white or on black
+Trace = dict[str, Any]  # in plotly.js's own spelling, with no shorthand such as marker_size
 _DASHES = ("solid", "longdash", "dashdot", "longdashdot")
 
 
@@ -30,14 +31,10 @@ class Pen:
     colour: str
     dash: str = "solid"
 
-    def line(self, x: Any, y: Any, **more: Any) -> go.Scatter:
-        style = {"color": self.colour, "dash": self.dash, "width": 2 if self.colour == GREY else 3}
-        return go.Scatter(
-            x=x,
-            y=y,
-            name=short(self.label, 44),
-            **{"mode": "lines", "line": style, "marker_color": self.colour, **more},
-        )
+    def line(self, x: Any, y: Any, size: int = 6, shape: str = "linear", **more: Any) -> Trace:
+        style = {"color": self.colour, "dash": self.dash, "width": 2 if self.colour == GREY else 3, "shape": shape}
+        usual = {"mode": "lines", "line": style, "marker": {"color": self.colour, "size": size}}
+        return {"type": "scatter", "x": x, "y": y, "name": short(self.label, 44), **usual, **more}
 
 
 BASELINES = {"frequency": Pen("By frequency", GREY, "dot"), "counts": Pen("By counts", GREY, "dash")}
@@ -81,10 +78,11 @@ def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: i
         "legend": legend,
         "showlegend": len(traces) > 1,
     }
-    return go.Figure(list(traces), {"xaxis": x, "yaxis": y, "height": height, **usual, **layout})
+    # Checking every property in Python took half of a redraw's time.
+    return go.Figure(list(traces), {"xaxis": x, "yaxis": y, "height": height, **usual, **layout}, _validate=False)
 
 
-def diagonal(low: float, high: float, label: str) -> go.Scatter:
+def diagonal(low: float, high: float, label: str) -> Trace:
     return Pen(label, GREY, "dash").line([low, high], [low, high])
 
 
@@ -94,7 +92,7 @@ def lines(
     return chart([pen.line(xs, ys, mode=mode) for pen, xs, ys in series], x, y, height)
 
 
-def spread_line(pen: Pen, samples: Mapping[Any, Sequence[float]]) -> go.Scatter:
+def spread_line(pen: Pen, samples: Mapping[Any, Sequence[float]]) -> Trace:
     """The mean at each x, with a bar from the lowest sample to the highest."""
     means = [sum(each) / len(each) for each in samples.values()]
     above, below = (

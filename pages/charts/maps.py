@@ -50,7 +50,14 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
         coordinates = dict(zip("xyz", points[list(at)].T, strict=False))
         hover = {"hovertext": [literal(words[k]) for k in at], "hoverinfo": "text", "customdata": list(at)}
         steady = {} if is_3d else {"unselected": {"marker": {"opacity": style.get("marker", {}).get("opacity", 1)}}}
-        return (go.Scatter3d if is_3d else go.Scatter)(**coordinates, **{"mode": "markers", **hover, **steady, **style})
+        return {
+            "type": "scatter3d" if is_3d else "scatter",
+            **coordinates,
+            "mode": "markers",
+            **hover,
+            **steady,
+            **style,
+        }
 
     traces = [
         scatter(

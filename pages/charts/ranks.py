@@ -18,7 +18,7 @@ def histogram(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
     traces = []
     for pen, ranks in series:
         edges, shares = doubling_shares(ranks, size)
-        traces.append(pen.line(edges, np.append(shares, shares[-1]), line_shape="hv"))
+        traces.append(pen.line(edges, np.append(shares, shares[-1]), shape="hv"))
     return chart(traces, axis(_PLACE, True, dtick=1), axis("Share of pairs", tickformat=".0%", rangemode="tozero"))
 
 

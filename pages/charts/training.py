@@ -53,15 +53,14 @@ def measure_chart(
     """A model with no epochs is a single point."""
     series = [(pen, *_series(history, x, measure)) for pen, history in runs]
     end = max((xs[-1] for _, xs, _ in series if xs), default=0) or 1
-    traces = [
-        pen.line(xs, ys, mode="lines" if len(xs) > 1 else "markers", marker_size=11) for pen, xs, ys in series if xs
-    ]
+    traces = [pen.line(xs, ys, mode="lines" if len(xs) > 1 else "markers", size=11) for pen, xs, ys in series if xs]
     levels = {
         name: found[measure] for name, found in (baselines or {}).items() if name in BASELINES and measure in found
     }
     traces += [BASELINES[name].line([0, end], [level, level]) for name, level in levels.items()]
     wide = measure == "median" and _spans_decades([*levels.values(), *(y for _, _, ys in series for y in ys)])
-    return chart(traces, axis(_X[x]), axis(title, wide), height, showlegend=True)
+    empty = {} if traces else {"showticklabels": False, "range": [0, 1]}
+    return chart(traces, axis(_X[x], **empty), axis(title, wide, **empty), height, showlegend=True)
 
 
 def score_chart(curves: Sequence[tuple[Pen, Sequence[float], Sequence[float]]], title: str) -> go.Figure:

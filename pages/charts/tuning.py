@@ -48,7 +48,7 @@ def progress_chart(report: Report) -> go.Figure:
     (numbers, values, best), colour = report.best_so_far(), model_pen(report.plan.model).colour
     traces = [
         Pen("Each trial", GREY).line(numbers, values, mode="markers"),
-        Pen("Best so far", colour).line(numbers, best, line_shape="hv"),
+        Pen("Best so far", colour).line(numbers, best, shape="hv"),
     ]
     return chart(traces, axis("Trial"), axis(GOALS[report.plan.goal]), 280)
 

@@ -1,12 +1,11 @@
-"""Who is looking, and the work that starts when the first visitor does."""
+"""Who is looking, and the work that starts with the server."""
 
 import streamlit as st
 
-from engine.analysis.umap_client import projector
+from engine import warmup
 from engine.classroom.desk import ClassDesk, Classroom
 from engine.classroom.roll import COOKIE
 from engine.errors import WordlabError
-from engine.runs import warmup
 from engine.runs.desk import Desk
 
 FIRST_CORPUS, FIRST_MODELS = "sotu", ("glove", "wordrank")
@@ -21,5 +20,4 @@ def desk() -> Desk:
 
 
 def warm_up() -> warmup.WarmUp:
-    projector.warm_up()
     return warmup.warm_up(FIRST_CORPUS, FIRST_MODELS)

@@ -57,7 +57,12 @@ def control(
         options["index"] = options["options"].index(value)
     else:
         options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
-    widget(label, key=name, on_change=lambda: kept().update({key: st.session_state[name]}), **options)
+
+    def keep() -> None:
+        if name in st.session_state:  # a change may arrive just after its control has left the page
+            kept()[key] = st.session_state[name]
+
+    widget(label, key=name, on_change=keep, **options)
     if linked:
         values = value if isinstance(value, list) else [value]
         publish(key, [] if value == default else [spelled(each) for each in values] or [""])

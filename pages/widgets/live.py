@@ -26,7 +26,7 @@ def _pace(runs: Sequence[Shown]) -> float | None:
     """Seconds between redraws. A class's server has many pages to draw, so each gets fewer."""
     statuses = {runner.status(each.run) for each in runs}
     return (
-        (1.5 if desk().in_class else 0.6)
+        (1.5 if desk().in_class else 0.8)
         if Status.TRAINING in statuses
         else 3
         if Status.PAUSED in statuses and desk().in_class
