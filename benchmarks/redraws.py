@@ -26,6 +26,7 @@ _BARE = """
 import plotly.graph_objects as go, streamlit as st
 word = st.text_input("Word")
 st.plotly_chart(go.Figure(go.Scatter(y=list(word.encode()))))
+st.text(f"Drawn: {word}")
 """
 _SERVE_BARE = """
 import os, sys
@@ -34,17 +35,20 @@ flags.append("--server.port=" + sys.argv[-1])
 os.execv(sys.executable, [sys.executable, "-m", "streamlit", "run", "bare.py", *flags])
 """
 _STOPWATCH = """() => {
+    const bare = document.querySelector('[data-testid=stText]');  // that script can end too soon to be seen running
     const app = document.querySelector('[data-testid=stApp]');
-    let began, ran = false;
+    let began, ran = !!bare;
     for (const kind of ['keydown', 'click'])
         addEventListener(kind, () => began = performance.now(), {capture: true, once: true});
-    window.redraw = new Promise(done => new MutationObserver((_, observer) => {
-        if (app.dataset.testScriptState !== 'notRunning') ran = true;
+    window.took = 0;
+    new MutationObserver((_, observer) => {
+        if (!bare && app.dataset.testScriptState !== 'notRunning') ran = true;
         else if (ran) {
             observer.disconnect();
-            requestAnimationFrame(() => setTimeout(() => done(performance.now() - began)));
+            requestAnimationFrame(() => setTimeout(() => window.took = performance.now() - began));
         }
-    }).observe(app, {attributeFilter: ['data-test-script-state']}));
+    }).observe(bare ?? app, bare ? {subtree: true, characterData: true, childList: true}
+                                 : {attributeFilter: ['data-test-script-state']});
 }"""
 
 # A view's address, the box to type a word in, and a list with two choices to switch between.
@@ -62,7 +66,7 @@ VIEWS = {
 def timed(page: Any, act: Callable[[], None]) -> float:
     page.evaluate(_STOPWATCH)
     act()
-    milliseconds = float(page.evaluate("window.redraw"))
+    milliseconds = float(page.wait_for_function("window.took", polling=100).json_value())
     browser.settle(page)
     return milliseconds
 
@@ -74,7 +78,11 @@ def type_word(page: Any, label: str, word: str) -> float:
 
 
 def switch(page: Any, label: str, option: str) -> float:
-    page.get_by_role("combobox", name=label).first.click()
+    box = page.get_by_role("combobox", name=label).first
+    box.scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # a list closes if the page scrolls after it has opened
+    box.click()
+    box.fill(option)
     return timed(page, page.get_by_role("option").filter(has_text=option).first.click)
 
 
@@ -89,13 +97,15 @@ def main() -> None:
             iter(np.random.default_rng(0).permutation(runs[0].words[:5000]).tolist()),
             browser.new_page(chromium),
         )
+        page.set_default_timeout(15_000)
         with browser.Server(home) as server:
             browser.visit(page, server.url)
-            time.sleep(30)  # the work that a server does once, at its start
+            time.sleep(20)  # the work that a server does once, at its start
             for name, (address, box, choice) in VIEWS.items():
                 browser.visit(page, f"{server.url}/{address}&run={runs[0].id}&run={runs[1].id}")
                 times[name] = [type_word(page, box, next(words)) for _ in range(12 if box else 0)]
                 times[name] += [switch(page, choice[0], option) for option in choice[1:] * 3] if choice else []
+                print(name, np.round(times[name]), file=sys.stderr, flush=True)
         times["All"] = [each for found in times.values() for each in found]
         Path(home, "bare.py").write_text(_BARE)
         with browser.Server(home, command=[sys.executable, "-c", _SERVE_BARE], cwd=home) as server:
