@@ -1,6 +1,7 @@
 """The lessons' own figures."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -22,7 +23,7 @@ def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array
     points = np.log10(np.stack([counted, implied], 1))
     span, first = padded_range(points, 0.15), [words.index(word) for word in probes if word in words]
     spots = place_labels(words, points, [span, span], 300, [*first, *range(len(words))], len(first), 10)
-    labels = {
+    labels: dict[str, Any] = {
         "text": [short(w) if at in spots else "" for at, w in enumerate(words)],
         "textposition": [spots.get(at, "top center") for at in range(len(words))],
     }

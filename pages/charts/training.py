@@ -27,7 +27,7 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -
     bounds = [(r["epoch"], r[name]) for r in history for name in ("bound_before", "bound") if name in r]
     if bounds:
         meetings = [record for record in history if "bound_before" in record]
-        traces.append(Pen("Bound J̄", GREY, "dash").line(*zip(*bounds, strict=True)))
+        traces.append(Pen("Bound J̄", GREY, "dash").line([x for x, _ in bounds], [y for _, y in bounds]))
         ring = {"symbol": "circle-open", "size": 13, "color": GREY, "line": {"width": 2}}
         traces.append(
             go.Scatter(
