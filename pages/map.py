@@ -140,8 +140,9 @@ def still(
     if picked:
         word_line(f"Selected ({len(picked):,}):", picked[:40])
         st.button("Clear the selection", on_click=lambda: link.kept().update(picked=[]))
+    how = "Drag over points on one map to see them on the others." if dims == 2 else "Drag to turn; point at a word."
     caption(
-        "Drag over points on one map to see them on the others. Maps are turned to line up; their axes mean nothing. "
+        f"{how} Maps are turned to line up; their axes mean nothing. "
         "Cosines come from the full vectors. A rarer word is placed after the fit, beside its nearest."
     )
 

@@ -147,13 +147,14 @@ def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
             heading(f"{each.label}: bound against true rank", each.pen.colour)
             draw(charts.bound_chart(each.pen, found), f"bound-{at + 1}")
             caption(
-                f"WordRank lowers the bound, which is never below the rank. A sample of {found.pairs:,} training pairs."
+                f"WordRank lowers the bound, which is never below the rank. {len(found.ranks):,} pairs, drawn by weight."
             )
         with right:
             heading("Where it gives up")
             draw(charts.pull_chart(each.pen, found), f"weight-{at + 1}")
             caption(
-                "A pair's pull on the vectors is scaled by ρ′(ξ). With a concave ρ, badly ranked pairs pull little."
+                "A pair's pull on the vectors is scaled by ρ′(ξ). With a concave ρ, badly ranked pairs pull little. "
+                f"On {found.pairs:,} training pairs."
             )
 
 

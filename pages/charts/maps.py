@@ -88,11 +88,11 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
             _leader(words[k], points[k], rung, on_left, k == found[0]) for k, rung in zip(found, rungs, strict=True)
         ]
         taken = [box]
-    wanted = [*ends, *found * is_3d, *picked]
+    wanted = [*ends, *picked]
     # The very commonest words say little, so they are labelled last.
     others = [k for k in np.roll(np.arange(len(words)), -(len(words) // 5)).tolist() if k not in found]
-    order = wanted if is_3d and wanted else [*wanted, *others]
-    spots = place_labels(words, points[:, :2], ranges[:2], tall, order, len(wanted), 14 if is_3d else 60, taken)
+    order = [] if is_3d else [*wanted, *others]  # a turning cloud would hide them, so in 3D words show on hover
+    spots = place_labels(words, points[:, :2], ranges[:2], tall, order, len(wanted), taken=taken)
     texts = [f"<b>{short(words[k])}</b>" if k in wanted else short(words[k]) for k in spots]
     traces.append(
         scatter(
@@ -114,7 +114,12 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
             f"{name}axis": {"title": {"text": a["title"]["text"]}, "showticklabels": False}
             for name, a in zip("xyz", axes, strict=True)
         }
-        return chart(traces, {}, {}, HEIGHT, showlegend=False, scene=scene)
+        flag = {"ax": 70, "ay": -110, "arrowcolor": _FOUND, "font": {"size": 16}}
+        named = [
+            {**dict(zip("xyz", points[k].tolist(), strict=True)), "text": f"<b>{short(words[k])}</b>", **flag}
+            for k in found[:1]
+        ]
+        return chart(traces, {}, {}, HEIGHT, showlegend=False, scene={**scene, "annotations": named})
     arrows = [
         arrow(points[place[tail]], points[place[head]])
         for tail, head in marks.arrows
