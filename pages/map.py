@@ -38,7 +38,7 @@ def show() -> None:
     with top[3].popover("Options", width="stretch"):
         dims = link.switch("Dimensions", "dims", {2: "2D", 3: "3D"})
         colouring = link.choose("Colour by", "colour", COLOURINGS)
-        most = link.choose("Words shown, most frequent first", "points", (200, 500, 1000, 2000), 1000)
+        most = link.choose("Words shown, most frequent first", "points", (200, 500, 1000, 2000), 500)
         arrows = link.words(
             "Analogy a, b, c: arrows on PCA", "arrows", placeholder=", ".join(examples(runs[0].run.corpus, "analogy"))
         )
@@ -121,7 +121,7 @@ def still(
         note("Disagreement needs two runs. Choose a second above.")
     ranges, picked = shared_ranges([each.points for each in laid]), link.value_of("picked", [], list)
     columns = st.columns(min(2, len(runs))) * len(runs)
-    for at, (each, kept) in enumerate(zip(runs, maps.faithfulness(sheet, laid), strict=True)):
+    for at, (each, kept) in enumerate(zip(runs, maps.faithfulness(sheet, dims, umaps), strict=True)):
         with columns[at]:
             heading(f"{each.label}: {method}, epoch {views[at].epoch}", each.pen.colour)
             marks = Marks([word for word, _ in near[at]], picked, arrows[at], colours, scale)

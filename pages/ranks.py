@@ -146,9 +146,7 @@ def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
         with left:
             heading(f"{each.label}: bound against true rank", each.pen.colour)
             draw(charts.bound_chart(each.pen, found), f"bound-{at + 1}")
-            caption(
-                f"WordRank lowers the bound, which is never below the rank. {len(found.ranks):,} pairs, drawn by weight."
-            )
+            caption(f"The bound is never below the rank. {len(found.ranks):,} pairs, drawn by weight.")
         with right:
             heading("Where it gives up")
             draw(charts.pull_chart(each.pen, found), f"weight-{at + 1}")

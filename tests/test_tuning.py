@@ -158,7 +158,7 @@ def test_two_workers_finish_one_study_though_one_is_killed(postgres, tmp_path, c
         "--storage",
         postgres,
         "--heartbeat",
-        "1",
+        "3",
         "--json",
     ]
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, unit_rows
 from ..memo import memo
 from .compare import nearest_places, overlap, rows_of, shared_words
-from .projection import alignment, clusters, glide, kept_neighbours, pca, place_beside
+from .projection import Linear, alignment, clusters, glide, kept_neighbours, pca, place_beside
 from .view import View
 
 
@@ -44,11 +44,16 @@ def lay_out(
         if umaps:
             points, added = umaps[at], place_beside(more, unit, umaps[at])
         else:
-            linear = pca(unit, dims)
+            linear = _linear(sheet, dims)[at]
             points, added = linear(unit), linear(more)
         target = points if target is None else target
         maps.append(Map(sheet.words + others, alignment(points, target)(np.concatenate([points, added]))))
     return maps
+
+
+@memo(16)
+def _linear(sheet: Sheet, dims: int) -> list[Linear]:
+    return [pca(unit, dims) for unit in sheet.units]
 
 
 def _beyond(view: View, sheet: Sheet, extra: Sequence[str]) -> list[str]:
@@ -71,8 +76,14 @@ def film(view: View, words: Sequence[str], first: View, sheet: Sheet) -> tuple[l
     return epochs, [turn(frame) for frame in frames]
 
 
-def faithfulness(sheet: Sheet, maps: Sequence[Map]) -> list[float]:
-    return [kept_neighbours(unit, each.points[: len(unit)]) for unit, each in zip(sheet.units, maps, strict=True)]
+def faithfulness(sheet: Sheet, dims: int, umaps: Sequence[Array] | None) -> list[float]:
+    tables = umaps or [linear(unit) for linear, unit in zip(_linear(sheet, dims), sheet.units, strict=True)]
+    return [_kept(sheet, at, points.astype(np.float32).tobytes()) for at, points in enumerate(tables)]
+
+
+@memo(32)
+def _kept(sheet: Sheet, at: int, points: bytes) -> float:
+    return kept_neighbours(sheet.units[at], np.frombuffer(points, np.float32).reshape(len(sheet.words), -1))
 
 
 @memo(16)

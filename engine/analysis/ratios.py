@@ -127,7 +127,7 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
 
 
 def all_probes(
-    corpus: Corpus, i: str, j: str, most: int = 1200, keep: Sequence[str] = ()
+    corpus: Corpus, i: str, j: str, most: int = 500, keep: Sequence[str] = ()
 ) -> tuple[list[str], Array, Array]:
     """The best-counted probes that occur with both words, with their P_ik and P_jk."""
     first, second = rows(corpus, i, j)

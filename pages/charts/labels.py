@@ -33,14 +33,16 @@ def _width(word: str) -> float:
 def ladder(
     words: Sequence[str], points: Array, ranges: Sequence[Sequence[float]], height: int
 ) -> tuple[Array, bool, list[float]]:
-    """For points too close to label in place: a column of labels down the nearer side. Gives each label's place on
+    """For points too close to label in place: a column of labels down the nearer side. Gives each label's inner end on
     the axes, whether that side is the left, and the column's box."""
     low, high = np.array(ranges).T
     across, up = ((points - low) / (high - low)).T
     on_left, tall, wide = bool(across.mean() < 0.5), _LINE * len(words), 1.15 * max(map(_width, words))
     bottom = float(np.clip(up.mean() * height - tall / 2, 0, max(0, height - tall)))
     rungs = (bottom + _LINE * (np.argsort(np.argsort(up)) + 0.5)) / height
-    places = low + (high - low) * np.column_stack([np.full(len(words), 0.0 if on_left else 1.0), rungs])
+    places = low + (high - low) * np.column_stack(
+        [np.full(len(words), wide / NARROWEST if on_left else 1 - wide / NARROWEST), rungs]
+    )
     return places, on_left, [0 if on_left else NARROWEST - wide, bottom, wide if on_left else NARROWEST, bottom + tall]
 
 
@@ -57,23 +59,19 @@ def place_labels(
     """plotly's text position for each point that gets a label, tried in `order`. The first `insist` may also go
     below or beside their point. `taken` holds boxes to keep clear, in pixels: left, bottom, right, top."""
     low, high = np.array(ranges).T
-    pixels = (points - low) / (high - low) * (NARROWEST, height)
-    boxes, placed = np.array(taken).reshape(-1, 4), dict[int, str]()
+    pixels = ((points - low) / (high - low) * (NARROWEST, height)).tolist()
+    boxes, placed = [tuple(box) for box in taken], dict[int, str]()
     for turn, at in enumerate(dict.fromkeys(order)):
         if len(placed) >= most or turn > 400:
             break
         width = _width(words[at])
         for spot, (across, up) in list(_SPOTS.items())[: None if turn < insist else 1]:
-            x, y = pixels[at] + (across * width, up * _LINE)
+            x, y = pixels[at][0] + across * width, pixels[at][1] + up * _LINE
             inside = x >= 0 and x + width <= NARROWEST and y >= 0 and y + _LINE <= height
-            if (
-                inside
-                and not (
-                    (boxes[:, 0] < x + width) & (boxes[:, 2] > x) & (boxes[:, 1] < y + _LINE) & (boxes[:, 3] > y)
-                ).any()
-            ):
+            if inside and not any(a < x + width and c > x and b < y + _LINE and d > y for a, b, c, d in boxes):
                 # A label beside its point shifts against the others on a wider screen, so it claims both sides.
                 side = width * (not spot.endswith("center"))
-                boxes, placed[at] = np.vstack([boxes, (x - side / 2, y, x + width + side / 2, y + _LINE)]), spot
+                boxes.append((x - side / 2, y, x + width + side / 2, y + _LINE))
+                placed[at] = spot
                 break
     return placed

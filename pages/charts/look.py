@@ -11,9 +11,14 @@ from engine.models import MODELS, model_class
 
 COLOURS = ("#1f8ad1", "#e06a10", "#009e73", "#cc79a7", "#56b4e9", "#e6a800", "#9c7a4d", "#8c7ae6")
 GREY = "#8a8f98"
-RAMP = [[0, "#56b4e9"], [0.5, "#8c7ae6"], [1, "#e06a10"]]  # no end of it vanishes on white or on black
+RAMP = {0: "#56b4e9", 0.5: "#8c7ae6", 1: "#e06a10"}  # no end of it vanishes on white or on black
 Trace = dict[str, Any]  # in plotly.js's own spelling, with no shorthand such as marker_size
 _DASHES = ("solid", "longdash", "dashdot", "longdashdot")
+
+
+def faded(colour: str, alpha: float) -> str:
+    """Use this for a cloud of points. With plotly's `opacity`, the browser gives each point a layer of its own."""
+    return f"rgba({', '.join(map(str, bytes.fromhex(colour[1:])))}, {alpha})"
 
 
 def literal(text: object) -> str:

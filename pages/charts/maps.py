@@ -11,7 +11,7 @@ from engine.analysis.maps import Map
 from engine.arrays import Array
 
 from .labels import ladder, padded_range, place_labels
-from .look import COLOURS, GREY, RAMP, Pen, axis, chart, literal, short
+from .look import COLOURS, GREY, RAMP, Pen, Trace, axis, chart, faded, literal, short
 
 HEIGHT = 420
 _FOUND, _PICKED = "#e6a800", "#009e73"
@@ -29,13 +29,12 @@ class Marks:
 
 
 def _marker(pen: Pen, marks: Marks, size: int) -> dict[str, Any]:
-    marker = {"size": size, "opacity": 0.35 if marks.found or marks.picked or marks.arrows else 0.6}
     if marks.colours is None:
-        return {**marker, "color": pen.colour}
+        return {"size": size, "color": faded(pen.colour, 0.45 if marks.found or marks.picked or marks.arrows else 0.7)}
     if not marks.scale:
-        return {**marker, "opacity": 0.8, "color": [COLOURS[each % len(COLOURS)] for each in marks.colours]}
+        return {"size": size, "color": [faded(COLOURS[each % len(COLOURS)], 0.8) for each in marks.colours]}
     bar = {"title": {"text": marks.scale, "side": "top"}, "orientation": "h", "thickness": 10, "y": 1.01, "len": 0.8}
-    return {**marker, "opacity": 0.8, "color": marks.colours, "colorscale": RAMP, "colorbar": bar}
+    return {"size": size, "color": marks.colours, "colorscale": list(map(list, RAMP.items())), "colorbar": bar}
 
 
 def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[Sequence[float]]) -> go.Figure:
@@ -49,7 +48,7 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
     def scatter(at: Sequence[int], **style: Any) -> Any:
         coordinates = dict(zip("xyz", points[list(at)].T, strict=False))
         hover = {"hovertext": [literal(words[k]) for k in at], "hoverinfo": "text", "customdata": list(at)}
-        steady = {} if is_3d else {"unselected": {"marker": {"opacity": style.get("marker", {}).get("opacity", 1)}}}
+        steady = {} if is_3d else {"unselected": {"marker": {"opacity": 1}}}
         return {
             "type": "scatter3d" if is_3d else "scatter",
             **coordinates,
@@ -62,7 +61,7 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
     traces = [
         scatter(
             range(len(words) if marks.colours is None else len(marks.colours)),
-            marker=_marker(pen, marks, 3 if is_3d else 6),
+            marker=_marker(pen, marks, 3 if is_3d else 7),
         )
     ]
     edge = {"width": 1, "color": GREY}
@@ -81,12 +80,10 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
             marker={"size": 8 if is_3d else 16, "color": _FOUND, "symbol": "diamond", "line": edge},
         )
     )
-    tall, leaders, taken = HEIGHT - (130 if marks.scale else 60), [], []
+    tall, taken = HEIGHT - (130 if marks.scale else 60), []
     if found and not is_3d:
         rungs, on_left, box = ladder([words[k] for k in found], points[found], ranges, tall)
-        leaders = [
-            _leader(words[k], points[k], rung, on_left, k == found[0]) for k, rung in zip(found, rungs, strict=True)
-        ]
+        traces += _leaders([words[k] for k in found], points[found], rungs, on_left)
         taken = [box]
     wanted = [*ends, *picked]
     # The very commonest words say little, so they are labelled last.
@@ -125,13 +122,19 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
         for tail, head in marks.arrows
         if tail in place and head in place
     ]
-    return chart(traces, axes[0], axes[1], HEIGHT, showlegend=False, dragmode="select", annotations=[*leaders, *arrows])
+    return chart(traces, axes[0], axes[1], HEIGHT, showlegend=False, dragmode="select", annotations=arrows)
 
 
-def _leader(word: str, point: Array, rung: Array, on_left: bool, is_first: bool) -> dict[str, Any]:
-    text = f"<b>{short(word)}</b>" if is_first else short(word)
-    line = {"arrowhead": 0, "arrowwidth": 1, "xanchor": "left" if on_left else "right", "borderpad": 0}
-    return {**arrow(rung, point), **line, "text": text, "font": {"size": 14}}
+def _leaders(words: Sequence[str], points: Array, rungs: Array, on_left: bool) -> list[Trace]:
+    """Labels, the first in bold, each with a line to its point. plotly's annotations take far longer to draw."""
+    path = np.stack([rungs, points, np.full_like(rungs, np.nan)], 1).reshape(-1, 2)
+    texts = [short(word) if at else f"<b>{short(word)}</b>" for at, word in enumerate(words)]
+    labels = {"text": texts, "textposition": "middle left" if on_left else "middle right", "textfont": {"size": 14}}
+    plain = {"type": "scatter", "hoverinfo": "skip"}
+    return [
+        {**plain, "x": path[:, 0], "y": path[:, 1], "mode": "lines", "line": {"color": _FOUND, "width": 1}},
+        {**plain, "x": rungs[:, 0], "y": rungs[:, 1], "mode": "text", "cliponaxis": False, **labels},
+    ]
 
 
 def arrow(tail: Array, head: Array, colour: str = _FOUND) -> dict[str, Any]:
@@ -178,7 +181,7 @@ def film_chart(
     cloud, named = traces(frames[-1])
     cloud |= {
         "mode": "markers",
-        "marker": {"color": pen.colour, "size": 5, "opacity": 0.35},
+        "marker": {"color": faded(pen.colour, 0.35), "size": 5},
         "hovertext": list(map(literal, words)),
         "hoverinfo": "text",
     }

@@ -9,7 +9,7 @@ from engine.analysis.distribution import Bounds, doubling_shares, log_places
 from engine.arrays import Array
 from engine.measures.ranks import Ranks
 
-from .look import Pen, axis, chart, diagonal
+from .look import Pen, axis, chart, diagonal, faded
 
 _PLACE = "Rank + 1 (1 is best)"
 
@@ -31,7 +31,7 @@ def cumulative(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
 
 
 def _cloud(pen: Pen, x: Array, y: Array) -> go.Scatter:
-    return go.Scatter(x=x, y=y, mode="markers", marker={"color": pen.colour, "size": 5, "opacity": 0.35}, name="Pairs")
+    return go.Scatter(x=x, y=y, mode="markers", marker={"color": faded(pen.colour, 0.35), "size": 5}, name="Pairs")
 
 
 def bound_chart(pen: Pen, bounds: Bounds) -> go.Figure:

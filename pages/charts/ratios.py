@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from engine.arrays import Array
 
 from .labels import padded_range, place_labels
-from .look import COLOURS, GREY, axis, chart, diagonal, literal, short
+from .look import COLOURS, GREY, axis, chart, diagonal, faded, literal, short
 
 _WITH_I, _WITH_J = COLOURS[2], COLOURS[3]  # not the models' colours, since these stand for words
 _FULL = 1.3  # the log₁₀ of the ratio at which the colour is strongest
@@ -32,8 +32,7 @@ def probe_scatter(i: str, j: str, words: Sequence[str], p_i: Array, p_j: Array, 
         "cmin": -_FULL,
         "cmax": _FULL,
         "size": 7,
-        "opacity": 0.7,
-        "colorscale": [_WITH_J, GREY, _WITH_I],
+        "colorscale": [faded(colour, 0.7) for colour in (_WITH_J, GREY, _WITH_I)],
     }
     hover = [f"{literal(word)}: ratio {10**log:.3g}" for word, log in zip(words, logs, strict=True)]
     at = list(spots)
