@@ -111,7 +111,7 @@ class GradientModel(Model):
     compile: bool | None = setting(
         None,
         "torch.compile",
-        "Compile the loss first; auto does for a long run.",
+        "Compile the loss first; auto does for a long GPU run.",
         kind=bool,
         rare=True,
         when=("step", "torch"),
@@ -176,8 +176,10 @@ class GradientModel(Model):
         }
 
     def schedule(self, corpus: Corpus, *per_pair: float) -> dict[str, Any]:
-        """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs nothing."""
-        work = round(per_pair[PRESETS.index(self.preset)] * max(corpus.counts.pairs, 200_000))
+        """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs
+        nothing. Large ones get less, since each draw misses the cache more often and time must not outgrow them."""
+        pairs = max(corpus.counts.pairs, 200_000)
+        work = round(per_pair[PRESETS.index(self.preset)] * pairs * min(1, (pairs / 1e7) ** -0.2))
         # Few enough epochs that measuring and saving each stays a small part of the time.
         usual = self.usual_epochs if corpus.counts.pairs > 200_000 else (10, 20, 24)
         epochs = self.epochs or usual[PRESETS.index(self.preset)]

@@ -15,9 +15,9 @@ from ..models.gradient import GradientModel
 from ..native import cores
 
 SMALL = 500_000  # pairs; below this one thread is as fast as many
-# Comparisons of a pair with a rival, above which torch.compile repays its start-up. The CPU's figure is measured
-# (docs/performance.md); the GPU's assumes the same gain at a hundred times the speed.
-_WORTH_COMPILING = {"cpu": 3e9, "cuda": 3e11}
+# Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. CUDA's
+# figure is an unmeasured estimate of where a run is long enough to repay half a minute of compiling.
+_WORTH_COMPILING = {"cuda": 3e11}
 most_threads = 8  # that auto gives a run; a classroom lowers it to 1
 
 
