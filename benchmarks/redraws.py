@@ -34,21 +34,21 @@ flags = ["--server.address=127.0.0.1", "--server.headless=true", "--browser.gath
 flags.append("--server.port=" + sys.argv[-1])
 os.execv(sys.executable, [sys.executable, "-m", "streamlit", "run", "bare.py", *flags])
 """
+# A quick script can end before the page has shown it running, so a changed result counts as a sign of a run too.
 _STOPWATCH = """() => {
-    const bare = document.querySelector('[data-testid=stText]');  // that script can end too soon to be seen running
     const app = document.querySelector('[data-testid=stApp]');
-    let began, ran = !!bare;
+    const isResult = node => (node.closest ? node : node.parentElement)?.closest('.stHtml, .stText');
+    let began, ran = false;
     for (const kind of ['keydown', 'click'])
         addEventListener(kind, () => began = performance.now(), {capture: true, once: true});
     window.took = 0;
-    new MutationObserver((_, observer) => {
-        if (!bare && app.dataset.testScriptState !== 'notRunning') ran = true;
-        else if (ran) {
+    new MutationObserver((changes, observer) => {
+        ran ||= began && changes.some(change => change.attributeName || isResult(change.target));
+        if (ran && app.dataset.testScriptState === 'notRunning') {
             observer.disconnect();
             requestAnimationFrame(() => setTimeout(() => window.took = performance.now() - began));
         }
-    }).observe(bare ?? app, bare ? {subtree: true, characterData: true, childList: true}
-                                 : {attributeFilter: ['data-test-script-state']});
+    }).observe(app, {subtree: true, childList: true, characterData: true, attributeFilter: ['data-test-script-state']});
 }"""
 
 # A view's address, the box to type a word in, and a list with two choices to switch between.
