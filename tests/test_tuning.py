@@ -172,7 +172,7 @@ def test_two_workers_finish_one_study_though_one_is_killed(postgres, tmp_path, c
             stderr=subprocess.PIPE,
         )
 
-    doomed, survivor, studies = worker("one"), worker("two"), Studies(postgres)
+    doomed, survivor, studies = worker("one"), worker("two"), Studies(postgres, 3)
     wait_until(lambda: "class" in studies.plans())
     study = studies.load("class")
 
@@ -192,7 +192,8 @@ def test_two_workers_finish_one_study_though_one_is_killed(postgres, tmp_path, c
     after = report(study).trials
     assert all(trial in after for trial in before if trial.value)
     (lost,) = [trial for trial in after if trial.state == "failed"]
-    assert any(trial.settings == lost.settings and trial.state != "failed" for trial in after)
+    (retry,) = [trial for trial in study.trials if trial.system_attrs.get("failed_trial") == lost.number]
+    assert retry.state.is_finished() and retry.params.items() >= lost.settings.items()
 
     for address in (
         postgres.replace("%2Fpw", "-wrong"),
