@@ -33,11 +33,12 @@ def _width(word: str) -> float:
 def ladder(
     words: Sequence[str], points: Array, ranges: Sequence[Sequence[float]], height: int
 ) -> tuple[Array, bool, list[float]]:
-    """For points too close to label in place: a column of labels down the nearer side. Gives each label's inner end on
+    """For points too close to label in place: a column of labels down one side. Gives each label's inner end on
     the axes, whether that side is the left, and the column's box."""
     low, high = np.array(ranges).T
     across, up = ((points - low) / (high - low)).T
     on_left, tall, wide = bool(across.mean() < 0.5), _LINE * len(words), 1.15 * max(map(_width, words))
+    on_left ^= bool(0.5 - abs(np.median(across) - 0.5) < wide / NARROWEST + 0.05)  # or it would cover its points
     bottom = float(np.clip(up.mean() * height - tall / 2, 0, max(0, height - tall)))
     rungs = (bottom + _LINE * (np.argsort(np.argsort(up)) + 0.5)) / height
     places = low + (high - low) * np.column_stack(
