@@ -34,7 +34,7 @@ def ladder(
     words: Sequence[str], points: Array, ranges: Sequence[Sequence[float]], height: int
 ) -> tuple[Array, bool, list[float]]:
     """For points too close to label in place: a column of labels down one side. Gives each label's inner end on
-    the axes, whether that side is the left, and the column's box."""
+    the axes, whether that side is the left, and a box around the column, its lines and its points."""
     low, high = np.array(ranges).T
     across, up = ((points - low) / (high - low)).T
     on_left, tall, wide = bool(across.mean() < 0.5), _LINE * len(words), 1.15 * max(map(_width, words))
@@ -44,7 +44,9 @@ def ladder(
     places = low + (high - low) * np.column_stack(
         [np.full(len(words), wide / NARROWEST if on_left else 1 - wide / NARROWEST), rungs]
     )
-    return places, on_left, [0 if on_left else NARROWEST - wide, bottom, wide if on_left else NARROWEST, bottom + tall]
+    left, right = (0, across.max() * NARROWEST + 12) if on_left else (across.min() * NARROWEST - 12, NARROWEST)
+    low_edge, top = min(bottom, up.min() * height - 12), max(bottom + tall, up.max() * height + 12)
+    return places, on_left, [min(left, NARROWEST - wide), low_edge, max(right, wide), top]
 
 
 def place_labels(
