@@ -25,6 +25,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Bytes stay out of a test's name: gzip and zip stamp theirs with the time, and all workers' names must agree."""
+    return argname if isinstance(val, bytes) else None
+
+
 def need(present, what):
     """A missing program skips a test on a laptop, but never in CI."""
     if not present:
