@@ -111,6 +111,23 @@ def total(_: Any, value: Any) -> Any:
     return types.float32(_LANES), emit
 
 
+@intrinsic
+def totals(_: Any, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any, g: Any, h: Any) -> Any:
+    """Eight sums, one a lane, for a third of the work of taking each alone."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        def fold(left: Any, right: Any, low: list[int], gap: int) -> Any:
+            orders = (ir.Constant(_BITS, [lane + shift for lane in low]) for shift in (0, gap))
+            return builder.fadd(*(builder.shuffle_vector(left, right, order) for order in orders))
+
+        values, neighbours = list(args), [0, 2, 8, 10, 4, 6, 12, 14]
+        for low, gap in ((neighbours, 1), (neighbours, 1), ([0, 1, 2, 3, 8, 9, 10, 11], 4)):
+            values = [fold(values[at], values[at + 1], low, gap) for at in range(0, len(values), 2)]
+        return values[0]
+
+    return _LANES(a, b, c, d, e, f, g, h), emit
+
+
 def _define(symbols: list[Any], emit: Callable[[Any, Any, Any], Any]) -> None:
     @intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:

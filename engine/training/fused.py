@@ -16,7 +16,7 @@ from ..corpus.counts import Counts
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import in_threads, kernel
-from .fused_step import compiled_steps
+from .fused_step import SHARING, compiled_steps
 from .parameters import aligned
 from .sampled import SampledSolver
 from .sampling import Marks, draw_rivals, shuffled_groups
@@ -54,7 +54,8 @@ class FusedSolver(SampledSolver):
             pile, hand, hands = shuffled_groups(piles[words, part], self.group, random)
             size, larger = np.divmod(piles[words, part][pile], hands)
             first = begins[words, part][pile] + hand * size + np.minimum(hand, larger)
-            return np.stack([words[pile], first, size + (hand < larger), self.rivals.next_sets(len(pile), random)], 1)
+            sets = self.rivals.next_sets(len(pile), random, SHARING)
+            return np.stack([words[pile], first, size + (hand < larger), sets], 1)
 
         def work(groups: list[Array], turn: int, span: tuple[float, float], thread: int) -> None:
             part = (thread + turn) % parts

@@ -1,5 +1,8 @@
 """The fused CPU step: scores, slopes and updates for one group while its rows are in the cache.
 
+Four groups in a row share one set of rivals. A rival's row is then fetched, read and written once for four words,
+and fetching rows is most of a step's cost. Each group's pairs move at once, and the rivals after the fourth.
+
 A model's compiled slopes are called as slopes(score, context, given, k, n, constants, slope, scratch). Places
 0 … k hold the rivals and k … n the pairs; `given` is a rival's worth or a pair's target. It must set
 slope[:n] to the derivative of the group's summed loss. k is a multiple of the lane width, the arrays have
@@ -14,8 +17,58 @@ from numba import types
 
 from ..arrays import Array
 from ..native import kernel
-from ..native.lanes import WIDTH, load, prefetch, spread, store, total
+from ..native.lanes import WIDTH, load, prefetch, spread, store, totals
 from .parameters import CONTEXT, DECAYS, WORD
+
+SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
+
+
+@kernel(inline="always")
+def _score_rivals(us: Array, contexts: Array, rivals: Array, scores: Array) -> None:
+    """Four words against two rivals at a time, which fills the registers."""
+    for j in range(0, len(rivals), 2):
+        left, right = rivals[j], rivals[j + 1]
+        a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0)
+        for t in range(0, us.shape[1], WIDTH):
+            a, b = load(contexts, (left, t)), load(contexts, (right, t))
+            u0, u1, u2, u3 = load(us, (0, t)), load(us, (1, t)), load(us, (2, t)), load(us, (3, t))
+            a0, a1, a2, a3 = a0 + u0 * a, a1 + u1 * a, a2 + u2 * a, a3 + u3 * a
+            b0, b1, b2, b3 = b0 + u0 * b, b1 + u1 * b, b2 + u2 * b, b3 + u3 * b
+        store(scores, (j, 0), totals(a0, a1, a2, a3, b0, b1, b2, b3))
+
+
+@kernel(inline="always")
+def _score_pairs(u: Array, contexts: Array, rows: Array, k: int, n: int, score: Array) -> None:
+    """Eight rows share each load of u. Rows past n are stale but harmless."""
+    for j in range(k, n, WIDTH):
+        r0, r1, r2, r3 = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
+        r4, r5, r6, r7 = rows[j + 4], rows[j + 5], rows[j + 6], rows[j + 7]
+        s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = spread(0)
+        for t in range(0, len(u), WIDTH):
+            x = load(u, t)
+            s0, s1 = s0 + x * load(contexts, (r0, t)), s1 + x * load(contexts, (r1, t))
+            s2, s3 = s2 + x * load(contexts, (r2, t)), s3 + x * load(contexts, (r3, t))
+            s4, s5 = s4 + x * load(contexts, (r4, t)), s5 + x * load(contexts, (r5, t))
+            s6, s7 = s6 + x * load(contexts, (r6, t)), s7 + x * load(contexts, (r7, t))
+        store(score, j, totals(s0, s1, s2, s3, s4, s5, s6, s7))
+
+
+@kernel(inline="always")
+def _move_rivals(contexts: Array, rivals: Array, coming: Array, pushes: Array, moves: Array, pulls: Array) -> None:
+    """Sets each word's pull from the rivals as it moves them, and asks for the next set's rows meanwhile."""
+    for t in range(0, moves.shape[1], WIDTH):
+        m0, m1, m2, m3 = load(moves, (0, t)), load(moves, (1, t)), load(moves, (2, t)), load(moves, (3, t))
+        p0 = p1 = p2 = p3 = spread(0)
+        for j in range(len(rivals)):
+            prefetch(contexts, (coming[j], t))
+            row, g0, g1, g2, g3 = rivals[j], pushes[0, j], pushes[1, j], pushes[2, j], pushes[3, j]
+            v = load(contexts, (row, t))
+            p0, p1, p2, p3 = p0 + g0 * v, p1 + g1 * v, p2 + g2 * v, p3 + g3 * v
+            store(contexts, (row, t), v - g0 * m0 - g1 * m1 - g2 * m2 - g3 * m3)
+        store(pulls, (0, t), p0)
+        store(pulls, (1, t), p1)
+        store(pulls, (2, t), p2)
+        store(pulls, (3, t), p3)
 
 
 def _steps(
@@ -32,67 +85,70 @@ def _steps(
     rates: Array,
     numbers: Array,
 ) -> None:
-    """Each row of `groups` is a word, where its pairs begin in `drawn`, how many they are, and its set of rivals."""
+    """Each row of `groups` is a word, where its pairs begin in `drawn`, how many they are, and a set of rivals.
+    Every SHARING groups use the first one's set."""
     if not len(groups):
         return
     scale, max_slope, decay = numbers[0], numbers[1], numbers[2]
-    k, width = rivals.shape[1], words.shape[1]
+    k, width, final = rivals.shape[1], words.shape[1], len(groups) - 1
     room = k + groups[:, 2].max() + WIDTH
     score, context, given, slope = [np.zeros(room, np.float32) for _ in range(4)]
     rows, scratch = np.zeros(room, np.int64), np.ones((2, room), np.float32)
-    u, move, keep, pull = [np.zeros(width, np.float32) for _ in range(4)]
-    for g in range(len(groups)):
-        word, first, size, rival_set, rate = groups[g, 0], groups[g, 1], groups[g, 2], groups[g, 3], rates[g]
-        n, following, after = k + size, min(g + 1, len(groups) - 1), min(g + 2, len(groups) - 1)
-        for ahead in range(0, groups[after, 2] + 15, 16):
-            prefetch(drawn, groups[after, 1] + ahead)
-            prefetch(targets, groups[after, 1] + ahead)
+    u, keep, pull = [np.zeros(width, np.float32) for _ in range(3)]
+    us, moves, pulls = [np.zeros((SHARING, width), np.float32) for _ in range(3)]
+    rival_scores, pushes = np.zeros((k, SHARING), np.float32), np.zeros((SHARING, room), np.float32)
+    for block in range(0, len(groups), SHARING):
+        rival_set, count = groups[block, 3], min(SHARING, len(groups) - block)
         for j in range(k):
-            rows[j], given[j] = rivals[rival_set, j], worth[rival_set, j]
-        for j in range(size):
-            rows[k + j] = drawn[first + j]
-            given[k + j] = targets[first + j] if len(targets) else 0
-        for t in range(0, width, WIDTH):
-            prefetch(words, (groups[following, 0], t))
-            store(u, t, load(words, (word, t)))
-            store(move, t, load(u, t) * load(pace, (CONTEXT, t)) * rate)
-            store(keep, t, 1 - load(pace, (DECAYS, t)) * (rate * decay))
-            store(pull, t, spread(0))
-
-        for j in range(0, n, 4):  # four rows share each load of u; rows past n are stale but harmless
-            r0, r1, r2, r3 = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
-            s0 = s1 = s2 = s3 = spread(0)
+            context[j], given[j] = rivals[rival_set, j], worth[rival_set, j]
+        for b in range(count if k else 0):
             for t in range(0, width, WIDTH):
-                x = load(u, t)
-                s0 += x * load(contexts, (r0, t))
-                s1 += x * load(contexts, (r1, t))
-                s2 += x * load(contexts, (r2, t))
-                s3 += x * load(contexts, (r3, t))
-            score[j], score[j + 1], score[j + 2], score[j + 3] = total(s0), total(s1), total(s2), total(s3)
-        for j in range(n):
-            context[j] = rows[j]
-        slopes(score, context, given, k, n, constants, slope, scratch)
+                store(us, (b, t), load(words, (groups[block + b, 0], t)))
+        _score_rivals(us, contexts, rivals[rival_set], rival_scores)
+        pushes[count:] = 0
 
-        last = groups[following, 1] + groups[following, 2] - 1
-        for j in range(n):
-            row, push = rows[j], max(min(slope[j] * scale, max_slope), -max_slope)
-            if j < k:
-                coming = rivals[groups[following, 3], j]
+        for b in range(count):
+            g = block + b
+            word, first, size, rate = groups[g, 0], groups[g, 1], groups[g, 2], rates[g]
+            n, following, later = k + size, min(g + 1, final), min(g + SHARING, final)
+            for ahead in range(0, groups[later, 2] + 15, 16):
+                prefetch(drawn, groups[later, 1] + ahead)
+                prefetch(targets, groups[later, 1] + ahead)
+            for j in range(k):
+                score[j] = rival_scores[j, b]
+            for j in range(size):
+                rows[k + j] = context[k + j] = drawn[first + j]
+                given[k + j] = targets[first + j] if len(targets) else 0
+            for t in range(0, width, WIDTH):
+                prefetch(words, (groups[later, 0], t))
+                store(u, t, load(us, (b, t)) if k else load(words, (word, t)))
+                store(moves, (b, t), load(u, t) * load(pace, (CONTEXT, t)) * rate)
+                store(keep, t, 1 - load(pace, (DECAYS, t)) * (rate * decay))
+                store(pull, t, spread(0))
+            _score_pairs(u, contexts, rows, k, n, score)
+            slopes(score, context, given, k, n, constants, slope, scratch)
+            for j in range(0, n, WIDTH):
+                store(pushes, (b, j), max(min(load(slope, j) * scale, max_slope), -max_slope))
+
+            last = groups[following, 1] + groups[following, 2] - 1
+            for j in range(k, n):
+                row, push, coming = rows[j], pushes[b, j], drawn[min(groups[following, 1] + j - k, last)]
                 for t in range(0, width, WIDTH):
                     prefetch(contexts, (coming, t))
                     v = load(contexts, (row, t))
                     store(pull, t, load(pull, t) + push * v)
-                    store(contexts, (row, t), v - push * load(move, t))
-            else:
-                coming = drawn[min(groups[following, 1] + j - k, last)]
+                    store(contexts, (row, t), v * load(keep, t) - push * load(moves, (b, t)))
+            for t in range(0, width, WIDTH):
+                gradient = load(pull, t) * load(pace, (WORD, t)) + load(u, t) * load(pace, (DECAYS, t)) * (decay * size)
+                store(words, (word, t), load(words, (word, t)) - rate * gradient)
+
+        if k:
+            next_set = groups[min(block + SHARING, final), 3]
+            _move_rivals(contexts, rivals[rival_set], rivals[next_set], pushes, moves, pulls)
+            for b in range(count):
+                word, rate = groups[block + b, 0], rates[block + b]
                 for t in range(0, width, WIDTH):
-                    prefetch(contexts, (coming, t))
-                    v = load(contexts, (row, t))
-                    store(pull, t, load(pull, t) + push * v)
-                    store(contexts, (row, t), v * load(keep, t) - push * load(move, t))
-        for t in range(0, width, WIDTH):
-            gradient = load(pull, t) * load(pace, (WORD, t)) + load(u, t) * load(pace, (DECAYS, t)) * (decay * size)
-            store(words, (word, t), load(words, (word, t)) - rate * gradient)
+                    store(words, (word, t), load(words, (word, t)) - load(pulls, (b, t)) * load(pace, (WORD, t)) * rate)
 
 
 @cache
