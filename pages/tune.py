@@ -69,9 +69,8 @@ def setup(studies: Studies) -> None:
         chosen = link.choose("Model", "tuned", models, "both")
         goal = link.choose("Goal", "goal", GOALS)
     source, names = corpus_input(choice), list(FIRST_MODELS) if chosen == "both" else [chosen]
-    specs = {
-        name: spec for name, spec in searchable(names[0]).items() if all(name in searchable(other) for other in names)
-    }
+    first, *others = map(searchable, names)
+    specs = {name: spec for name, spec in first.items() if all(name in other for other in others)}
     titles = {name: f"{spec.label} ({name})" for name, spec in specs.items()}
     space, seeds, budget = one_setting(specs, titles) if mode == "one" else search(specs, titles)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -16,10 +16,8 @@ class View:
     kind: str  # sum, word or context
 
     @classmethod
-    def of(cls, run: "Run | View", epoch: int | None = None, kind: str = "sum") -> "View":
+    def of(cls, run: Run, epoch: int | None = None, kind: str = "sum") -> "View":
         """The snapshot at or before `epoch`. A model without contexts shows its word vectors for every kind."""
-        if isinstance(run, View):
-            return run
         return cls(run, run.snapshot_at(epoch), kind if run.model.has_contexts else "word")
 
     @property

@@ -12,6 +12,7 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..models.base import Model
+from ..models.gradient import two_figures
 from ..settings import Spec
 from .judge import GOALS
 
@@ -51,7 +52,7 @@ def some_values(spec: Spec) -> Range:
     if not spec.is_number:
         return list(spec.search)
     values = (np.geomspace if is_wide(list(spec.search)) else np.linspace)(spec.search[0], spec.search[1], 4)
-    return [spec.kind(float(f"{value:.2g}")) for value in values]
+    return [spec.kind(two_figures(value)) for value in values]
 
 
 def parse_range(model: str, text: str) -> tuple[str, Range]:

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from engine.arrays import Array
 
-from .look import COLOURS, GREY, Pen, axis, chart, literal, short
+from .look import COLOURS, GREY, Pen, axis, chart, literal, numbered_ticks, short
 
 
 def zipf_chart(places: Array, frequency: Array, words: Sequence[str], vocabulary: int) -> go.Figure:
@@ -24,11 +24,9 @@ def zipf_chart(places: Array, frequency: Array, words: Sequence[str], vocabulary
 
 
 def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height: int = 420) -> go.Figure:
-    """Coloured by log(1 + X). Ticks are numbered, since plotly would read a word such as 1984 as a number."""
+    """Coloured by log(1 + X)."""
     ticks = {
-        "tickmode": "array",
-        "tickvals": list(range(len(words))),
-        "ticktext": [short(word, 14) for word in words],
+        **numbered_ticks([short(word, 14) for word in words]),
         "showgrid": False,
         "zeroline": False,
     }

@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from engine.arrays import Array
 
 from .labels import padded_range, place_labels
-from .look import COLOURS, GREY, Pen, axis, chart, diagonal, literal, short
+from .look import COLOURS, GREY, Pen, axis, chart, diagonal, literal, numbered_ticks, short
 from .maps import arrow
 
 
 def ratio_bars(ratios: Mapping[str, float], title: str) -> go.Figure:
-    ticks = {"tickmode": "array", "tickvals": list(range(len(ratios))), "ticktext": [short(word) for word in ratios]}
+    ticks = numbered_ticks([short(word) for word in ratios])
     bar = go.Bar(y=list(ratios.values()), marker_color=COLOURS[2], texttemplate="%{y:.2~r}", textposition="outside")
     return chart([bar], axis("Word i", **ticks), axis(title, range=[0, 1.2 * max(*ratios.values(), 1)]), 250)
 

@@ -75,6 +75,11 @@ def axis(title: str, log: bool = False, /, **more: Any) -> dict[str, Any]:
     }
 
 
+def numbered_ticks(labels: Sequence[str]) -> dict[str, Any]:
+    """Labels at 0, 1, 2, …. Given them as values, plotly would read a word such as 1984 as a number."""
+    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": list(labels)}
+
+
 def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 14}}
     usual = {
@@ -91,10 +96,8 @@ def diagonal(low: float, high: float, label: str) -> Trace:
     return Pen(label, GREY, "dash").line([low, high], [low, high])
 
 
-def lines(
-    series: Sequence[tuple[Pen, Any, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 280, mode: str = "lines"
-) -> go.Figure:
-    return chart([pen.line(xs, ys, mode=mode) for pen, xs, ys in series], x, y, height)
+def lines(series: Sequence[tuple[Pen, Any, Any]], x: dict[str, Any], y: dict[str, Any], height: int = 280) -> go.Figure:
+    return chart([pen.line(xs, ys) for pen, xs, ys in series], x, y, height)
 
 
 def spread_line(pen: Pen, samples: Mapping[Any, Sequence[float]]) -> Trace:

@@ -156,12 +156,7 @@ def shared_ranges(tables: Sequence[Array]) -> list[list[float]]:
 
 
 def film_chart(
-    pen: Pen,
-    words: Sequence[str],
-    epochs: Sequence[int],
-    frames: Sequence[Array],
-    found: Sequence[str],
-    title: str = "PCA",
+    pen: Pen, words: Sequence[str], epochs: Sequence[int], frames: Sequence[Array], found: Sequence[str]
 ) -> go.Figure:
     """Labels are chosen for the last frame, where the chart opens."""
     ranges = shared_ranges(frames)
@@ -216,7 +211,7 @@ def film_chart(
         "buttons": [{"label": "▶ Play", "method": "animate", "args": [[str(e) for e in epochs], pace]}],
     }
     axes = [
-        axis(f"{title} {n + 1}", range=span, showticklabels=False, zeroline=False, showgrid=False)
+        axis(f"PCA {n + 1}", range=span, showticklabels=False, zeroline=False, showgrid=False)
         for n, span in enumerate(ranges)
     ]
     figure = chart([cloud, named], axes[0], axes[1], HEIGHT, showlegend=False, sliders=[slider], updatemenus=[play])

@@ -10,7 +10,7 @@ from engine.tuning.judge import GOALS
 from engine.tuning.plan import position
 from engine.tuning.report import Report
 
-from .look import GREY, Pen, axis, chart, literal, model_pen, numbered_pens, spread_line
+from .look import GREY, Pen, axis, chart, literal, model_pen, numbered_pens, numbered_ticks, spread_line
 
 
 def overlaid_curves(report: Report) -> go.Figure:
@@ -35,11 +35,7 @@ def value_chart(report: Report) -> go.Figure:
         for at, trials in enumerate(by_value.values())
         if (done := [t.value for t in trials if t.value is not None])
     }
-    ticks = {
-        "tickmode": "array",
-        "tickvals": list(range(len(by_value))),
-        "ticktext": [literal(spelled(value, 3)) for value in by_value],
-    }
+    ticks = numbered_ticks([literal(spelled(value, 3)) for value in by_value])
     x = axis(literal(name), range=[-0.4, len(by_value) - 0.6], **ticks)
     return chart([spread_line(model_pen(report.plan.model), samples)], x, axis(GOALS[report.plan.goal]))
 
@@ -88,12 +84,7 @@ def parallel_chart(report: Report) -> go.Figure:
         for at, both in enumerate(columns.values())
         for height, end in ((0, both[0]), (1, both[-1]))
     ]
-    ticks = {
-        "tickmode": "array",
-        "tickvals": list(range(len(columns))),
-        "ticktext": list(map(literal, columns)),
-        "showgrid": True,
-    }
+    ticks = {**numbered_ticks(list(map(literal, columns))), "showgrid": True}
     y = axis("Place in its range", range=[-0.14, 1.14], showticklabels=False, showgrid=False, zeroline=False)
     return chart(
         traces,

@@ -65,9 +65,7 @@ def _progress(runs: Sequence[Shown]) -> None:
 
 
 def _controls(runs: Sequence[Run]) -> None:
-    def button(
-        label: str, icon: str, targets: list[Run], act: Callable[[Run], object], help: str | None = None
-    ) -> None:
+    def button(label: str, icon: str, targets: list[Run], act: Callable[[Run], object]) -> None:
         def press() -> None:
             try:
                 for run in targets:
@@ -75,7 +73,7 @@ def _controls(runs: Sequence[Run]) -> None:
             except WordlabError as error:
                 st.session_state.refused = str(error)
 
-        st.button(label, icon=f":material/{icon}:", on_click=press, disabled=not targets, help=help)
+        st.button(label, icon=f":material/{icon}:", on_click=press, disabled=not targets)
 
     def having(*statuses: Status, shared: bool = False) -> list[Run]:
         return [
