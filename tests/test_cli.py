@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +53,10 @@ def test_out_never_overwrites_a_run(cli, tmp_path):
     command = ["train", "ice-steam", "--model", "lsa", "--preset", "quick", "--threads", 1, "--out", tmp_path / "mine"]
     assert cli(*command, "--json")["run"] == str(tmp_path / "mine")
     assert "already holds a run" in cli(*command, status=2)
+    cli("export", tmp_path / "mine", "--format", "run", "--out", tmp_path / "run.zip")
+    assert "already holds a run" in cli("import", tmp_path / "run.zip", "--out", tmp_path / "mine", status=2)
+    for folder, parent in ((tmp_path / "new", tmp_path), (tmp_path, tmp_path)):
+        assert Path(cli("import", tmp_path / "run.zip", "--out", folder, "--json")["run"]).parent == parent
 
 
 @pytest.mark.parametrize(

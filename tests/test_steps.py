@@ -16,6 +16,7 @@ from engine.models.scored import Scored
 from engine.models.wordrank_slopes import RHOS
 from engine.training.adagrad import adagrad_steps
 from engine.training.batched import BatchedSolver
+from engine.training.device_ranks import DeviceScored
 from engine.training.fused import FusedSolver
 from engine.training.in_memory import fit
 from engine.training.parameters import Parameters
@@ -98,6 +99,31 @@ def test_a_context_is_never_its_own_rival(ice, name, settings):
     model = place(make_model(name, device="cpu", decay=0, max_slope=0, **settings), ice)
     fused, by_autograd = both_updates(ice, model, [5, 6, 7], list(range(4, 12)))
     np.testing.assert_allclose(fused.contexts, by_autograd.contexts, atol=2e-5, rtol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["wordrank", "skipgram"])
+@pytest.mark.parametrize("count", [2, 4, 7])
+def test_groups_that_share_rivals_each_take_their_own_step(ice, name, count):
+    """Words, pairs and the two sets of rivals are all apart, so the order of the steps cannot matter."""
+    model = place(make_model(name, device="cpu", decay=0.1), ice)
+    weights, random = model.weights(ice.counts), np.random.default_rng(0)
+    start = random_vectors(len(ice.words), *(each is not None for each in model.start_biases(ice.counts, weights)))
+    solver, p = FusedSolver(model, ice.counts, weights, start), Parameters.of(start, model.bias_pace)
+    words, pairs, sets = np.arange(count) + 3, np.arange(3 * count, dtype=np.int32), np.arange(count) // 4
+    rivals, worth = np.arange(21, 37, dtype=np.int32).reshape(2, 8), random.uniform(0.5, 4, (2, 8)).astype(np.float32)
+    targets = np.ones(len(pairs), np.float32)
+
+    solver.rivals = replace(solver.rivals, sets=rivals)
+    groups = np.stack([words, 3 * np.arange(count), np.full(count, 3), sets], 1)
+    solver.step(solver.parameters.contexts, groups, pairs, targets, worth, np.full(count, 0.1, np.float32))
+
+    before = p.contexts.copy()
+    step = TorchStep(model, *map(torch.from_numpy, (p.words, p.contexts, p.pace)), solver.scale, solver.max_slope, 0.1)
+    rows = pairs.reshape(count, 3).astype(int), targets.reshape(count, 3), np.ones((count, 3), bool)
+    step(Batch(*map(torch.tensor, (words, *rows, rivals[sets].astype(int), worth[sets]))), 0.1)
+    assert np.abs(p.contexts - before)[rivals[: sets[-1] + 1]].max((1, 2)).min() > 1e-3
+    np.testing.assert_allclose(solver.parameters.words, p.words, atol=2e-5, rtol=1e-4)
+    np.testing.assert_allclose(solver.parameters.contexts, p.contexts, atol=2e-5, rtol=1e-4)
 
 
 @pytest.mark.parametrize(("bound", "rho"), list(product(["hinge", "logistic"], RHOS)))
@@ -263,3 +289,16 @@ def test_a_compiled_loss_is_used_and_a_failed_compilation_falls_back_to_eager(ic
 def test_scored_at_reads_each_pairs_own_score(tiny):
     scores = np.random.default_rng(0).normal(size=(len(tiny.words),) * 2)
     np.testing.assert_array_equal(Scored(scores).at(tiny.counts), scores[tiny.counts.dense() > 0])
+
+
+def test_ranks_on_a_device_equal_the_hosts(ice):
+    """Vectors of small whole numbers, so that there are ties, and levels that float32 cannot tell from a score."""
+    words, random = np.arange(0, len(ice.words), 3), np.random.default_rng(0)
+    u, v = random.integers(-2, 3, (2, len(ice.words), 4)).astype(np.float32)
+    there, here = DeviceScored.of(torch.tensor(u[words]), torch.tensor(v)), Scored(u[words] @ v.T)
+    pairs = ice.counts.rows(words)
+    np.testing.assert_array_equal(there.ranks(pairs), here.ranks(pairs))
+    for levels in (here.at(pairs).astype(float) + gap for gap in (-1e-12, 1e-12)):
+        np.testing.assert_array_equal(there.above(pairs, levels), here.above(pairs, levels))
+    for model in (make_model("wordrank", bound=bound) for bound in ("hinge", "logistic")):
+        np.testing.assert_allclose(model.exact_loss(there, pairs), model.exact_loss(here, pairs))

@@ -13,6 +13,7 @@ from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
+from ..runs.archive import IMPORTED
 from ..runs.desk import Desk
 from ..runs.manifest import Status
 from ..runs.queue import queue
@@ -213,7 +214,7 @@ def _is_same(run: Run, corpus: Corpus, model: Model, longer: Sequence[int]) -> b
         corpus.options,
         corpus.name,
     )
-    untouched = manifest.name == model.title and manifest.longer == tuple(longer) and not run.id.startswith("imported-")
+    untouched = manifest.name == model.title and manifest.longer == tuple(longer) and not run.id.startswith(IMPORTED)
     job = runner.job(run)
     will_finish = runner.status(run) in (Status.TRAINING, Status.FINISHED) and not (job and job.is_stepping)
     return data and untouched and will_finish and asked_model(run) == model

@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..errors import WordlabError
 
 KINDS = ("sum", "word", "context")
+READABLE = 1e15  # the bound on a number read from a file, whose square still fits a float32
 
 
 @dataclass(frozen=True, eq=False)

@@ -200,7 +200,7 @@ class WordRank(RivalModel):
                 "rivals": 1,
                 "bias": False,
             }
-        plan = self.schedule(corpus, 3, 15, 48)
+        plan = self.schedule(corpus, 6, 15, 72)
         # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
         rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
         decay, rivals = min(0.03, usual_decay(corpus)), 32 if self.preset == "quick" else 64

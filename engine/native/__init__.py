@@ -68,8 +68,18 @@ def in_threads(work: Callable[[int], object], threads: int) -> None:
     helpers = [threading.Thread(target=guarded, args=(share,), daemon=True) for share in range(1, threads)]
     for helper in helpers:
         helper.start()
-    work(0)
+    try:
+        work(0)
+    except Exception as failure:  # Ctrl-C alone does not wait for the others
+        failures.insert(0, failure)
     for helper in helpers:
         helper.join()
     if failures:
         raise failures[0]
+
+
+def at_once(*tasks: Callable[[], Any]) -> list[Any]:
+    """Each task's result. The first runs on the caller's thread."""
+    results: list[Any] = [None] * len(tasks)
+    in_threads(lambda at: results.__setitem__(at, tasks[at]()), len(tasks))
+    return results

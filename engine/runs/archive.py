@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import WordlabError
-from .run import Run, runs_folder
+from .run import Run, new_folder, runs_folder
 
+IMPORTED = "imported-"  # begins the id of a run that came from an archive
 _MEMBER = re.compile(r"run\.json|corpus\.safetensors|snapshots/(vectors|state)-\d{5,9}\.safetensors")
 
 
@@ -30,17 +31,17 @@ def is_archive(data: bytes) -> bool:
 
 def import_archive(name: str, data: bytes, folder: Path | None, most_bytes: int) -> Run:
     """The run is checked in full before it appears among the others. Only the files of a run are unpacked."""
-    parent = folder.resolve().parent if folder else runs_folder()
-    if folder and folder.is_dir() and any(folder.iterdir()):
-        parent, folder = folder, None
     try:
+        parent = new_folder(IMPORTED, folder).parent
         parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".import-", dir=parent) as scratch:
             run = _unpack(name, data, Path(scratch) / "run", most_bytes)
-            target = folder or parent / f"imported-{run.model.name}-{uuid.uuid4().hex[:8]}"
+            target = new_folder(f"{IMPORTED}{run.model.name}-{uuid.uuid4().hex[:8]}", folder)
             run.folder.replace(target)
     except OSError as error:
-        raise WordlabError(f"Could not save the run in {parent}: {error}. Free some space, and try again.") from None
+        raise WordlabError(
+            f"Could not save the run in {folder or runs_folder()}: {error}. Free some space, and try again."
+        ) from None
     return Run.open(target)
 
 

@@ -16,7 +16,8 @@ from filelock import Timeout
 from ..errors import WordlabError
 from ..models.base import DirectModel
 from ..models.gradient import GradientModel
-from ..native import is_compiling
+from ..models.vectors import Vectors
+from ..native import at_once, is_compiling
 from ..training.monitor import Monitor
 from ..training.placement import place
 from ..training.solver import Diverged, Epoch, falling_rates
@@ -185,16 +186,17 @@ class Job:
             raise WordlabError(f"The run {run.id} has no plan of epochs. Clone its settings, and train it again.")
         self._doing = "getting ready"
         trainer = Trainer(corpus, model, Checkpoint(run.vectors(), run.solver_state()) if run.history else None)
+        self._watched(trainer.monitor_seconds)
         if not run.history:
-            run.update(basis=trainer.monitor.basis())
-            self._keep(trainer.measure)
+            self._set_basis(trainer.monitor)
+            self._keep(trainer.checkpoint, trainer.measure)
         legs = run.manifest.legs
         while (number := run.epoch + 1) <= legs[-1].last:
             leg = next(leg for leg in reversed(legs) if leg.first <= number)
             self._drive(
                 trainer, Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
             )
-            self._keep(trainer.measure)
+            self._keep(trainer.checkpoint, trainer.measure)
             if leg is legs[-1] and number < leg.last and has_converged(model, list(run.history)):
                 return f"J has converged, so training stopped after epoch {number}."
         return ""
@@ -207,8 +209,8 @@ class Job:
         self._seconds = time.perf_counter() - began
         self._gate()
         monitor = Monitor(run.corpus, model, None)
-        run.update(basis=monitor.basis())
-        self._keep(lambda: (Checkpoint(vectors, {}), monitor.measure(vectors)))
+        self._set_basis(monitor)
+        self._keep(lambda: Checkpoint(vectors, {}), monitor.measure)
 
     def _drive(self, trainer: Trainer, epoch: Epoch) -> None:
         self._gate()
@@ -220,14 +222,25 @@ class Job:
             began = time.perf_counter()
         self._seconds += time.perf_counter() - began
 
-    def _keep(self, measure: Callable[[], tuple[Checkpoint, Record]]) -> None:
+    def _set_basis(self, monitor: Monitor) -> None:
         began = time.perf_counter()
-        checkpoint, record = measure()
-        times = {"epoch": self.run.epoch + 1, "seconds": self._seconds, "watching": self._watching}
-        self.run.add_epoch({**times, **record}, checkpoint.vectors, checkpoint.state)
+        self.run.update(basis=monitor.basis())
+        self._watched(time.perf_counter() - began)
+
+    def _keep(self, take: Callable[[], Checkpoint], measure: Callable[[Vectors], Record]) -> None:
+        """The snapshot is written while it is measured, since neither keeps two cores busy."""
+        began = time.perf_counter()
+        kept = take()
+        record, _ = at_once(lambda: measure(kept.vectors), lambda: self.run.write_snapshot(kept.vectors, kept.state))
+        measured = time.perf_counter()
+        self._watched(measured - began)
+        self.run.add_epoch({"seconds": self._seconds, "watching": self._watching, **record})
         self._share, self._doing = 0.0, ""
-        self._seconds += time.perf_counter() - began
-        self._watching += time.perf_counter() - began
+        self._watched(time.perf_counter() - measured)
+
+    def _watched(self, seconds: float) -> None:
+        self._seconds += seconds
+        self._watching += seconds
 
 
 @atexit.register

@@ -22,7 +22,7 @@ from ..errors import WordlabError
 from ..files import folder_bytes, home, replacing
 from ..models.base import Model
 from ..models.imported import Imported
-from ..models.vectors import Vectors
+from ..models.vectors import READABLE, Vectors
 from ..tensors import read_arrays, write_arrays
 from .manifest import Leg, Manifest, Status
 
@@ -36,6 +36,14 @@ def runs_folder() -> Path:
     return home() / "runs"
 
 
+def new_folder(name: str, chosen: Path | None) -> Path:
+    """Where a new run goes. `chosen` becomes its own folder if that is new or empty, and else its parent."""
+    folder = (chosen or runs_folder() / name).resolve()
+    if (folder / "run.json").exists():
+        raise WordlabError(f"{folder} already holds a run, which is left as it is. Name another folder.")
+    return folder / name if folder.exists() and any(folder.iterdir()) else folder
+
+
 class Run:
     """Readers take `manifest` once and get a consistent view: it is replaced whole, never changed."""
 
@@ -47,7 +55,7 @@ class Run:
     def create(
         cls, corpus: Corpus, model: Model, batch: str = "", folder: Path | None = None, legs: tuple[Leg, ...] = ()
     ) -> "Run":
-        """A run with no epochs yet. `folder` becomes the run's own if it is empty, and else its parent."""
+        """A run with no epochs yet, in `new_folder`."""
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{model.name}-{uuid.uuid4().hex[:4]}"
         manifest = Manifest(
             name=model.title,
@@ -62,17 +70,13 @@ class Run:
             vocabulary=len(corpus.words),
             legs=legs,
         )
-        folder = (folder or runs_folder() / name).resolve()
-        if (folder / "run.json").exists():
-            raise WordlabError(f"{folder} already holds a run, which is left as it is. Name another folder.")
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            run = cls(folder / name if any(folder.iterdir()) else folder, manifest)
+            run = cls(new_folder(name, folder), manifest)
             write_arrays(run.folder / "corpus.safetensors", corpus.tokens.pack())
             run.update()
         except OSError as error:
             raise WordlabError(
-                f"Cannot save a run in {folder}: {error}. Free some space, or choose another folder."
+                f"Cannot save a run in {folder or runs_folder()}: {error}. Free some space, or choose another folder."
             ) from None
         _keep(_corpora.setdefault(run._corpus_key, corpus))
         return run
@@ -159,7 +163,7 @@ class Run:
         for name, array in vectors.pack().items():
             if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
                 raise _damaged(self.folder, f"its {name} array does not fit its vocabulary")
-        if (vectors.context is None) == self.model.has_contexts or not vectors.largest() < 1e15:
+        if (vectors.context is None) == self.model.has_contexts or not vectors.largest() < READABLE:
             raise _damaged(self.folder, "its vectors are incomplete or not finite")
         return vectors
 
@@ -193,15 +197,18 @@ class Run:
                     os.fsync(file.fileno())
             self.manifest = manifest
 
-    def add_epoch(self, record: dict[str, float], vectors: Vectors, state: dict[str, Array]) -> None:
-        """Arrays first, then run.json, then the clean-up: a crash at any point leaves a run that opens."""
-        epoch, arrays = int(record["epoch"]), vectors.pack()
-        write_arrays(self._path("vectors", epoch), arrays)
+    def write_snapshot(self, vectors: Vectors, state: dict[str, Array]) -> None:
+        """The next epoch's arrays. They are no part of the run until `add_epoch`."""
+        write_arrays(self._path("vectors", self.epoch + 1), vectors.pack())
         if state:
-            write_arrays(self._path("state", epoch), state)
-        kept = thinned([*self.manifest.snapshots, epoch], _room(sum(array.nbytes for array in arrays.values())))
+            write_arrays(self._path("state", self.epoch + 1), state)
+
+    def add_epoch(self, record: dict[str, float]) -> None:
+        """Arrays first, then run.json, then the clean-up: a crash at any point leaves a run that opens."""
+        epoch = self.epoch + 1
+        kept = thinned([*self.manifest.snapshots, epoch], _room(self._path("vectors", epoch).stat().st_size))
         with self._writing:
-            self.update(history=(*self.history, record), snapshots=tuple(kept))
+            self.update(history=(*self.history, {"epoch": epoch, **record}), snapshots=tuple(kept))
             wanted = {self._path("state", epoch), *(self._path("vectors", each) for each in kept)}
             for path in set((self.folder / "snapshots").iterdir()) - wanted:
                 path.unlink(missing_ok=True)

@@ -18,13 +18,12 @@ from ..corpus.source import Source
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
 from ..models.imported import Imported
-from ..models.vectors import Vectors
+from ..models.vectors import READABLE, Vectors
 from .manifest import Status
 from .run import Run
 
 _HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,5})[ \t]*\r?\n")
 _FORM = "Each line must be a word and then its numbers, as word2vec and GloVe write them."
-_LARGEST = 1e15  # whose square still fits a float32
 
 
 class _CutOff(Exception):
@@ -49,7 +48,8 @@ def import_vectors(source: Source, folder: Path | None = None, keep_partial: boo
     corpus = Corpus(source.name, tokens, CorpusOptions(min_count=1, holdout=0), source.origin)
     run = Run.create(corpus, Imported(dim=dim), folder=folder)
     try:
-        run.add_epoch({"epoch": 0, "seconds": 0.0}, Vectors(read.matrix), {})
+        run.write_snapshot(Vectors(read.matrix), {})
+        run.add_epoch({"seconds": 0.0})
         run.update(name=source.name, status=Status.FINISHED, message=" ".join(read.notes))
     except OSError as error:
         run.delete()
@@ -94,7 +94,7 @@ def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFi
         notes.append(f"Words with bytes that are not UTF-8: {len(damaged):,}, such as “{damaged[0]}”.")
     if all(re.fullmatch(r"-?\d*\.\d+(e[+-]?\d+)?|-?\d", word) for word in words) and any("." in word for word in words):
         raise WordlabError(f"{name} has numbers but no words. {_FORM}")
-    if not (sound := (np.abs(matrix) < _LARGEST).all(1)).all():
+    if not (sound := (np.abs(matrix) < READABLE).all(1)).all():
         raise WordlabError(f"The vector of “{words[sound.argmin()]}” in {name} is not finite. Mend or remove it.")
     return VectorFile(words, matrix, notes)
 

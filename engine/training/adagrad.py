@@ -17,6 +17,8 @@ _SLICE = 2e7  # numbers updated by a thread between two chances to pause
 
 
 class AdaGradSolver(Solver):
+    paces_biases = False  # AdaGrad finds each number's pace by itself
+
     def __init__(self, model: GloVe, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
         self.pair_words, self.targets = counts.pair_words(), model.targets(counts.values)

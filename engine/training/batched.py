@@ -12,7 +12,9 @@ from ..arrays import Array
 from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..models.gradient import GradientModel
+from ..models.scored import Scored
 from ..models.vectors import Vectors
+from .device_ranks import DeviceScored
 from .sampled import SampledSolver
 from .sampling import Marks, draw_rivals, shuffled_groups
 from .torch_step import Batch, TorchStep
@@ -97,6 +99,15 @@ class BatchedSolver(SampledSolver):
         pair = torch.searchsorted(self.ends, places, right=True)
         rivals = self.rival_sets[rival_set], self.worth[rival_set]
         return Batch(word.contiguous(), self.contexts[pair].long(), self.targets[pair], live, *rivals)
+
+    def scored(self, words: Array) -> Scored | None:
+        if self.device.type == "cpu":
+            return None  # NumPy sorts faster there
+        try:
+            return DeviceScored.of(self.step.words[self.put(words)], self.step.contexts)
+        except RuntimeError as error:
+            _raise_unless_memory(error)
+            return None
 
     def vectors(self) -> Vectors:
         if self.device.type != "cpu":

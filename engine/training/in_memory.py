@@ -39,11 +39,8 @@ def epochs(
                 Epoch(number, *falling_rates(model.rate or 0, number, 1, last), number == last)
             ):
                 check()
-        if measured or model.solver == "two-stage":  # which stops by its measure of J
-            checkpoint, record = trainer.measure()
-            vectors = checkpoint.vectors
-        else:
-            vectors, record = trainer.solver.vectors(), {}
+        vectors = trainer.solver.vectors()
+        record = trainer.measure(vectors) if measured or model.solver == "two-stage" else {}  # which stops by its J
         history = [*history, {"epoch": number, **record}]
         yield Fitted(model, vectors, history)
         if has_converged(model, history):

@@ -1,5 +1,7 @@
 """What is measured after every epoch, on one panel of words and one table of their scores."""
 
+from functools import partial
+
 import numpy as np
 
 from ..arrays import Array
@@ -13,7 +15,7 @@ from ..models.gradient import GradientModel
 from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
-from ..native import in_threads
+from ..native import at_once, in_threads
 
 _SCORES = 2.25e6  # so everything is exact up to 1,500 words
 _PAIRS = 80_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
@@ -47,20 +49,27 @@ class Monitor:
     def basis(self) -> dict[str, object]:
         """What the history's figures rest on, and the baselines beside which they are read."""
         scorers = baselines(self.corpus.counts, self.corpus.training_frequency)
+
+        def summary(name: str) -> dict[str, float]:
+            return self._summary(Scored(scorers[name](self.panel.words)))
+
         return {
             "exact": self.panel.is_exact,
             "words": len(self.panel.words),
             "held_out": self.is_held_out,
             "pairs": self.ranked.pairs,
-            "baselines": {name: self._summary(Scored(scorer(self.panel.words))) for name, scorer in scorers.items()},
+            "baselines": dict(zip(scorers, at_once(*(partial(summary, name) for name in scorers)), strict=True)),
         }
 
-    def measure(self, vectors: Vectors, xis: dict[str, Array] | None = None) -> dict[str, float]:
-        """One record of the history. Each table of ξ in `xis` adds J̄ under that name."""
+    def measure(
+        self, vectors: Vectors, xis: dict[str, Array] | None = None, scored: Scored | None = None
+    ) -> dict[str, float]:
+        """One record of the history. Each table of ξ in `xis` adds J̄ under that name. `scored` is the panel's
+        scores, if they are already known."""
         model = self.model
         if not model.has_contexts:
             return {}
-        scored = self._scored(vectors)
+        scored = scored or self._scored(vectors)
         record = {**self._summary(scored), **self.fit.measure(scored.scores)}
         if isinstance(model, GradientModel):
             with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.counts import Counts
 from ..models.gradient import GradientModel
+from ..models.scored import Scored
 from ..models.vectors import Vectors
 from .parameters import Parameters
 
@@ -39,9 +40,11 @@ def falling_rates(rate: float, epoch: int, first: int, last: int) -> tuple[float
 class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 
+    paces_biases = True  # by the model's bias_pace
+
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
-        self.parameters = Parameters.of(start, 1.0 if model.solver == "adagrad" else model.bias_pace)
+        self.parameters = Parameters.of(start, model.bias_pace if self.paces_biases else 1.0)
         self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors
@@ -53,6 +56,10 @@ class Solver(ABC):
 
     def random(self, epoch: Epoch) -> np.random.Generator:
         return np.random.default_rng([self.model.seed, 1, epoch.number])
+
+    def scored(self, words: Array) -> Scored | None:
+        """These words' scores for every context, from a solver that has a better place than the host to get them."""
+        return None
 
     def vectors(self) -> Vectors:
         vectors = self.parameters.vectors(self.threads)

@@ -1,6 +1,7 @@
 """One model on one corpus, an epoch at a time."""
 
 import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,9 @@ class Trainer:
         """`model` comes from place(). Without a checkpoint, training starts from the seed."""
         counts = corpus.counts
         weights = model.weights(counts)
+        began = time.perf_counter()
         self.model, self.monitor = model, Monitor(corpus, model, weights)
+        self.monitor_seconds = time.perf_counter() - began
         if checkpoint:
             start = checkpoint.vectors
         else:
@@ -47,16 +50,20 @@ class Trainer:
             self.solver.state = checkpoint.state
         self._last_xi = self.solver.state.get("xi")
 
-    def measure(self) -> tuple[Checkpoint, Record]:
-        """After a stage 2, the record has J̄ both before and after it. Raises Diverged."""
-        vectors, xis = self.solver.vectors(), {}
+    def checkpoint(self) -> Checkpoint:
+        """Raises Diverged."""
+        return Checkpoint(self.solver.vectors(), self.solver.state)
+
+    def measure(self, vectors: Vectors) -> Record:
+        """Of the latest checkpoint's vectors. After a stage 2, it has J̄ both before and after. Raises Diverged."""
+        xis = {}
         if (xi := self.solver.state.get("xi")) is not None and self._last_xi is not None:
             xis = {"bound": xi} if xi is self._last_xi else {"bound": xi, "bound_before": self._last_xi}
             self._last_xi = xi
-        record = self.monitor.measure(vectors, xis)
+        record = self.monitor.measure(vectors, xis, self.solver.scored(self.monitor.panel.words))
         if not all(map(math.isfinite, record.values())):
             raise Diverged
-        return Checkpoint(vectors, self.solver.state), record
+        return record
 
 
 def has_converged(model: GradientModel, history: list[Record]) -> bool:
