@@ -14,6 +14,7 @@ from engine.errors import WordlabError
 from engine.models import make_model
 from engine.models.scored import Scored
 from engine.models.wordrank_slopes import RHOS
+from engine.native.sorting import sort_rows
 from engine.training.adagrad import adagrad_steps
 from engine.training.batched import BatchedSolver
 from engine.training.device_ranks import DeviceScored
@@ -302,3 +303,15 @@ def test_ranks_on_a_device_equal_the_hosts(ice):
         np.testing.assert_array_equal(there.above(pairs, levels), here.above(pairs, levels))
     for model in (make_model("wordrank", bound=bound) for bound in ("hinge", "logistic")):
         np.testing.assert_allclose(model.exact_loss(there, pairs), model.exact_loss(here, pairs))
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64, np.int64])
+@pytest.mark.parametrize("size", [5, 3000])
+def test_rows_sort_as_numpy_sorts_them(kind, size):
+    random = np.random.default_rng(0)
+    if kind is np.int64:
+        table = np.stack([random.integers(0, top, size) for top in (1, 3, 2**11 + 1, 2**33, 2**63 - 1)])
+    else:
+        table = (random.normal(size=(5, size)) * [[0], [1e-40], [1], [1e30], [1]]).astype(kind)
+        table[2], table[4, :4] = table[2].round(), (np.inf, -np.inf, 0.0, -0.0)
+    np.testing.assert_array_equal(sort_rows(table), np.sort(table))

@@ -49,10 +49,15 @@ class Ranks:
 
 
 def rank_pairs(scorer: Scorer, panel: Panel, counts: Counts) -> Ranks:
-    """The ranks of all the panel's pairs in `counts`, in bounded memory."""
-    blocks = np.array_split(panel.words, 1 + len(panel.words) * counts.size // _BLOCK)
-    ranks = np.concatenate([Scored(scorer(words)).ranks(counts.rows(words)) for words in blocks])
-    return Ranks(ranks, pair_weights(panel, counts.rows(panel.words)))
+    """The ranks of all the panel's pairs in `counts`."""
+    rows = counts.rows(panel.words)
+    return Ranks(ranks_by(scorer, panel.words, rows, counts.size), pair_weights(panel, rows))
+
+
+def ranks_by(scorer: Scorer, words: Array, rows: Counts, contexts: int, most: int = _BLOCK) -> Array:
+    """`rows` has the pairs of each of `words`. About `most` scores are held at once."""
+    blocks = np.array_split(np.arange(len(words)), min(len(words), 1 + len(words) * contexts // most) or 1)
+    return np.concatenate([Scored(scorer(words[block])).ranks(rows.rows(block)) for block in blocks])
 
 
 def pair_weights(panel: Panel, rows: Counts) -> Array:

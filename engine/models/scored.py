@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.counts import Counts
 from ..native import kernel
+from ..native.sorting import sort_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Scored:
 
     @cached_property
     def ordered(self) -> Array:
-        return np.sort(self.scores, axis=1)
+        return sort_rows(self.scores)
 
     def at(self, pairs: Counts) -> Array:
         return self.scores.ravel()[pairs.per_pair(np.arange(pairs.size) * self.scores.shape[1]) + pairs.contexts]

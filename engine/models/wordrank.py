@@ -41,7 +41,6 @@ class WordRank(RivalModel):
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
     start_size = 0.05
     groups_at_once = 2
-    usual_epochs = (4, 18, 24)
 
     bound: str = setting(
         "hinge",

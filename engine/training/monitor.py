@@ -9,16 +9,18 @@ from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..measures.fit import Fit
 from ..measures.panel import choose_panel
-from ..measures.ranks import Ranks, baselines, pair_weights
+from ..measures.ranks import Ranks, baselines, pair_weights, ranks_by
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from ..native import at_once, in_threads
+from ..native.sorting import sort_rows
 
 _SCORES = 2.25e6  # so everything is exact up to 1,500 words
 _PAIRS = 80_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
+_BASELINE_BLOCK = 2**18  # scores: so few that each block reuses the last one's memory
 
 
 class Monitor:
@@ -51,7 +53,8 @@ class Monitor:
         scorers = baselines(self.corpus.counts, self.corpus.training_frequency)
 
         def summary(name: str) -> dict[str, float]:
-            return self._summary(Scored(scorers[name](self.panel.words)))
+            ranks = ranks_by(scorers[name], self.panel.words, self.ranked, self.corpus.counts.size, _BASELINE_BLOCK)
+            return Ranks(ranks, self.rank_weights).summary()
 
         return {
             "exact": self.panel.is_exact,
@@ -70,7 +73,8 @@ class Monitor:
         if not model.has_contexts:
             return {}
         scored = scored or self._scored(vectors)
-        record = {**self._summary(scored), **self.fit.measure(scored.scores)}
+        ranks = Ranks(scored.ranks(self.ranked), self.rank_weights)
+        record = {**ranks.summary(), **self.fit.measure(scored.scores)}
         if isinstance(model, GradientModel):
             with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence
                 record["loss"] = float(np.sum(self.loss_weights * model.exact_loss(scored, self.rows)))
@@ -80,16 +84,12 @@ class Monitor:
                 record[name] = float(np.sum(self.loss_weights * model.tangent(xi[self.places].astype(float), true_xi)))
         return record
 
-    def _summary(self, scored: Scored) -> dict[str, float]:
-        return Ranks(scored.ranks(self.ranked), self.rank_weights).summary()
-
     def _scored(self, vectors: Vectors) -> Scored:
         (scores, ordered), words, threads = self._tables, self.panel.words, getattr(self.model, "threads", None) or 1
 
         def fill(share: int) -> None:
             part = slice(share * len(words) // threads, (share + 1) * len(words) // threads)
-            ordered[part] = vectors.scores(words[part], scores[part])
-            ordered[part].sort()
+            sort_rows(vectors.scores(words[part], scores[part]), ordered[part])
 
         in_threads(fill, threads)
         return Scored.already_sorted(scores, ordered)
