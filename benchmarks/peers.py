@@ -1,6 +1,6 @@
 """Wordlab beside gensim's skip-gram and Stanford's GloVe, one after another on the same cores.
 
-    python -m benchmarks.peers CORPUS [--stanford FOLDER] [--device cuda] [--only NAME…]
+    python -m benchmarks.peers CORPUS [--stanford FOLDER] [--device cuda] [--only NAME…] [--questions FILE…]
 
 Times are of whole processes, from a plain text file to vectors on disk, with kernels compiled and nothing cached.
 """
@@ -16,7 +16,7 @@ from statistics import mean
 import plotly.graph_objects as go
 
 from engine.corpus.corpus import load_corpus
-from engine.measures.questions import standard_questions
+from engine.measures.questions import Questions, parse_questions, standard_questions
 from engine.measures.scores import score
 
 from .measure import print_table
@@ -40,16 +40,16 @@ def write_plain(corpus: str, path: Path) -> None:
             file.write(" ".join(map(tokens.words.__getitem__, tokens.ids[first:last].tolist())) + "\n")
 
 
-def row_of(outcome: Outcome) -> Row:
+def row_of(outcome: Outcome, tests: dict[str, Questions]) -> Row:
     row = {**outcome.facts, "wall": outcome.cost.seconds, "megabytes": outcome.cost.megabytes}
-    for name, questions in standard_questions().items() if outcome.candidates else ():
+    for name, questions in tests.items() if outcome.candidates else ():
         values = [score([each], questions, intervals=False)[0].value for each in outcome.candidates]
         if known := [100 * value for value in values if value is not None]:
             row[name] = max(known)
     return row
 
 
-def report(rows: dict[str, list[Row]], out: Path) -> None:
+def report(rows: dict[str, list[Row]], tests: dict[str, Questions], out: Path) -> None:
     means = {name: {key: mean(row[key] for row in found) for key in found[0]} for name, found in rows.items()}
 
     def spread(name: str, key: str) -> str:
@@ -61,11 +61,11 @@ def report(rows: dict[str, list[Row]], out: Path) -> None:
         rival = means.get(RIVALS.get(name, ""))
         ratio = f"{found['wall'] / rival['wall']:.3f} of {RIVALS[name]}" if rival else ""
         watching = f"{found['watching'] / (found['seconds'] - found['watching']):.1%}" if "watching" in found else ""
-        scores = [spread(name, key) for key in standard_questions()]
+        scores = [spread(name, key) for key in tests]
         table.append(
             [name, len(rows[name]), f"{found['wall']:.1f}", ratio, f"{found['megabytes']:,.0f}", *scores, watching]
         )
-    print_table(["System", "Seeds", "Seconds", "Time ratio", "Peak MB", *standard_questions(), "Measuring"], table)
+    print_table(["System", "Seeds", "Seconds", "Time ratio", "Peak MB", *tests, "Measuring"], table)
     for name in ("counts", "stanford-counts"):
         if name in means:
             print(f"{name}:", "{vocabulary:,.0f} words, {pairs:,.0f} pairs, ΣX {total:,.1f}".format(**means[name]))
@@ -102,12 +102,14 @@ def main() -> None:
     parser.add_argument(
         "--only", nargs="+", help="system names; torch-256, torch-2048 and torch-8192 run only if named"
     )
+    parser.add_argument("--questions", type=Path, nargs="+", default=[], help="more files of pairs or analogies")
     parser.add_argument("--out", type=Path, default=Path("benchmark-results"))
     args = parser.parse_args()
     usual = systems(args.stanford, args.device)
     known = usual | torch_systems()
     if unknown := set(args.only or ()) - known.keys():
         parser.error(f"no system {unknown.pop()}; choose from {', '.join(known)}")
+    tests = standard_questions() | {path.stem: parse_questions(path.stem, path.read_bytes()) for path in args.questions}
     args.out.mkdir(parents=True, exist_ok=True)
 
     rows: dict[str, list[Row]] = {}
@@ -123,7 +125,7 @@ def main() -> None:
                     continue
                 with tempfile.TemporaryDirectory(dir=folder) as scratch:
                     outcome = known[name](Job(text, Path(scratch), seed, args.threads))
-                    rows.setdefault(name, []).append(row_of(outcome))
+                    rows.setdefault(name, []).append(row_of(outcome, tests))
                 print(
                     name,
                     f"seed {seed}:",
@@ -131,7 +133,7 @@ def main() -> None:
                     file=sys.stderr,
                     flush=True,
                 )
-    report(rows, args.out)
+    report(rows, tests, args.out)
 
 
 if __name__ == "__main__":
