@@ -47,7 +47,7 @@ class GradientModel(Model):
     start_size: ClassVar[float] = 0.1  # the length of a random starting vector
     bias_pace: ClassVar[float] = 0.1  # a bias is hit by every word, so it steps more gently than a vector
     groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
-    usual_epochs: ClassVar[tuple[int, int, int]] = (4, 10, 24)  # for each preset
+    usual_epochs: ClassVar[tuple[int, int, int]] = (4, 8, 24)  # for each preset
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
 
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)

@@ -41,6 +41,7 @@ class WordRank(RivalModel):
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
     start_size = 0.05
     groups_at_once = 2
+    usual_epochs = (4, 14, 24)
 
     bound: str = setting(
         "hinge",
@@ -199,14 +200,14 @@ class WordRank(RivalModel):
                 "rivals": 1,
                 "bias": False,
             }
-        plan = self.schedule(corpus, 6, 15, 72)
+        plan = self.schedule(corpus, 6, 21, 72)
         # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
         rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
-        decay, rivals = min(0.03, usual_decay(corpus)), 32 if self.preset == "quick" else 64
+        decay, rivals = min(0.03, 1.5 * usual_decay(corpus)), 32 if self.preset == "quick" else 64
         if self.rho in ("inverse-log", "power") or self.alpha + self.beta < 50:
             rate, rivals = 0.6 * rate, rivals + 32  # these turn on the top ranks, which a few rivals estimate poorly
         if self.bound == "logistic":
-            rate, decay = 2.3 * rate, 0.3 * decay  # a softer bound, so its scores must spread further
+            rate, decay = 2.3 * rate, 0.2 * decay  # a softer bound, so its scores must spread further
         return {
             **plan,
             "rate": two_figures(rate),

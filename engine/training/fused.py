@@ -60,7 +60,7 @@ class FusedSolver(SampledSolver):
         def work(groups: list[Array], turn: int, span: tuple[float, float], thread: int) -> None:
             part = (thread + turn) % parts
             mine = groups[thread][round(span[0] * len(groups[thread])) : round(span[1] * len(groups[thread]))]
-            ends = np.interp((turn + np.array(span)) / parts, (0, 1), rates)
+            ends = np.interp(span, (0, 1), rates)
             worth = self.worth if len(members[part]) == len(self.part_rows[part]) else self.worth_if_short
             self.step(
                 self.part_rows[part],
@@ -81,12 +81,12 @@ class FusedSolver(SampledSolver):
         k = self.rivals.sets.shape[1]
         cost = (self.group + k) * (contexts.shape[1] + 64) + 4 * self.group * k
         in_threads(take_out, parts)
-        for turn in range(parts):
-            groups = [groups_of(thread, turn) for thread in range(parts)]
-            slices = 1 + int(max(map(len, groups)) * cost / _SLICE)
-            for number in range(slices):
-                in_threads(partial(work, groups, turn, (number / slices, (number + 1) / slices)), parts)
-                yield (turn + (number + 1) / slices) / parts
+        groups = [[groups_of(thread, turn) for thread in range(parts)] for turn in range(parts)]
+        slices = 1 + int(max(map(len, groups[0])) * cost / _SLICE)
+        for number in range(slices):
+            for turn in range(parts):
+                in_threads(partial(work, groups[turn], turn, (number / slices, (number + 1) / slices)), parts)
+                yield (number + (turn + 1) / parts) / slices
         in_threads(put_back, parts)
 
     def deal(self, marks: Marks, part_of: Array) -> tuple[Array, Array, Array]:
