@@ -1,14 +1,14 @@
 """The co-occurrence matrix X."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy.sparse import csr_array
 
 from ..arrays import Array, runs_of
-from ..native import in_threads, kernel
+from ..native import at_once, in_threads, kernel
 from ..native.lanes import prefetch
 from .split import Stretches
 
@@ -103,7 +103,7 @@ def count(text: Stretches, size: int, weights: Array, threads: int = 1) -> Count
         parts[share] = contexts[:used], values[:used]
 
     in_threads(fill, threads)
-    contexts, values = (np.concatenate(column) for column in zip(*parts, strict=True))
+    contexts, values = at_once(*(partial(np.concatenate, column) for column in zip(*parts, strict=True)))
     return Counts(np.concatenate([[0], np.cumsum(lengths)]), contexts, values)
 
 
