@@ -45,13 +45,13 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     page.reload()
     settle(page)
     held = points(page, "loss-2")
-    assert held < 15 and "paused" in text(page)
+    assert held < 22 and "paused" in text(page)
     press(page, "Step")
     until(page, lambda: points(page, "loss-2") == held + 1)
     press(page, "Resume")
     expect(page.get_by_text("Train longer")).to_be_visible()
     settle(page)
-    for chart, epochs in (("loss-1", 8), ("loss-2", 14)):
+    for chart, epochs in (("loss-1", 12), ("loss-2", 21)):
         losses = traces(page, chart)[0]["y"]
         assert len(losses) == epochs + 1 and losses[-1] < losses[0]
     assert [trace["name"] for trace in traces(page, "rank")] == ["GloVe", "WordRank", "By frequency", "By counts"]
