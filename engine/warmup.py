@@ -5,11 +5,14 @@ import time
 from contextlib import suppress
 from functools import cache
 
+import numpy as np
+
 from .analysis.umap_client import projector
 from .corpus.corpus import Corpus, load_corpus
 from .errors import WordlabError
 from .lessons import samples
 from .models import make_model
+from .models.scored import Scored
 from .native import is_compiling
 from .runs import job
 from .runs.runner import runner
@@ -36,6 +39,9 @@ class WarmUp:
             try:
                 self.corpus = load_corpus(name)
                 _ = self.corpus.counts, self.corpus.held_out
+                self._task = "the ranks"
+                for kind in (np.float32, np.int64):  # of scores and of baselines, in rows as long as this corpus's
+                    Scored(np.zeros((1, len(self.corpus.words)), kind)).ranks(self.corpus.counts.rows(np.arange(1)))
                 for model in (make_model(each, epochs=1, draws=1000) for each in models):
                     self._task = model.title
                     fit(load_corpus("ice-steam"), model)
