@@ -56,7 +56,7 @@ def rank_pairs(scorer: Scorer, panel: Panel, counts: Counts) -> Ranks:
 
 def ranks_by(scorer: Scorer, words: Array, rows: Counts, contexts: int, most: int = _BLOCK) -> Array:
     """`rows` has the pairs of each of `words`. About `most` scores are held at once."""
-    blocks = np.array_split(np.arange(len(words)), min(len(words), 1 + len(words) * contexts // most) or 1)
+    blocks = np.array_split(np.arange(len(words)), min(len(words), 1 + len(words) * contexts // most))
     return np.concatenate([Scored(scorer(words[block])).ranks(rows.rows(block)) for block in blocks])
 
 

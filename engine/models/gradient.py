@@ -181,11 +181,12 @@ class GradientModel(Model):
         pairs = max(corpus.counts.pairs, 200_000)
         work = round(per_pair[PRESETS.index(self.preset)] * pairs * min(1, (pairs / 1e7) ** -0.2))
         # Few enough epochs that measuring and saving each stays a small part of the time.
-        usual = self.usual_epochs if corpus.counts.pairs > 200_000 else (10, 20, 24)
-        epochs = usual[PRESETS.index(self.preset)]
-        if self.preset == "standard" and 200_000 < corpus.counts.pairs < 7e6:
-            epochs += epochs // 2  # the size that is trained before a class, where curves must move within seconds
-        epochs = self.epochs or epochs
+        quick, standard, thorough = self.usual_epochs
+        if corpus.counts.pairs <= 200_000:
+            quick, standard, thorough = 10, 20, 24
+        elif corpus.counts.pairs < 7e6:
+            standard += standard // 2  # the size that is trained before a class, where curves must move within seconds
+        epochs = self.epochs or (quick, standard, thorough)[PRESETS.index(self.preset)]
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}
 
     def automatic(self, corpus: Corpus) -> dict[str, Any]:
