@@ -5,14 +5,11 @@ import time
 from contextlib import suppress
 from functools import cache
 
-import numpy as np
-
 from .analysis.umap_client import projector
 from .corpus.corpus import Corpus, load_corpus
 from .errors import WordlabError
 from .lessons import samples
 from .models import make_model
-from .models.scored import Scored
 from .native import is_compiling
 from .runs import job
 from .runs.runner import runner
@@ -38,10 +35,7 @@ class WarmUp:
         with suppress(WordlabError):  # the same error meets the user on the page, where it can be shown
             try:
                 self.corpus = load_corpus(name)
-                _ = self.corpus.counts, self.corpus.held_out
-                self._task = "the ranks"
-                for kind in (np.float32, np.int64):  # of scores and of baselines, in rows as long as this corpus's
-                    Scored(np.zeros((1, len(self.corpus.words)), kind)).ranks(self.corpus.counts.rows(np.arange(1)))
+                _ = self.corpus.counts, self.corpus.held_out, self.corpus.training_frequency
                 for model in (make_model(each, epochs=1, draws=1000) for each in models):
                     self._task = model.title
                     fit(load_corpus("ice-steam"), model)

@@ -12,8 +12,10 @@ from hypothesis.extra.numpy import arrays
 
 import engine
 from engine.corpus.counts import Counts
-from engine.measures.panel import choose_panel
-from engine.measures.ranks import Ranks, baselines, rank_pairs
+from engine.measures.baselines import baseline_ranks
+from engine.measures.fit import Fit
+from engine.measures.panel import choose_panel, thin
+from engine.measures.ranks import Ranks
 from engine.models import make_model
 from engine.models.gradient import GradientModel
 from engine.models.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds
@@ -181,14 +183,24 @@ def test_summaries_weigh_each_pair():
     assert summary == pytest.approx({"median": 9, "mrr": (1 + 2 / 10 + 1 / 11) / 4, "hits": 0.75})
 
 
-def test_the_counts_baseline_breaks_ties_by_frequency(ice):
-    x, frequency, held = ice.counts.dense(), ice.training_frequency, ice.held_out
-    found = rank_pairs(baselines(ice.counts, frequency)["counts"], choose_panel(frequency, 1e9), held)
-    wanted = [
-        sum((x[w, o], frequency[o]) >= (x[w, c], frequency[c]) for o in range(len(x))) - 1
-        for w, c in zip(held.pair_words(), held.contexts, strict=True)
+@pytest.mark.parametrize("share", ["held_out", "counts"])
+def test_baselines_equal_their_definitions_for_seen_and_unseen_pairs(share):
+    words = np.random.default_rng(0).zipf(1.3, (300, 6)) % 60
+    corpus = engine.load_corpus(
+        text="\n".join(" ".join(f"w{n}" for n in line) for line in words),
+        min_count=1,
+        window=2,
+        holdout=0.4,
+        documents="lines",
+    )
+    x, frequency, pairs = corpus.counts.dense(), corpus.training_frequency, getattr(corpus, share)
+    asked = list(zip(pairs.pair_words(), pairs.contexts, strict=True))
+    assert {x[pair] > 0 for pair in asked} == {True, share == "counts"}
+    found = baseline_ranks(corpus.counts, frequency, pairs)
+    assert found["frequency"].tolist() == [(frequency >= frequency[c]).sum() - 1 for _, c in asked]
+    assert found["counts"].tolist() == [
+        sum((x[w, o], frequency[o]) >= (x[w, c], frequency[c]) for o in range(len(x))) - 1 for w, c in asked
     ]
-    assert found.ranks.tolist() == wanted
 
 
 def test_a_panel_stands_for_the_whole_vocabulary():
@@ -196,6 +208,44 @@ def test_a_panel_stands_for_the_whole_vocabulary():
     panel = choose_panel(frequency, 8e6)
     assert len(panel.words) == 400 and not panel.is_exact
     assert frequency[panel.words] @ panel.stands_for == pytest.approx(frequency.sum(), rel=0.01)
+
+
+def test_thinning_keeps_heavy_items_and_the_total_weight():
+    weights = np.random.default_rng(0).pareto(1.0, 50_000)
+    kept, carried = thin(weights, 2000)
+    assert len(kept) <= 2000 and set(np.flatnonzero(weights >= weights.sum() / 2000)) <= set(kept)
+    assert carried.sum() == pytest.approx(weights.sum(), abs=weights.sum() / 2000)
+
+
+def test_the_fits_equal_their_definitions(ice):
+    x = ice.counts.dense()
+    scores, trusted = np.random.default_rng(0).normal(size=x.shape) + np.log1p(x), x >= 2
+    logs = np.log(np.where(trusted, x, 1))
+
+    def correlation(found, wanted, where):
+        rows = [np.stack([f[at], w[at]]) for f, w, at in zip(found, wanted, where, strict=True) if at.any()]
+        return np.corrcoef(np.hstack([row - row.mean(1, keepdims=True) for row in rows]))[0, 1]
+
+    found = Fit(choose_panel(ice.training_frequency, 1e9), ice.counts, len(x)).measure(scores)
+    assert found == pytest.approx(
+        {
+            "count_fit": correlation(scores, logs, trusted),
+            "ratio_fit": correlation(np.diff(scores, axis=0), np.diff(logs, axis=0), trusted[1:] & trusted[:-1]),
+        },
+        abs=1e-5,
+    )
+
+
+def test_a_panels_fits_stand_for_rare_words_too():
+    """The scores follow the counts of the 100 most frequent words alone, and those are most of the panel."""
+    corpus = engine.load_corpus("sotu", max_vocab=3000)
+    scores = np.random.default_rng(0).normal(size=(3000, 3000))
+    scores[:100] = np.log(corpus.counts.rows(np.arange(100)).dense(3000) + 1e-3)
+    whole, part = (
+        Fit(panel, corpus.counts.rows(panel.words), 3000).measure(scores[panel.words])
+        for panel in (choose_panel(corpus.tokens.frequency[:3000], budget) for budget in (9e6, 6e5))
+    )
+    assert part["count_fit"] == pytest.approx(whole["count_fit"], abs=0.08) and 0.2 < whole["count_fit"] < 0.7
 
 
 def test_the_sampled_loss_is_close_to_the_exact_one():

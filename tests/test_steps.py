@@ -14,7 +14,7 @@ from engine.errors import WordlabError
 from engine.models import make_model
 from engine.models.scored import Scored
 from engine.models.wordrank_slopes import RHOS
-from engine.native.sorting import sort_rows
+from engine.native.buckets import Buckets
 from engine.training.adagrad import adagrad_steps
 from engine.training.batched import BatchedSolver
 from engine.training.device_ranks import DeviceScored
@@ -305,13 +305,18 @@ def test_ranks_on_a_device_equal_the_hosts(ice):
         np.testing.assert_allclose(model.exact_loss(there, pairs), model.exact_loss(here, pairs))
 
 
-@pytest.mark.parametrize("kind", [np.float32, np.float64, np.int64])
-@pytest.mark.parametrize("size", [5, 3000])
-def test_rows_sort_as_numpy_sorts_them(kind, size):
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize("size", [5, 20_000])
+def test_buckets_count_and_sum_as_a_sort_does(kind, size):
+    """Rows of one value, tiny, tied, huge, with an outlier that the range's sample skips, and with infinities."""
     random = np.random.default_rng(0)
-    if kind is np.int64:
-        table = np.stack([random.integers(0, top, size) for top in (1, 3, 2**11 + 1, 2**33, 2**63 - 1)])
-    else:
-        table = (random.normal(size=(5, size)) * [[0], [1e-40], [1], [1e30], [1]]).astype(kind)
-        table[2], table[4, :4] = table[2].round(), (np.inf, -np.inf, 0.0, -0.0)
-    np.testing.assert_array_equal(sort_rows(table), np.sort(table))
+    table = (random.normal(size=(7, size)) * [[0], [1e-40], [1], [1e30], [1], [1], [1]]).astype(kind)
+    table[2], table[4, 1], table[5, :4], table[6] = table[2].round(), 1e6, (-np.inf, np.inf, 0.0, -0.0), -np.inf
+    levels = np.hstack([table[:, :200].astype(float) + gap for gap in (-1, -1e-12, 0, 1e-12, 1e7)])
+    buckets, starts = Buckets.room_for(table).fill(table), np.arange(8) * levels.shape[1]
+    counts, sums = (found.reshape(levels.shape) for found in buckets.reaching(starts, levels.ravel(), summed=True))
+    for row, ordered in enumerate(np.sort(table).astype(float)):
+        below = np.searchsorted(ordered, levels[row])
+        np.testing.assert_array_equal(counts[row], size - below)
+        if np.isfinite(ordered).all():
+            np.testing.assert_allclose(sums[row], np.append(np.cumsum(ordered[::-1])[::-1], 0)[below], rtol=1e-9)

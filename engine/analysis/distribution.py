@@ -8,8 +8,9 @@ from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..errors import WordlabError
+from ..measures.baselines import baseline_ranks
 from ..measures.panel import CLOSE_LOOK, Panel, choose_panel
-from ..measures.ranks import Ranks, Scorer, baselines, rank_pairs
+from ..measures.ranks import Ranks, pair_weights, rank_pairs
 from ..memo import memo
 from ..models.gradient import GradientModel
 from ..models.scored import Scored
@@ -57,22 +58,26 @@ def _cells(corpus: Corpus, training: bool) -> Array:
     return (3 * seen + rows.per_pair(bands_of(words, size))).astype(np.int8)
 
 
-def _distribution(corpus: Corpus, scorer: Scorer, training: bool) -> Distribution:
+def _distribution(corpus: Corpus, ranks: Ranks, training: bool) -> Distribution:
     panel, size, cells = _panel(corpus), len(corpus.words), _cells(corpus, training)
-    ranks = rank_pairs(scorer, panel, corpus.counts if training else corpus.held_out)
     weights = np.bincount(cells.astype(np.int64) * size + ranks.ranks, ranks.weights, 6 * size)
     return Distribution(weights.reshape(2, 3, size), np.bincount(cells, minlength=6).reshape(2, 3), len(panel.words))
 
 
 @memo(64)
 def model_distribution(view: View, training: bool) -> Distribution:
-    return _distribution(view.corpus, view.vectors.scores, training)
+    corpus = view.corpus
+    ranks = rank_pairs(view.vectors.scores, _panel(corpus), corpus.counts if training else corpus.held_out)
+    return _distribution(corpus, ranks, training)
 
 
 @memo(8)
 def baseline_distributions(corpus: Corpus, training: bool) -> dict[str, Distribution]:
-    scorers = baselines(corpus.counts, corpus.training_frequency)
-    return {name: _distribution(corpus, scorer, training) for name, scorer in scorers.items()}
+    panel = _panel(corpus)
+    known = corpus.counts.rows(panel.words)
+    rows = known if training else corpus.held_out.rows(panel.words)
+    found, weights = baseline_ranks(known, corpus.training_frequency, rows), pair_weights(panel, rows)
+    return {name: _distribution(corpus, Ranks(ranks, weights), training) for name, ranks in found.items()}
 
 
 def log_places(size: int, most: int) -> Array:

@@ -9,42 +9,48 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.counts import Counts
+from .panel import Panel, thin
 
 _TRUSTED = 2.0  # the logarithm of a smaller count is mostly noise
 _MOST = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """Places in a flattened (words, contexts) table of scores, and the log counts there."""
+class _Sample:
+    """Places in a flattened (words, contexts) table of scores, with what they should follow."""
 
     places: Array
-    logs: Array
-    shared: Array  # places whose context the next word in the table has too
-    log_ratios: Array
-    contexts: int
+    word: Array
+    wanted: Array
+    weights: Array  # a panel is mostly frequent words, which fit best, so each word must count for all it stands for
 
     @classmethod
-    def of(cls, rows: Counts, contexts: int) -> "Fit":
-        trusted = rows.values >= min(_TRUSTED, np.max(rows.values, initial=0) / 2)
-        places = (rows.pair_words().astype(np.int64) * contexts + rows.contexts)[trusted]
+    def of(cls, places: Array, wanted: Array, panel: Panel, contexts: int) -> "_Sample":
+        kept, weights = thin(panel.stands_for[places // contexts], _MOST)
+        return cls(places[kept], places[kept] // contexts, wanted[kept], weights)
+
+    def correlation(self, found: Array) -> float | None:
+        word, weights = self.word, self.weights
+        sizes = np.maximum(np.bincount(word), 1)  # a word's places all weigh the same
+        x, y = (values - (np.bincount(word, values) / sizes)[word] for values in (found, self.wanted))
+        spread = np.sqrt((weights * x * x).sum() * (weights * y * y).sum())
+        return float((weights * x * y).sum() / spread) if spread > 1e-12 else None
+
+
+class Fit:
+    def __init__(self, panel: Panel, rows: Counts, contexts: int) -> None:
+        """`rows` has the panel's counts. A word's ratios are with the next word in the panel."""
+        trusted = np.flatnonzero(rows.values >= min(_TRUSTED, np.max(rows.values, initial=0) / 2))
+        places = (np.searchsorted(rows.starts, trusted, "right") - 1) * contexts + rows.contexts[trusted]
         logs = np.log(rows.values[trusted])
         shared, here, below = np.intersect1d(places, places - contexts, assume_unique=True, return_indices=True)
-        few, fewer = (slice(None, None, 1 + len(each) // _MOST) for each in (places, shared))
-        return cls(places[few], logs[few], shared[fewer], (logs[here] - logs[below])[fewer], contexts)
+        self._counts = _Sample.of(places, logs, panel, contexts)
+        self._ratios = _Sample.of(shared, logs[here] - logs[below], panel, contexts)
 
     def measure(self, scores: Array) -> dict[str, float]:
-        flat = scores.ravel()
-        differences = flat[self.shared] - flat[self.shared + self.contexts]
+        flat, shared = scores.ravel(), self._ratios.places
         found = {
-            "count_fit": _correlation(flat[self.places], self.logs, self.places // self.contexts),
-            "ratio_fit": _correlation(differences, self.log_ratios, self.shared // self.contexts),
+            "count_fit": self._counts.correlation(flat[self._counts.places]),
+            "ratio_fit": self._ratios.correlation(flat[shared] - flat[shared + scores.shape[1]]),
         }
         return {name: value for name, value in found.items() if value is not None}
-
-
-def _correlation(x: Array, y: Array, word: Array) -> float | None:
-    sizes = np.maximum(np.bincount(word), 1)
-    x, y = (values - (np.bincount(word, values) / sizes)[word] for values in (x, y))
-    spread = np.sqrt((x * x).sum() * (y * y).sum())
-    return float((x * y).sum() / spread) if spread > 1e-12 else None

@@ -34,5 +34,19 @@ def choose_panel(frequency: Array, scores: float) -> Panel:
     rest = np.cumsum(claim[::-1])[::-1]
     certain = int(np.argmax(claim * (wanted - np.arange(size)) <= rest))
     chance = np.minimum(1, claim * (wanted - certain) / rest[certain])
-    words = np.flatnonzero(np.diff(np.floor(np.cumsum(chance) + 0.5), prepend=0))
+    words = _at_even_gaps(chance)
     return Panel(words, 1 / chance[words])
+
+
+def thin(weights: Array, most: int) -> tuple[Array, Array]:
+    """The places of at most `most` items, taken at even gaps along their weights, and the weight that each carries."""
+    if len(weights) <= most:
+        return np.arange(len(weights)), weights
+    gap = weights.sum() / most
+    kept = _at_even_gaps(np.minimum(1, weights / gap))
+    return kept, np.maximum(weights[kept], gap)
+
+
+def _at_even_gaps(chance: Array) -> Array:
+    ends = np.cumsum(chance, dtype=np.float64)
+    return np.unique(np.searchsorted(ends, np.arange(int(ends[-1] + 0.5)) + 0.5))

@@ -1,4 +1,4 @@
-"""Distributions of true ranks, and the two baselines that every chart of them shows."""
+"""Distributions of true ranks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -51,24 +51,10 @@ class Ranks:
 def rank_pairs(scorer: Scorer, panel: Panel, counts: Counts) -> Ranks:
     """The ranks of all the panel's pairs in `counts`."""
     rows = counts.rows(panel.words)
-    return Ranks(ranks_by(scorer, panel.words, rows, counts.size), pair_weights(panel, rows))
-
-
-def ranks_by(scorer: Scorer, words: Array, rows: Counts, contexts: int, most: int = _BLOCK) -> Array:
-    """`rows` has the pairs of each of `words`. About `most` scores are held at once."""
-    blocks = np.array_split(np.arange(len(words)), min(len(words), 1 + len(words) * contexts // most))
-    return np.concatenate([Scored(scorer(words[block])).ranks(rows.rows(block)) for block in blocks])
+    blocks = np.array_split(np.arange(rows.size), min(rows.size, 1 + rows.size * counts.size // _BLOCK))
+    ranks = [Scored(scorer(panel.words[block])).ranks(rows.rows(block)) for block in blocks]
+    return Ranks(np.concatenate(ranks), pair_weights(panel, rows))
 
 
 def pair_weights(panel: Panel, rows: Counts) -> Array:
     return rows.values * rows.per_pair(panel.stands_for)
-
-
-def baselines(training: Counts, frequency: Array) -> dict[str, Scorer]:
-    """Contexts by their frequency in the training share; and by the training counts, frequency breaking ties."""
-
-    def by_counts(words: Array) -> Array:
-        # Positive floats sort as their bits do, so one whole number can hold both keys exactly.
-        return (training.rows(words).dense(training.size).view(np.int32).astype(np.int64) << 32) | frequency
-
-    return {"frequency": lambda words: np.tile(frequency, (len(words), 1)), "counts": by_counts}

@@ -18,21 +18,10 @@ _DIRECT = 256  # with this few contexts the plain sum is cheap, and exact
 
 
 def hinge_bounds(scored: Scored, pairs: Counts) -> Array:
-    """Exact: the rivals within the margin are a suffix of the sorted scores."""
+    """Exact: each rival within the margin adds its height above the margin's floor."""
     floors = scored.at(pairs).astype(np.float64) - 1
-    return _suffix_sums(scored.ordered, pairs.starts, floors, scored.above(pairs, floors))
-
-
-@kernel
-def _suffix_sums(ordered: Array, starts: Array, floors: Array, active: Array) -> Array:
-    size = ordered.shape[1]
-    bounds, top = np.empty(len(floors)), np.zeros(size + 1)
-    for word in range(len(ordered)):
-        for taken in range(size):
-            top[taken + 1] = top[taken] + ordered[word, size - 1 - taken]
-        for pair in range(starts[word], starts[word + 1]):
-            bounds[pair] = max(0.0, top[active[pair]] - active[pair] * floors[pair] - 1)  # less its own ℓ(0)
-    return bounds
+    active, sums = scored.buckets.reaching(pairs.starts, floors, summed=True)
+    return np.maximum(0, sums - active * floors - 1)  # less its own ℓ(0)
 
 
 def logistic_bounds(scored: Scored, pairs: Counts) -> Array:

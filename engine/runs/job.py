@@ -185,10 +185,12 @@ class Job:
         if not isinstance(model, GradientModel) or not run.manifest.legs:
             raise WordlabError(f"The run {run.id} has no plan of epochs. Clone its settings, and train it again.")
         self._doing = "getting ready"
-        trainer = Trainer(corpus, model, Checkpoint(run.vectors(), run.solver_state()) if run.history else None)
-        self._watched(trainer.monitor_seconds)
+        checkpoint = Checkpoint(run.vectors(), run.solver_state()) if run.history else None
+        trainer = Trainer(corpus, model, checkpoint, with_basis=not run.history)
+        del checkpoint  # the solver has its own copy
+        self._watched(trainer.waited)
         if not run.history:
-            self._set_basis(trainer.monitor)
+            run.update(basis=trainer.basis)
             self._keep(trainer.checkpoint, trainer.measure)
         legs = run.manifest.legs
         while (number := run.epoch + 1) <= legs[-1].last:
@@ -208,8 +210,9 @@ class Job:
         vectors = model.fit(run.corpus)
         self._seconds = time.perf_counter() - began
         self._gate()
-        monitor = Monitor(run.corpus, model, None)
-        self._set_basis(monitor)
+        began, monitor = time.perf_counter(), Monitor(run.corpus, model, None)
+        run.update(basis=monitor.basis())
+        self._watched(time.perf_counter() - began)
         self._keep(lambda: Checkpoint(vectors, {}), monitor.measure)
 
     def _drive(self, trainer: Trainer, epoch: Epoch) -> None:
@@ -221,11 +224,6 @@ class Job:
             self._gate()
             began = time.perf_counter()
         self._seconds += time.perf_counter() - began
-
-    def _set_basis(self, monitor: Monitor) -> None:
-        began = time.perf_counter()
-        self.run.update(basis=monitor.basis())
-        self._watched(time.perf_counter() - began)
 
     def _keep(self, take: Callable[[], Checkpoint], measure: Callable[[Vectors], Record]) -> None:
         """The snapshot is written while it is measured, since neither keeps two cores busy."""

@@ -102,7 +102,7 @@ class BatchedSolver(SampledSolver):
 
     def scored(self, words: Array) -> Scored | None:
         if self.device.type == "cpu":
-            return None  # the monitor's own sort is faster there
+            return None  # the monitor's own kernels are faster there
         try:
             return DeviceScored.of(self.step.words[self.put(words)], self.step.contexts)
         except RuntimeError as error:

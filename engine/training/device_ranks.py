@@ -1,13 +1,12 @@
 """The live measures' heavy part on a torch device: scoring every context, sorting, and looking ranks up."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..arrays import Array, runs_of
+from ..arrays import Array, rounded_up, runs_of
 from ..corpus.counts import Counts
 from ..models.scored import Scored
 
@@ -16,7 +15,7 @@ from ..models.scored import Scored
 class DeviceScored(Scored):
     """The host gets the panel's scores too, for the loss and the fit of counts."""
 
-    sorted_there: Tensor  # `ordered`, on the device
+    sorted_there: Tensor  # each row of scores in rising order, on the device
 
     @classmethod
     def of(cls, word_rows: Tensor, context_rows: Tensor) -> "DeviceScored":
@@ -24,15 +23,10 @@ class DeviceScored(Scored):
         scores = word_rows @ context_rows.T
         return cls(scores.cpu().numpy(), scores.sort(1).values)
 
-    @cached_property
-    def ordered(self) -> Array:
-        return self.sorted_there.cpu().numpy()
-
     def above(self, pairs: Counts, levels: Array) -> Array:
         lengths = np.diff(pairs.starts)
         places = pairs.pair_words(), runs_of(np.zeros_like(lengths), lengths)
         table = np.zeros((pairs.size, lengths.max(initial=1)), np.float32)  # one row of levels a word
-        rounded = levels.astype(np.float32)  # MPS has no float64; rounding up leaves every comparison as it was
-        table[places] = np.where(rounded < levels, np.nextafter(rounded, np.float32(np.inf)), rounded)
+        table[places] = rounded_up(levels, np.float32)  # MPS has no float64
         below = torch.searchsorted(self.sorted_there, torch.from_numpy(table).to(self.sorted_there.device))
         return self.scores.shape[1] - below.cpu().numpy()[places].astype(np.int32)

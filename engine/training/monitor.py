@@ -1,26 +1,23 @@
 """What is measured after every epoch, on one panel of words and one table of their scores."""
 
-from functools import partial
-
 import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..measures.baselines import baseline_ranks
 from ..measures.fit import Fit
-from ..measures.panel import choose_panel
-from ..measures.ranks import Ranks, baselines, pair_weights, ranks_by
+from ..measures.panel import choose_panel, thin
+from ..measures.ranks import Ranks, pair_weights
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
-from ..native import at_once, in_threads
-from ..native.sorting import sort_rows
+from ..native.buckets import Buckets
 
 _SCORES = 2.25e6  # so everything is exact up to 1,500 words
-_PAIRS = 80_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
-_BASELINE_BLOCK = 2**18  # scores: so few that each block reuses the last one's memory
+_PAIRS = 25_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
 
 
 class Monitor:
@@ -28,7 +25,7 @@ class Monitor:
         counts, self.corpus, self.model = corpus.counts, corpus, model
         self.panel = panel = choose_panel(corpus.tokens.frequency[: counts.size], _SCORES)
         rows = counts.rows(panel.words)
-        self.fit = Fit.of(rows, counts.size)
+        self.fit = Fit(panel, rows, counts.size)
         ranked = corpus.held_out.rows(panel.words) if corpus.options.holdout else None
         self.is_held_out = ranked is not None and ranked.pairs > 0
         ranked = ranked if ranked is not None and self.is_held_out else rows
@@ -37,31 +34,23 @@ class Monitor:
             places = counts.places(panel.words)
             self.rows, kept, self.loss_weights = self._sample(rows, weights[places] * rows.per_pair(panel.stands_for))
             self.places = places[kept]
-        self._tables = np.empty((2, len(panel.words), counts.size), np.float32)  # kept: fresh pages cost time
+        self._scores = np.empty((len(panel.words), counts.size), np.float32)  # kept: fresh pages cost time
+        self._buckets = Buckets.room_for(self._scores)
 
     def _sample(self, rows: Counts, weights: Array) -> tuple[Counts, Array, Array]:
         """Pairs taken at even gaps along their weights, their places in `rows`, and what each stands for."""
-        if self.panel.is_exact or rows.pairs <= _PAIRS:
-            return rows, np.arange(rows.pairs), weights
-        gap = weights.sum() / _PAIRS
-        kept = np.flatnonzero(np.diff(np.floor(np.cumsum(np.minimum(1, weights / gap)) + 0.5), prepend=0))
-        fewer = Counts(np.searchsorted(kept, rows.starts), rows.contexts[kept], rows.values[kept])
-        return fewer, kept, np.maximum(weights[kept], gap)
+        kept, weights = thin(weights, rows.pairs if self.panel.is_exact else _PAIRS)
+        return Counts(np.searchsorted(kept, rows.starts), rows.contexts[kept], rows.values[kept]), kept, weights
 
     def basis(self) -> dict[str, object]:
         """What the history's figures rest on, and the baselines beside which they are read."""
-        scorers = baselines(self.corpus.counts, self.corpus.training_frequency)
-
-        def summary(name: str) -> dict[str, float]:
-            ranks = ranks_by(scorers[name], self.panel.words, self.ranked, self.corpus.counts.size, _BASELINE_BLOCK)
-            return Ranks(ranks, self.rank_weights).summary()
-
+        found = baseline_ranks(self.corpus.counts.rows(self.panel.words), self.corpus.training_frequency, self.ranked)
         return {
             "exact": self.panel.is_exact,
             "words": len(self.panel.words),
             "held_out": self.is_held_out,
             "pairs": self.ranked.pairs,
-            "baselines": dict(zip(scorers, at_once(*(partial(summary, name) for name in scorers)), strict=True)),
+            "baselines": {name: Ranks(ranks, self.rank_weights).summary() for name, ranks in found.items()},
         }
 
     def measure(
@@ -72,7 +61,9 @@ class Monitor:
         model = self.model
         if not model.has_contexts:
             return {}
-        scored = scored or self._scored(vectors)
+        if scored is None:
+            scores = vectors.scores(self.panel.words, self._scores)
+            scored = Scored.with_buckets(scores, self._buckets.fill(scores))
         ranks = Ranks(scored.ranks(self.ranked), self.rank_weights)
         record = {**ranks.summary(), **self.fit.measure(scored.scores)}
         if isinstance(model, GradientModel):
@@ -83,13 +74,3 @@ class Monitor:
             for name, xi in xis.items():
                 record[name] = float(np.sum(self.loss_weights * model.tangent(xi[self.places].astype(float), true_xi)))
         return record
-
-    def _scored(self, vectors: Vectors) -> Scored:
-        (scores, ordered), words, threads = self._tables, self.panel.words, getattr(self.model, "threads", None) or 1
-
-        def fill(share: int) -> None:
-            part = slice(share * len(words) // threads, (share + 1) * len(words) // threads)
-            sort_rows(vectors.scores(words[part], scores[part]), ordered[part])
-
-        in_threads(fill, threads)
-        return Scored.already_sorted(scores, ordered)

@@ -8,9 +8,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
+from ..native import at_once
 from .adagrad import AdaGradSolver
 from .fused import FusedSolver
 from .monitor import Monitor
@@ -29,21 +31,26 @@ class Checkpoint:
 
 
 class Trainer:
-    def __init__(self, corpus: Corpus, model: GradientModel, checkpoint: Checkpoint | None = None) -> None:
-        """`model` comes from place(). Without a checkpoint, training starts from the seed."""
+    def __init__(
+        self, corpus: Corpus, model: GradientModel, checkpoint: Checkpoint | None = None, with_basis: bool = False
+    ) -> None:
+        """`model` comes from place(). Without a checkpoint, training starts from the seed. The monitor is set up
+        while the solver is, since neither keeps two cores busy."""
         counts = corpus.counts
         weights = model.weights(counts)
-        began = time.perf_counter()
-        self.model, self.monitor = model, Monitor(corpus, model, weights)
-        self.monitor_seconds = time.perf_counter() - began
-        if checkpoint:
-            start = checkpoint.vectors
-        else:
-            dim = model.dim or 1
-            noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, dim), np.float32)
-            noise *= model.start_size / math.sqrt(dim)
-            start = Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
-        self.solver = _solver_class(model)(model, counts, weights, start)
+
+        def solver() -> tuple[Solver, float]:
+            start = checkpoint.vectors if checkpoint else _from_seed(model, counts, weights)
+            return _solver_class(model)(model, counts, weights, start), time.perf_counter()
+
+        def monitor() -> tuple[Monitor, dict[str, object]]:
+            made = Monitor(corpus, model, weights)
+            return made, made.basis() if with_basis else {}
+
+        self.solver: Solver
+        self.monitor: Monitor
+        (self.solver, ready), (self.monitor, self.basis) = at_once(solver, monitor)
+        self.waited = time.perf_counter() - ready  # seconds by which the monitor held training up
         if checkpoint:
             if _shapes(checkpoint.state) != _shapes(self.solver.state):  # a kernel would read out of bounds
                 raise WordlabError("This run's solver state is damaged, so it cannot go on. Train it again.")
@@ -82,6 +89,13 @@ def divergence_advice(model: GradientModel, epoch: int) -> str:
         fix += ", or leave the slope bound (max_slope) on auto"
     told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
     return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
+
+
+def _from_seed(model: GradientModel, counts: Counts, weights: Array) -> Vectors:
+    dim = model.dim or 1
+    noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, dim), np.float32)
+    noise *= model.start_size / math.sqrt(dim)
+    return Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
 
 
 def _shapes(state: dict[str, Array]) -> dict[str, object]:
