@@ -69,6 +69,8 @@ def report(rows: dict[str, list[Row]], tests: dict[str, Questions], out: Path) -
     for name in ("counts", "stanford-counts"):
         if name in means:
             print(f"{name}:", "{vocabulary:,.0f} words, {pairs:,.0f} pairs, ΣX {total:,.1f}".format(**means[name]))
+    if "stanford-counts" in means:
+        print(f"Entries of X that differ by more than rounding: {means['stanford-counts']['differing']:,.0f}")
 
     figure = go.Figure(
         layout={

@@ -6,16 +6,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from engine.api import load_corpus
 from engine.measures.scores import Embedding
 from engine.runs.run import Run
 from engine.runs.vector_files import read_vectors
 
 from .measure import WORDLAB, Cost, timed
 
-CORPUS_FLAGS = ["--window", "10", "--min-count", "5", "--max-vocab", "0", "--holdout", "0", "--documents", "lines"]
+CORPUS_OPTIONS: dict[str, Any] = {"window": 10, "min_count": 5, "max_vocab": 0, "holdout": 0, "documents": "lines"}
+CORPUS_FLAGS = [part for name, value in CORPUS_OPTIONS.items() for part in (f"--{name.replace('_', '-')}", str(value))]
 
 _GENSIM = """
 import json, sys
@@ -87,20 +91,32 @@ def gensim(settings: dict[str, float], job: Job) -> Outcome:
         return Outcome(cost, [Embedding(words, saved["word"]), Embedding(words, saved["word"] + saved["context"])])
 
 
-def stanford_counts(programs: Path, job: Job) -> Outcome:
+def _stanford_counting(programs: Path, job: Job) -> Cost:
     vocabulary, counts, shuffled = (job.scratch / name for name in ("vocab", "counts", "shuffled"))
     cost = timed([programs / "vocab_count", "-min-count", 5], stdin=job.text, stdout=vocabulary)
     window = ["-vocab-file", vocabulary, "-window-size", 10]
     cost += timed([programs / "cooccur", "-memory", 4, *window], stdin=job.text, stdout=counts)
-    cost += timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
-    records = np.memmap(counts, [("word", "<i4"), ("context", "<i4"), ("count", "<f8")], "r")
-    words = len(vocabulary.read_bytes().splitlines())
-    return Outcome(cost, facts={"vocabulary": words, "pairs": len(records), "total": float(records["count"].sum())})
+    return cost + timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
+
+
+def stanford_counts(programs: Path, job: Job) -> Outcome:
+    """Its first three programs. Every entry is then set beside ours, which is a float32."""
+    cost = _stanford_counting(programs, job)
+    corpus = load_corpus(job.text, **CORPUS_OPTIONS)
+    words = [line.rsplit(" ", 1)[0] for line in (job.scratch / "vocab").read_text(encoding="utf-8").splitlines()]
+    if set(words) != set(corpus.words):
+        sys.exit("Stanford's vocabulary differs from ours, so the counts cannot be compared.")
+    number = np.array([0, *(corpus.index[word] for word in words)], np.int32)  # its words count from 1
+    records = np.memmap(job.scratch / "counts", [("word", "<i4"), ("context", "<i4"), ("count", "<f8")], "r")
+    theirs = csr_array((records["count"], (number[records["word"]], number[records["context"]])), (len(words),) * 2)
+    differing = (abs(theirs - corpus.counts.matrix(corpus.counts.values)) > 1e-7 * theirs).nnz
+    sizes = {"vocabulary": len(words), "pairs": len(records), "total": float(theirs.sum())}
+    return Outcome(cost, facts={**sizes, "differing": differing})
 
 
 def stanford_glove(programs: Path, job: Job) -> Outcome:
     """All four programs, by the recipe of its demo. Its output is word + context vectors."""
-    cost, out = stanford_counts(programs, job).cost, job.scratch / "vectors"
+    cost, out = _stanford_counting(programs, job), job.scratch / "vectors"
     files = ["-input-file", job.scratch / "shuffled", "-vocab-file", job.scratch / "vocab", "-save-file", out]
     settings = ["-x-max", 10, "-iter", 15, "-vector-size", 100, "-threads", job.threads, "-seed", job.seed + 1]
     cost += timed([programs / "glove", *files, *settings])
