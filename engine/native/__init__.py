@@ -16,6 +16,7 @@ from ..files import compiled_folder
 # overlooks changes to code inlined from another file, so the folder's name follows lanes.py.
 _LANES = hashlib.sha256(Path(__file__).with_name("lanes.py").read_bytes()).hexdigest()[:8]
 _CACHE = str(compiled_folder() / f"{__name__}-{_LANES}")
+_choosing_folder = threading.Lock()  # numba takes the folder from a global, and kernels are defined on any thread
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -24,11 +25,12 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     if function is None:
         return lambda later: kernel(later, **options)
     config: Any = numba.config  # its attributes are made at run time
-    usual, config.CACHE_DIR = config.CACHE_DIR, _CACHE
-    try:
-        return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
-    finally:
-        config.CACHE_DIR = usual
+    with _choosing_folder:
+        usual, config.CACHE_DIR = config.CACHE_DIR, _CACHE
+        try:
+            return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
+        finally:
+            config.CACHE_DIR = usual
 
 
 class _Compiling(event.Listener):

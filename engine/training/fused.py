@@ -31,6 +31,7 @@ class FusedSolver(SampledSolver):
         fused = model.fused()
         assert fused is not None, "place() picks the torch step for a model without fused slopes"
         self.slopes, self.constants = fused.slopes, np.array(fused.constants, np.float32)
+        self.kernel = compiled_steps()  # here, or each thread would build its own
         self.has_targets = model.targets(np.ones(1, np.float32)) is not None
         self.parts = parts = max(1, min(self.threads, counts.size // max(_LEAST_PART, model.rival_count())))
         # Each block of `parts` neighbouring words gives one to every part, so context c is row c // parts of its
@@ -102,9 +103,7 @@ class FusedSolver(SampledSolver):
     def step(self, contexts: Array, groups: Array, drawn: Array, targets: Array, worth: Array, rates: Array) -> None:
         rows = (self.parameters.words, contexts, self.parameters.pace)
         numbers = np.array([self.scale, self.max_slope, self.decay], np.float32)
-        compiled_steps()(
-            self.slopes, self.constants, *rows, groups, drawn, targets, self.rivals.sets, worth, rates, numbers
-        )
+        self.kernel(self.slopes, self.constants, *rows, groups, drawn, targets, self.rivals.sets, worth, rates, numbers)
 
 
 @kernel
