@@ -33,14 +33,10 @@ RHOS = {
 }
 
 
-def random_vectors(size, word_bias=False, context_bias=False):
-    draw = np.random.default_rng(1).normal(size=(2, size, 5)).astype(np.float32) * 0.6
-    return Vectors(
-        draw[0, :, :4].copy(),
-        draw[1, :, :4].copy(),
-        draw[0, :, 4] if word_bias else None,
-        draw[1, :, 4] if context_bias else None,
-    )
+def random_vectors(size, word_bias=False, context_bias=False, dim=4):
+    draw = np.random.default_rng(1).normal(size=(2, size, dim + 1)).astype(np.float32) * 0.6
+    u, v = draw[:, :, :dim] * np.float32((4 / dim) ** 0.25)  # scores are as far apart at any dim
+    return Vectors(u, v, draw[0, :, dim] if word_bias else None, draw[1, :, dim] if context_bias else None)
 
 
 def check(corpus, model, vectors, term):

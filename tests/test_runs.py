@@ -214,7 +214,7 @@ def test_a_recipe_survives_a_link_and_never_names_a_path(ice, tmp_path):
         Recipe.parse(f"{tmp_path} glove")
 
 
-@pytest.mark.parametrize("name", ["glove", "two-stage", "imported"])
+@pytest.mark.parametrize("name", ["glove", "adagrad", "two-stage", "imported"])
 def test_format_1_still_opens_whole(name, tmp_path):
     wanted = json.loads((DATA / "format-1" / "expected.json").read_text())[name]
     run = engine.import_file(DATA / "format-1" / f"{name}.wordlab.zip")

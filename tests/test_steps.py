@@ -1,5 +1,8 @@
 """Every hand-written slope against autograd, and the sampling that feeds the steps."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -15,6 +18,7 @@ from engine.models import make_model
 from engine.models.scored import Scored
 from engine.models.wordrank_slopes import RHOS
 from engine.native.buckets import Buckets
+from engine.native.lanes import WIDTH, padded
 from engine.training.adagrad import adagrad_steps
 from engine.training.batched import BatchedSolver
 from engine.training.device_ranks import DeviceScored
@@ -28,6 +32,7 @@ from engine.training.torch_step import Batch, TorchStep
 from engine.training.trainer import Trainer
 from engine.training.two_stage import triple_steps
 
+from .browser import ROOT
 from .test_objectives import random_vectors
 
 OBJECTIVES = [
@@ -41,47 +46,33 @@ OBJECTIVES = [
 ]
 
 
-def both_updates(corpus, model, pairs, rivals):
-    size, random = len(corpus.words), np.random.default_rng(0)
-    biases = model.start_biases(corpus.counts, model.weights(corpus.counts))
-    start = random_vectors(size, *(each is not None for each in biases))
-    solver = FusedSolver(model, corpus.counts, model.weights(corpus.counts), start)
-    rivals = np.array([rivals if model.has_rivals else []], np.int32)
-    worth, values = (
-        random.uniform(0.5, 4, rivals.shape).astype(np.float32),
-        random.uniform(0.2, 3, len(pairs)).astype(np.float32),
-    )
+def check_fused_update(corpus, model, pairs, rivals, sides=("words", "contexts")):
+    """One row of `pairs` a group, and one row of `rivals` for every four. Rows are several lanes long."""
+    random, weights = np.random.default_rng(0), model.weights(corpus.counts)
+    biases = model.start_biases(corpus.counts, weights)
+    start = random_vectors(len(corpus.words), *(each is not None for each in biases), dim=37)
+    solver, p = FusedSolver(model, corpus.counts, weights, start), Parameters.of(start, model.bias_pace)
+    pairs, rivals = np.array(pairs), np.array(rivals)[:, : None if model.has_rivals else 0]
+    (count, size), before = pairs.shape, p.contexts.copy()
+    words, sets = np.arange(count) + 3, np.arange(count) // 4
+    worth = random.uniform(0.5, 4, rivals.shape).astype(np.float32)
+    values = random.uniform(0.2, 3, pairs.shape).astype(np.float32)
     targets = values if model.targets(values) is None else model.targets(values)
 
-    p = Parameters.of(start, model.bias_pace)
-    before = p.contexts.copy()
-    step = TorchStep(
-        model, *map(torch.from_numpy, (p.words, p.contexts, p.pace)), solver.scale, solver.max_slope, solver.decay
-    )
-    live = torch.ones(1, len(pairs), dtype=torch.bool)
-    step(
-        Batch(
-            torch.tensor([3]),
-            torch.tensor([pairs]),
-            torch.tensor(targets[None]),
-            live,
-            torch.tensor(rivals).long(),
-            torch.tensor(worth),
-        ),
-        0.1,
-    )
+    rows = map(torch.from_numpy, (p.words, p.contexts, p.pace))
+    batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[sets], worth[sets]
+    TorchStep(model, *rows, solver.scale, solver.max_slope, solver.decay)(Batch(*map(torch.tensor, batch)), 0.1)
 
-    solver.rivals = replace(solver.rivals, sets=rivals)
-    solver.step(
-        solver.parameters.contexts,
-        np.array([[3, 0, len(pairs), 0]]),
-        np.array(pairs, np.int32),
-        targets,
-        worth,
-        np.float32([0.1]),
-    )
-    assert np.abs(p.contexts - before).max() > 1e-3
-    return solver.parameters, p
+    padding = (0, 0), (0, padded(rivals.shape[1]) - rivals.shape[1])
+    solver.rivals = replace(solver.rivals, sets=np.pad(rivals, padding).astype(np.int32))
+    groups = np.stack([words, size * np.arange(count), np.full(count, size), sets], 1)
+    drawn, rates = pairs.ravel().astype(np.int32), np.full(count, 0.1, np.float32)
+    solver.step(solver.parameters.contexts, groups, drawn, targets.ravel(), np.pad(worth, padding), rates)
+
+    moved = np.abs(p.contexts - before).max(1)
+    assert all(moved[each].max() > 1e-3 for each in [*pairs, *rivals[sets]] if len(each))
+    for side in sides:
+        np.testing.assert_allclose(getattr(solver.parameters, side), getattr(p, side), atol=2e-5, rtol=1e-4)
 
 
 @pytest.mark.parametrize(("name", "settings"), OBJECTIVES, ids=str)
@@ -89,47 +80,37 @@ def both_updates(corpus, model, pairs, rivals):
     "guards", [{"decay": 0, "max_slope": 0}, {"decay": 0.1, "max_slope": 0.5}], ids=["plain", "guarded"]
 )
 def test_the_fused_update_equals_the_torch_steps(ice, name, settings, guards):
-    model = place(make_model(name, device="cpu", **settings, **guards), ice)
-    fused, by_autograd = both_updates(ice, model, list(range(5, 16)), list(range(20, 36)))
-    np.testing.assert_allclose(fused.words, by_autograd.words, atol=2e-5, rtol=1e-4)
-    np.testing.assert_allclose(fused.contexts, by_autograd.contexts, atol=2e-5, rtol=1e-4)
+    model = place(make_model(name, device="cpu", group=32, **settings, **guards), ice)
+    for pairs in (16, 19):
+        check_fused_update(ice, model, [range(1, 1 + pairs)], [range(20, 39)])
 
 
 @pytest.mark.parametrize(("name", "settings"), [OBJECTIVES[0], OBJECTIVES[4], ("skipgram", {})], ids=str)
-def test_a_context_is_never_its_own_rival(ice, name, settings):
+def test_the_fused_update_never_makes_a_context_its_own_rival(ice, name, settings):
     model = place(make_model(name, device="cpu", decay=0, max_slope=0, **settings), ice)
-    fused, by_autograd = both_updates(ice, model, [5, 6, 7], list(range(4, 12)))
-    np.testing.assert_allclose(fused.contexts, by_autograd.contexts, atol=2e-5, rtol=1e-4)
+    check_fused_update(ice, model, [[5, 6, 7]], [range(4, 12)], ["contexts"])  # the word meets rivals already moved
 
 
 @pytest.mark.parametrize("name", ["wordrank", "skipgram"])
 @pytest.mark.parametrize("count", [2, 4, 7])
-def test_groups_that_share_rivals_each_take_their_own_step(ice, name, count):
+def test_the_fused_update_gives_groups_that_share_rivals_their_own_steps(ice, name, count):
     """Words, pairs and the two sets of rivals are all apart, so the order of the steps cannot matter."""
     model = place(make_model(name, device="cpu", decay=0.1), ice)
-    weights, random = model.weights(ice.counts), np.random.default_rng(0)
-    start = random_vectors(len(ice.words), *(each is not None for each in model.start_biases(ice.counts, weights)))
-    solver, p = FusedSolver(model, ice.counts, weights, start), Parameters.of(start, model.bias_pace)
-    words, pairs, sets = np.arange(count) + 3, np.arange(3 * count, dtype=np.int32), np.arange(count) // 4
-    rivals, worth = np.arange(21, 37, dtype=np.int32).reshape(2, 8), random.uniform(0.5, 4, (2, 8)).astype(np.float32)
-    targets = np.ones(len(pairs), np.float32)
+    check_fused_update(ice, model, np.arange(3 * count).reshape(count, 3), np.arange(21, 37).reshape(2, 8))
 
-    solver.rivals = replace(solver.rivals, sets=rivals)
-    groups = np.stack([words, 3 * np.arange(count), np.full(count, 3), sets], 1)
-    solver.step(solver.parameters.contexts, groups, pairs, targets, worth, np.full(count, 0.1, np.float32))
 
-    before = p.contexts.copy()
-    step = TorchStep(model, *map(torch.from_numpy, (p.words, p.contexts, p.pace)), solver.scale, solver.max_slope, 0.1)
-    rows = pairs.reshape(count, 3).astype(int), targets.reshape(count, 3), np.ones((count, 3), bool)
-    step(Batch(*map(torch.tensor, (words, *rows, rivals[sets].astype(int), worth[sets]))), 0.1)
-    assert np.abs(p.contexts - before)[rivals[: sets[-1] + 1]].max((1, 2)).min() > 1e-3
-    np.testing.assert_allclose(solver.parameters.words, p.words, atol=2e-5, rtol=1e-4)
-    np.testing.assert_allclose(solver.parameters.contexts, p.contexts, atol=2e-5, rtol=1e-4)
+@pytest.mark.skipif(WIDTH == 8, reason="this machine runs the other tests on eight lanes")
+def test_processors_without_avx_512_take_the_same_steps():
+    generic = {"env": {**os.environ, "NUMBA_CPU_NAME": "generic"}, "cwd": ROOT, "capture_output": True, "text": True}
+    told = subprocess.run([sys.executable, "-c", "from engine.native.lanes import WIDTH; print(WIDTH)"], **generic)
+    assert told.stdout == "8\n"
+    told = subprocess.run([sys.executable, "-m", "pytest", __file__, "-k", "fused_update or stage_one"], **generic)
+    assert told.returncode == 0, told.stdout
 
 
 @pytest.mark.parametrize(("bound", "rho"), list(product(["hinge", "logistic"], RHOS)))
 def test_stage_one_is_the_gradient_of_one_triples_term(bound, rho):
-    model, start = make_model("wordrank", bound=bound, rho=rho, t=1.3), random_vectors(3)
+    model, start = make_model("wordrank", bound=bound, rho=rho, t=1.3), random_vectors(3, dim=37)
     xi = torch.tensor(1.7, dtype=torch.float64, requires_grad=True)
     (pull,) = torch.autograd.grad(model.transform(xi, torch.log2), xi)
     assert model.transform_slope(np.array(1.7)) == pytest.approx(float(pull))

@@ -1,7 +1,7 @@
 """The gradient of WordRank's loss for one group, by hand, for the fused step.
 
-Both bounds take two passes. The first sums each pair's bound over the rivals, eight pairs at a time, and
-turns it into the pair's pull ρ′(ξ)/α. The second sums each rival's push over the pairs, eight rivals at a time.
+Both bounds take two passes. The first sums each pair's bound over the rivals, one pair to a lane, and
+turns it into the pair's pull ρ′(ξ)/α. The second sums each rival's push over the pairs, one rival to a lane.
 """
 
 import math
@@ -37,22 +37,28 @@ def hinge_slopes(
     pull = scratch[0]
     for first in range(k, n, WIDTH):
         floor, own = load(score, first) - 1, load(context, first)
-        bound, active = spread(0), spread(0)
-        for rival in range(k):
-            gap = score[rival] - floor
-            counted = worth[rival] * ((gap > 0) & (own != context[rival]))
-            bound += counted * gap
-            active += counted
-        store(pull, first, bound)
-        store(slope, first, active)
+        bound = active = odd_bound = odd_active = spread(0)
+        for half in range(k // 2):  # even and odd terms are summed apart, so that neither waits for the other
+            even, odd = 2 * half, 2 * half + 1
+            gap, odd_gap = score[even] - floor, score[odd] - floor
+            counted = worth[even] * ((gap > 0) & (own != context[even]))
+            odd_counted = worth[odd] * ((odd_gap > 0) & (own != context[odd]))
+            bound, odd_bound = bound + counted * gap, odd_bound + odd_counted * odd_gap
+            active, odd_active = active + counted, odd_active + odd_counted
+        store(pull, first, bound + odd_bound)
+        store(slope, first, active + odd_active)
     _bounds_to_pulls(pull, k, n, constants)
     for first in range(k, n, WIDTH):
         store(slope, first, load(slope, first) * (0 - load(pull, first)))
+    pull[n] = 0  # the partner of an odd number's last pair
     for first in range(0, k, WIDTH):
-        rivals, others, push = load(score, first), load(context, first), spread(0)
-        for pair in range(np.uint64(k), np.uint64(n)):
-            push += pull[pair] * ((rivals > score[pair] - np.float32(1)) & (others != context[pair]))
-        store(slope, first, push * load(worth, first))
+        rivals, others = load(score, first) + 1, load(context, first)
+        push = odd_push = spread(0)
+        for pair in range(k, n, 2):
+            e, o = np.uint64(pair), np.uint64(pair + 1)
+            push += pull[e] * ((rivals > score[e]) & (others != context[e]))
+            odd_push += pull[o] * ((rivals > score[o]) & (others != context[o]))
+        store(slope, first, (push + odd_push) * load(worth, first))
 
 
 @kernel

@@ -1,6 +1,6 @@
-"""Eight float32 numbers as one value inside a kernel, which LLVM maps to the machine's SIMD registers.
+"""Eight float32 numbers, or sixteen with AVX-512, as one value inside a kernel, which LLVM maps to a SIMD register.
 
-Our loops are short (13 such values for 100 dimensions), and the automatic vectoriser spends longer on
+Our loops are short (13 or 7 such values for 100 dimensions), and the automatic vectoriser spends longer on
 alias checks and remainders than on the arithmetic. Lanes support + − * / and comparisons, which give
 1.0 or 0.0 a lane and combine with &; a plain number on either side is spread over all lanes. Nothing checks
 bounds: every array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
@@ -12,12 +12,14 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
+from numba.core import cgutils, codegen, config
 from numba.extending import models, overload, register_model
 
 intrinsic: Any = extending.intrinsic  # numba's own hints lose an argument
 
-WIDTH = 8
+# The features that numba compiles for, and keys its cache by. Sixteen lanes in narrower registers would spill.
+_FEATURES = getattr(config, "CPU_FEATURES")  # noqa: B009, as its attributes are made at run time
+WIDTH = 16 if "+avx512f" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES).split(",") else 8
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INT = ir.IntType(32)
 _BITS = ir.VectorType(_INT, WIDTH)
@@ -104,7 +106,7 @@ def total(_: Any, value: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         folded = args[0]
-        for gap in (4, 2, 1):
+        for gap in (gap for gap in (8, 4, 2, 1) if gap < WIDTH):
             folded = builder.fadd(folded, _shuffle(builder, folded, [lane ^ gap for lane in range(WIDTH)]))
         return builder.extract_element(folded, _INT(0))
 
@@ -112,20 +114,28 @@ def total(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def totals(_: Any, a: Any, b: Any, c: Any, d: Any, e: Any, f: Any, g: Any, h: Any) -> Any:
-    """Eight sums, one a lane, for a third of the work of taking each alone."""
+def store_totals(_: Any, array: Any, index: Any, eight: Any) -> Any:
+    """The sums of eight values' lanes, in eight places, for a third of the work of taking each alone."""
 
-    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         def fold(left: Any, right: Any, low: list[int], gap: int) -> Any:
-            orders = (ir.Constant(_BITS, [lane + shift for lane in low]) for shift in (0, gap))
+            orders = (ir.VectorType(_INT, len(low))([lane + shift for lane in low]) for shift in (0, gap))
             return builder.fadd(*(builder.shuffle_vector(left, right, order) for order in orders))
 
-        values, neighbours = list(args), [0, 2, 8, 10, 4, 6, 12, 14]
-        for low, gap in ((neighbours, 1), (neighbours, 1), ([0, 1, 2, 3, 8, 9, 10, 11], 4)):
-            values = [fold(values[at], values[at + 1], low, gap) for at in range(0, len(values), 2)]
-        return values[0]
+        # Neighbours are added within each run of four lanes, where a shuffle is cheapest, and then the runs.
+        values = cgutils.unpack_tuple(builder, args[2])
+        neighbours = [run + side + lane for run in range(0, WIDTH, 4) for side in (0, WIDTH) for lane in (0, 2)]
+        for _ in range(2):
+            values = [fold(values[at], values[at + 1], neighbours, 1) for at in range(0, len(values), 2)]
+        runs = [run + side + lane for run in range(0, WIDTH, 8) for side in (0, WIDTH) for lane in range(4)]
+        sums = fold(values[0], values[1], runs, 4)
+        if WIDTH == 16:
+            sums = fold(sums, sums, list(range(8)), 8)
+        place = builder.bitcast(_address(context, builder, signature, args), sums.type.as_pointer())
+        builder.store(sums, place, align=4)
 
-    return _LANES(a, b, c, d, e, f, g, h), emit
+    fits = array.dtype == types.float32 and eight == types.UniTuple(_LANES, 8)
+    return (types.void(array, index, eight), emit) if fits else None
 
 
 def _define(symbols: list[Any], emit: Callable[[Any, Any, Any], Any]) -> None:

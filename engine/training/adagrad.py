@@ -23,7 +23,8 @@ class AdaGradSolver(Solver):
         super().__init__(model, counts, weights, start)
         self.pair_words, self.targets = counts.pair_words(), model.targets(counts.values)
         self.weights = weights / max(np.float32(1), weights.max())  # word totals as weights run to millions
-        self.state = {"squares": np.ones((2, *self.parameters.words.shape), np.float32)}
+        width = -(-(self.parameters.dim + 2) // 8) * 8  # it is stored, so it cannot follow this machine's lanes
+        self.state = {"squares": np.ones((2, counts.size, width), np.float32)}
 
     def run(self, epoch: Epoch) -> Iterator[float]:
         """AdaGrad slows itself down, so the rate stays as set."""
@@ -53,11 +54,11 @@ def adagrad_steps(
     word, context, target, weight = pairs
     for pair in range(len(word)):
         i, j, score = np.uint32(word[pair]), np.uint32(context[pair]), np.float32(0)
-        for t in range(words.shape[1]):
+        for t in range(squares.shape[2]):
             score += words[i, t] * contexts[j, t]
         slope = max(min(weight[pair] * (score - target[pair]), max_slope), -max_slope) * rate
         shrink = weight[pair] * decay * rate
-        for t in range(words.shape[1]):
+        for t in range(squares.shape[2]):
             u, v = words[i, t], contexts[j, t]
             u_step = slope * v * pace[WORD, t] + shrink * u * pace[DECAYS, t]
             v_step = slope * u * pace[CONTEXT, t] + shrink * v * pace[DECAYS, t]

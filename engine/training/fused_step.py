@@ -17,7 +17,7 @@ from numba import types
 
 from ..arrays import Array
 from ..native import kernel
-from ..native.lanes import WIDTH, load, prefetch, spread, store, totals
+from ..native.lanes import WIDTH, load, prefetch, spread, store, store_totals
 from .parameters import CONTEXT, DECAYS, WORD
 
 SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
@@ -34,13 +34,13 @@ def _score_rivals(us: Array, contexts: Array, rivals: Array, scores: Array) -> N
             u0, u1, u2, u3 = load(us, (0, t)), load(us, (1, t)), load(us, (2, t)), load(us, (3, t))
             a0, a1, a2, a3 = a0 + u0 * a, a1 + u1 * a, a2 + u2 * a, a3 + u3 * a
             b0, b1, b2, b3 = b0 + u0 * b, b1 + u1 * b, b2 + u2 * b, b3 + u3 * b
-        store(scores, (j, 0), totals(a0, a1, a2, a3, b0, b1, b2, b3))
+        store_totals(scores, (j, 0), (a0, a1, a2, a3, b0, b1, b2, b3))
 
 
 @kernel(inline="always")
-def _score_pairs(u: Array, contexts: Array, rows: Array, k: int, n: int, score: Array) -> None:
-    """Eight rows share each load of u. Rows past n are stale but harmless."""
-    for j in range(k, n, WIDTH):
+def _score_pairs(u: Array, contexts: Array, rows: Array, size: int, score: Array, k: int) -> None:
+    """Eight rows share each load of u. Rows past `size` are stale but harmless."""
+    for j in range(0, size, 8):
         r0, r1, r2, r3 = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
         r4, r5, r6, r7 = rows[j + 4], rows[j + 5], rows[j + 6], rows[j + 7]
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = spread(0)
@@ -50,7 +50,24 @@ def _score_pairs(u: Array, contexts: Array, rows: Array, k: int, n: int, score: 
             s2, s3 = s2 + x * load(contexts, (r2, t)), s3 + x * load(contexts, (r3, t))
             s4, s5 = s4 + x * load(contexts, (r4, t)), s5 + x * load(contexts, (r5, t))
             s6, s7 = s6 + x * load(contexts, (r6, t)), s7 + x * load(contexts, (r7, t))
-        store(score, j, totals(s0, s1, s2, s3, s4, s5, s6, s7))
+        store_totals(score, k + j, (s0, s1, s2, s3, s4, s5, s6, s7))
+
+
+@kernel(inline="always")
+def _move_pairs(
+    contexts: Array, rows: Array, coming: Array, pushes: Array, keep: Array, move: Array, pull: Array
+) -> None:
+    """Sets the word's pull from its pairs as it moves them, and asks for the next group's rows meanwhile.
+    Going down each column of lanes keeps all but the rows themselves in registers."""
+    for t in range(0, len(pull), WIDTH):
+        kept, moved, pulled = load(keep, t), load(move, t), spread(0)
+        for j in range(len(pushes)):
+            prefetch(contexts, (coming[j], t))
+            row, push = rows[j], pushes[j]
+            v = load(contexts, (row, t))
+            pulled += push * v
+            store(contexts, (row, t), v * kept - push * moved)
+        store(pull, t, pulled)
 
 
 @kernel(inline="always")
@@ -93,7 +110,7 @@ def _steps(
     k, width, final = rivals.shape[1], words.shape[1], len(groups) - 1
     room = k + groups[:, 2].max() + WIDTH
     score, context, given, slope = [np.zeros(room, np.float32) for _ in range(4)]
-    rows, scratch = np.zeros(room, np.int64), np.ones((2, room), np.float32)
+    rows, coming, scratch = np.zeros(room, np.int64), np.zeros(room, np.int64), np.ones((2, room), np.float32)
     u, keep, pull = [np.zeros(width, np.float32) for _ in range(3)]
     us, moves, pulls = [np.zeros((SHARING, width), np.float32) for _ in range(3)]
     rival_scores, pushes = np.zeros((k, SHARING), np.float32), np.zeros((SHARING, room), np.float32)
@@ -117,27 +134,23 @@ def _steps(
             for j in range(k):
                 score[j] = rival_scores[j, b]
             for j in range(size):
-                rows[k + j] = context[k + j] = drawn[first + j]
-                given[k + j] = targets[first + j] if len(targets) else 0
+                pair, place = np.uint64(first + j), np.uint64(k + j)  # spares a test for a negative index
+                rows[j] = context[place] = drawn[pair]
+                given[place] = targets[pair] if len(targets) else 0
             for t in range(0, width, WIDTH):
                 prefetch(words, (groups[later, 0], t))
                 store(u, t, load(us, (b, t)) if k else load(words, (word, t)))
                 store(moves, (b, t), load(u, t) * load(pace, (CONTEXT, t)) * rate)
                 store(keep, t, 1 - load(pace, (DECAYS, t)) * (rate * decay))
-                store(pull, t, spread(0))
-            _score_pairs(u, contexts, rows, k, n, score)
+            _score_pairs(u, contexts, rows, size, score, k)
             slopes(score, context, given, k, n, constants, slope, scratch)
             for j in range(0, n, WIDTH):
                 store(pushes, (b, j), max(min(load(slope, j) * scale, max_slope), -max_slope))
 
-            last = groups[following, 1] + groups[following, 2] - 1
-            for j in range(k, n):
-                row, push, coming = rows[j], pushes[b, j], drawn[min(groups[following, 1] + j - k, last)]
-                for t in range(0, width, WIDTH):
-                    prefetch(contexts, (coming, t))
-                    v = load(contexts, (row, t))
-                    store(pull, t, load(pull, t) + push * v)
-                    store(contexts, (row, t), v * load(keep, t) - push * load(moves, (b, t)))
+            ahead, last = groups[following, 1], groups[following, 2] - 1
+            for j in range(size):
+                coming[j] = drawn[np.uint64(ahead + min(j, last))]
+            _move_pairs(contexts, rows, coming, pushes[b, k:n], keep, moves[b], pull)
             for t in range(0, width, WIDTH):
                 gradient = load(pull, t) * load(pace, (WORD, t)) + load(u, t) * load(pace, (DECAYS, t)) * (decay * size)
                 store(words, (word, t), load(words, (word, t)) - rate * gradient)
