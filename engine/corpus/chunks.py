@@ -4,12 +4,13 @@ This is the only part of reading that visits every token. A Python dict does it 
 interpreter's lock meanwhile.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Array
-from ..native import kernel
+from ..native import at_once, kernel
 
 _BATCH = 1 << 22  # bytes
 
@@ -17,16 +18,22 @@ _BATCH = 1 << 22  # bytes
 def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
     """The distinct chunks; each chunk of the text as its place among those; and where each document starts."""
     chunks: dict[bytes, int] = {}
-    stream, starts, total = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)], 0
-    for batch in _batches(documents):
-        data, ends = b"".join(batch), np.cumsum([len(document) for document in batch])
-        local, spans, counts = _number(np.frombuffer(data, np.uint8), ends)
+    stream, starts = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+
+    def merge(data: bytes, local: Array, spans: Array, counts: Array) -> None:
         known = [
             chunks.setdefault(data[first:last], len(chunks)) for first, last in zip(*spans.T.tolist(), strict=True)
         ]
         stream.append(np.array(known, np.int32)[local])
-        starts.append(total + counts)
-        total += len(local)
+        starts.append(starts[-1][-1] + counts)
+
+    unmerged: list[Callable[[], None]] = []  # each batch is merged, in Python, while the kernel cuts the next
+    for batch in _batches(documents):
+        data, ends = b"".join(batch), np.cumsum([len(document) for document in batch])
+        numbered = at_once(partial(_number, np.frombuffer(data, np.uint8), ends), *unmerged)[0]
+        unmerged = [partial(merge, data, *numbered)]
+    for last_merge in unmerged:
+        last_merge()
     return [chunk.decode() for chunk in chunks], np.concatenate(stream), np.concatenate(starts)
 
 
