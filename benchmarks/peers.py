@@ -60,12 +60,12 @@ def report(rows: dict[str, list[Row]], tests: dict[str, Questions], out: Path) -
     for name, found in means.items():
         rival = means.get(RIVALS.get(name, ""))
         ratio = f"{found['wall'] / rival['wall']:.3f} of {RIVALS[name]}" if rival else ""
-        watching = f"{found['watching'] / (found['seconds'] - found['watching']):.1%}" if "watching" in found else ""
         scores = [spread(name, key) for key in tests]
+        training = f"{found['seconds']:.1f}" if "seconds" in found else ""
         table.append(
-            [name, len(rows[name]), f"{found['wall']:.1f}", ratio, f"{found['megabytes']:,.0f}", *scores, watching]
+            [name, len(rows[name]), f"{found['wall']:.1f}", training, ratio, f"{found['megabytes']:,.0f}", *scores]
         )
-    print_table(["System", "Seeds", "Seconds", "Time ratio", "Peak MB", *tests, "Measuring"], table)
+    print_table(["System", "Seeds", "Seconds", "Of which training", "Time ratio", "Peak MB", *tests], table)
     for name in ("counts", "stanford-counts"):
         if name in means:
             print(f"{name}:", "{vocabulary:,.0f} words, {pairs:,.0f} pairs, ΣX {total:,.1f}".format(**means[name]))

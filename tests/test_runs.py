@@ -4,6 +4,7 @@ import random
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
 
@@ -21,6 +22,8 @@ from engine.runs.desk import Desk
 from engine.runs.recipe import Recipe, command, differences
 from engine.runs.runner import runner
 from engine.runs.store import saved_folders
+from engine.training import in_memory
+from engine.training.solver import Solver
 
 from .browser import ROOT
 from .conftest import DATA, WORDLAB, brief, in_process, wait_until
@@ -69,6 +72,58 @@ def test_pause_and_stop_act_inside_an_epoch(ice):
     wait_until(lambda: job.progress > held)
     job.stop()
     assert job.wait(30) and run.epoch == 0
+
+
+@pytest.fixture
+def slow_disk(monkeypatch):
+    """Epoch 2's snapshot is not written until the event is set."""
+    go_on, usual = threading.Event(), run_module.write_arrays
+
+    def write(path, arrays):
+        assert path.name != "vectors-00002.safetensors" or go_on.wait(60)
+        usual(path, arrays)
+
+    monkeypatch.setattr(run_module, "write_arrays", write)
+    yield go_on
+    go_on.set()
+
+
+@pytest.mark.parametrize(("name", "settings"), SOLVERS[:-1], ids=str)
+def test_an_epoch_trains_while_the_last_is_saved_and_leaves_that_one_as_it_was(ice, slow_disk, name, settings):
+    settings = {"epochs": 6, "draws": 30_000, "threads": 1, "device": "cpu", **settings}
+    (run,) = runner.start(ice, [make_model(name, **settings)])
+    job = runner.job(run)
+    wait_until(lambda: job.progress >= 3 / 6)
+    time.sleep(0.1)
+    assert (job.progress, run.epoch) == (3 / 6, 1)  # and it gets no further ahead
+    slow_disk.set()
+    assert job.wait(30) and run.status == "finished"
+    for epoch, wanted in enumerate(in_memory.epochs(ice, run.model)):
+        np.testing.assert_array_equal(run.vectors(epoch).word, wanted.vectors.word)
+        assert wanted.history[-1].items() <= run.history[epoch].items()
+    assert epoch == run.epoch == 6
+
+
+@pytest.mark.parametrize(("name", "settings"), SOLVERS[:-1], ids=str)
+def test_a_stop_keeps_the_epoch_that_is_being_saved_with_its_own_solver_state(ice, slow_disk, name, settings):
+    settings = {"epochs": 6, "draws": 30_000, "threads": 1, "device": "cpu", **settings}
+    usual = Solver.random
+
+    def stop_in_epoch_3(solver, epoch):
+        if epoch.number == 3:
+            wait_until(lambda: started)[0].stop()
+        return usual(solver, epoch)
+
+    with pytest.MonkeyPatch.context() as patched:
+        started = []
+        patched.setattr(Solver, "random", stop_in_epoch_3)
+        (run,) = runner.start(ice, [make_model(name, **settings)])
+        started.append(job := runner.job(run))
+        wait_until(lambda: job.progress > 2 / 6)
+        assert not job.wait(0.1)
+        slow_disk.set()
+        assert job.wait(30) and (run.status, run.epoch) == ("stopped", 2)
+    assert same_bits(engine.resume(run, progress=False), brief(ice, name, **settings))
 
 
 def test_the_command_that_a_run_shows_makes_the_same_bits_in_another_process(ice):
@@ -171,11 +226,12 @@ def test_ctrl_c_stops_the_run_and_says_how_to_go_on():
     assert process.returncode == 130 and "wordlab resume" in told and "Traceback" not in told
 
 
-def test_a_full_disk_fails_clearly_and_the_run_resumes(ice, monkeypatch):
+@pytest.mark.parametrize("epoch", range(5))
+def test_a_full_disk_fails_clearly_and_the_run_resumes(ice, monkeypatch, epoch):
     whole, usual = brief(ice), run_module.write_arrays
 
     def write(path, arrays):
-        if path.name == "vectors-00003.safetensors":
+        if path.name == f"vectors-{epoch:05d}.safetensors":
             raise OSError(errno.ENOSPC, "No space left on device")
         usual(path, arrays)
 
@@ -183,7 +239,7 @@ def test_a_full_disk_fails_clearly_and_the_run_resumes(ice, monkeypatch):
         patched.setattr(run_module, "write_arrays", write)
         brief(ice)
     failed = runner.runs()[0][0]
-    assert (failed.status, failed.epoch) == ("failed", 2)
+    assert (failed.status, failed.epoch) == ("failed", epoch - 1)
     assert same_bits(engine.resume(failed, progress=False), whole)
 
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,20 @@ def in_threads(work: Callable[[int], object], threads: int) -> None:
         helper.join()
     if failures:
         raise failures[0]
+
+
+def in_background(work: Callable[[], None]) -> Future[None]:
+    """Start `work` on a daemon thread."""
+    future: Future[None] = Future()
+
+    def guarded() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as failure:
+            future.set_exception(failure)
+
+    threading.Thread(target=guarded, daemon=True).start()
+    return future
 
 
 def at_once(*tasks: Callable[[], Any]) -> list[Any]:

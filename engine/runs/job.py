@@ -7,8 +7,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from weakref import WeakSet
 
 from filelock import Timeout
@@ -16,12 +16,12 @@ from filelock import Timeout
 from ..errors import WordlabError
 from ..models.base import DirectModel
 from ..models.gradient import GradientModel
-from ..models.vectors import Vectors
-from ..native import at_once, is_compiling
+from ..native import is_compiling
 from ..training.monitor import Monitor
 from ..training.placement import place
 from ..training.solver import Diverged, Epoch, falling_rates
-from ..training.trainer import Checkpoint, Record, Trainer, divergence_advice, has_converged
+from ..training.trainer import Checkpoint, Trainer, divergence_advice, has_converged
+from .keeper import Keeper
 from .manifest import Status, extended
 from .queue import queue
 from .run import Run
@@ -43,10 +43,9 @@ class Job:
         self._control = threading.Condition()
         self._paused, self._stopping = paused, False
         self._pause_after = math.inf  # an epoch, when single-stepping
-        self._doing, self._share = "counting pairs", 0.0
-        last = run.history[-1] if run.history else {}
-        self._seconds = last.get("seconds", 0.0)  # at work, so not paused or queued
-        self._watching = last.get("watching", 0.0)  # the part of that spent on measures and snapshots
+        self._doing = "counting pairs"
+        self._trained: float = max(run.epoch, 0)  # epochs, with the share of the current one
+        self._keeper = Keeper(run)
         self._lock = run.lock()
         try:
             self._lock.acquire(timeout=1)
@@ -72,7 +71,7 @@ class Job:
 
     def step(self) -> None:
         """Run to the end of the current epoch, then pause."""
-        self._set(False, max(self.run.epoch, 0) + 1)
+        self._set(False, max(self._keeper.epoch, 0) + 1)
 
     def stop(self) -> None:
         """The run keeps its last whole epoch, and can be resumed from there."""
@@ -111,7 +110,7 @@ class Job:
         if not (legs := self.run.manifest.legs):
             return 0.0
         first, last = self._first, legs[-1].last
-        return min(1.0, max(0.0, (self.run.epoch + self._share - first + 1) / (last - first + 1)))
+        return min(1.0, max(0.0, (self._trained - first + 1) / (last - first + 1)))
 
     @property
     def seconds_left(self) -> float | None:
@@ -121,7 +120,7 @@ class Job:
         if len(recent) < 2 or not manifest.legs:
             return None
         each = (recent[-1]["seconds"] - recent[0]["seconds"]) / (len(recent) - 1)
-        return each * max(0.0, manifest.legs[-1].last - recent[-1]["epoch"] - self._share)
+        return each * max(0.0, manifest.legs[-1].last - self._trained)
 
     def _set(self, paused: bool, pause_after: float) -> None:
         with self._control:
@@ -130,8 +129,9 @@ class Job:
 
     def _gate(self) -> None:
         """Blocks while paused. Pausing only delays the work, so it cannot change the result."""
+        self._keeper.settle(wait=self._paused or self._keeper.epoch >= self._pause_after)
         with self._control:
-            if self.run.epoch >= self._pause_after:
+            if self._keeper.epoch >= self._pause_after:
                 self._paused, self._pause_after = True, math.inf
             if self._paused:  # others may use the machine meanwhile
                 queue.leave(self._ticket)
@@ -148,7 +148,10 @@ class Job:
         if niceness and sys.platform == "linux":  # where it applies to this thread and those that it starts
             os.nice(niceness)
         try:
-            status, message = Status.FINISHED, self._train()
+            try:
+                status, message = Status.FINISHED, self._train()
+            finally:
+                self._keeper.settle()
         except _Stop:
             status, message = Status.STOPPED, ""
         except Diverged:
@@ -188,18 +191,19 @@ class Job:
         checkpoint = Checkpoint(run.vectors(), run.solver_state()) if run.history else None
         trainer = Trainer(corpus, model, checkpoint, with_basis=not run.history)
         del checkpoint  # the solver has its own copy
-        self._watched(trainer.waited)
+        self._keeper.held_up(trainer.waited)
         if not run.history:
             run.update(basis=trainer.basis)
-            self._keep(trainer.checkpoint, trainer.measure)
-        legs = run.manifest.legs
-        while (number := run.epoch + 1) <= legs[-1].last:
+            self._keeper.keep(trainer.checkpoint, trainer.measurer, wait=False)
+        self._doing = ""
+        legs, may_converge = run.manifest.legs, model.solver == "two-stage"
+        for number in range(self._keeper.epoch + 1, legs[-1].last + 1):
             leg = next(leg for leg in reversed(legs) if leg.first <= number)
             self._drive(
                 trainer, Epoch(number, *falling_rates(leg.rate, number, leg.first, leg.last), number == leg.last)
             )
-            self._keep(trainer.checkpoint, trainer.measure)
-            if leg is legs[-1] and number < leg.last and has_converged(model, list(run.history)):
+            self._keeper.keep(trainer.checkpoint, trainer.measurer, wait=may_converge or number == legs[-1].last)
+            if may_converge and leg is legs[-1] and number < leg.last and has_converged(model, list(run.history)):
                 return f"J has converged, so training stopped after epoch {number}."
         return ""
 
@@ -208,37 +212,22 @@ class Job:
         if run.history:
             return
         vectors = model.fit(run.corpus)
-        self._seconds = time.perf_counter() - began
+        self._keeper.seconds = time.perf_counter() - began
         self._gate()
         began, monitor = time.perf_counter(), Monitor(run.corpus, model, None)
         run.update(basis=monitor.basis())
-        self._watched(time.perf_counter() - began)
-        self._keep(lambda: Checkpoint(vectors, {}), monitor.measure)
+        self._keeper.held_up(time.perf_counter() - began)
+        self._keeper.keep(lambda: Checkpoint(vectors, {}), lambda kept: partial(monitor.measure, kept), wait=True)
 
     def _drive(self, trainer: Trainer, epoch: Epoch) -> None:
         self._gate()
         began = time.perf_counter()
-        for self._share in trainer.solver.run(epoch):
-            self._doing = trainer.solver.doing
-            self._seconds += time.perf_counter() - began
+        for share in trainer.solver.run(epoch):
+            self._trained, self._doing = epoch.number - 1 + share, trainer.solver.doing
+            self._keeper.seconds += time.perf_counter() - began
             self._gate()
             began = time.perf_counter()
-        self._seconds += time.perf_counter() - began
-
-    def _keep(self, take: Callable[[], Checkpoint], measure: Callable[[Vectors], Record]) -> None:
-        """The snapshot is written while it is measured, since neither keeps two cores busy."""
-        began = time.perf_counter()
-        kept = take()
-        record, _ = at_once(lambda: measure(kept.vectors), lambda: self.run.write_snapshot(kept.vectors, kept.state))
-        measured = time.perf_counter()
-        self._watched(measured - began)
-        self.run.add_epoch({"seconds": self._seconds, "watching": self._watching, **record})
-        self._share, self._doing = 0.0, ""
-        self._watched(time.perf_counter() - measured)
-
-    def _watched(self, seconds: float) -> None:
-        self._seconds += seconds
-        self._watching += seconds
+        self._keeper.seconds += time.perf_counter() - began
 
 
 @atexit.register

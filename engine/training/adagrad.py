@@ -30,6 +30,7 @@ class AdaGradSolver(Solver):
         """AdaGrad slows itself down, so the rate stays as set."""
         random, p, done = self.random(epoch), self.parameters, 0
         numbers = np.array([self.model.rate, self.max_slope, self.decay], np.float32)
+        self.state = {"squares": self.state["squares"].copy()}  # the last epoch's may still be being saved
 
         def work(chosen: Array, thread: int) -> None:
             mine = np.array_split(chosen, self.threads)[thread]

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,8 +41,7 @@ class Trainer:
         weights = model.weights(counts)
 
         def solver() -> tuple[Solver, float]:
-            start = checkpoint.vectors if checkpoint else _from_seed(model, counts, weights)
-            return _solver_class(model)(model, counts, weights, start), time.perf_counter()
+            return make_solver(model, counts, weights, checkpoint.vectors if checkpoint else None), time.perf_counter()
 
         def monitor() -> tuple[Monitor, dict[str, object]]:
             made = Monitor(corpus, model, weights)
@@ -63,14 +63,27 @@ class Trainer:
 
     def measure(self, vectors: Vectors) -> Record:
         """Of the latest checkpoint's vectors. After a stage 2, it has J̄ both before and after. Raises Diverged."""
+        return self.measurer(vectors)()
+
+    def measurer(self, vectors: Vectors) -> Callable[[], Record]:
+        """`measure`, put off: the result may be called on another thread, while the solver goes on."""
         xis = {}
         if (xi := self.solver.state.get("xi")) is not None and self._last_xi is not None:
             xis = {"bound": xi} if xi is self._last_xi else {"bound": xi, "bound_before": self._last_xi}
             self._last_xi = xi
-        record = self.monitor.measure(vectors, xis, self.solver.scored(self.monitor.panel.words))
-        if not all(map(math.isfinite, record.values())):
-            raise Diverged
-        return record
+        scored = self.solver.scored(self.monitor.panel.words)
+
+        def measure() -> Record:
+            record = self.monitor.measure(vectors, xis, scored)
+            if not all(map(math.isfinite, record.values())):
+                raise Diverged
+            return record
+
+        return measure if scored is None else measure().copy  # only the training thread waits on a device
+
+
+def make_solver(model: GradientModel, counts: Counts, weights: Array, start: Vectors | None = None) -> Solver:
+    return _solver_class(model)(model, counts, weights, start or _from_seed(model, counts, weights))
 
 
 def has_converged(model: GradientModel, history: list[Record]) -> bool:
