@@ -87,7 +87,8 @@ def in_background(work: Callable[[], None]) -> Future[None]:
 
     def guarded() -> None:
         try:
-            future.set_result(work())
+            work()
+            future.set_result(None)
         except BaseException as failure:
             future.set_exception(failure)
 

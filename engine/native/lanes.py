@@ -26,8 +26,8 @@ _BITS = ir.VectorType(_INT, WIDTH)
 _FLAGS = ("contract",)  # allows fused multiply-add, and still carries NaN through to the divergence check
 
 
-def padded(size: int) -> int:
-    return -(-size // WIDTH) * WIDTH
+def padded(size: int, multiple: int = WIDTH) -> int:
+    return -(-size // multiple) * multiple
 
 
 class _LanesType(types.Type):

@@ -58,6 +58,9 @@ def write(file: IO[bytes], run: Run, vectors: str, form: str) -> None:
         write_archive(run, file)
         return
     words = [word.translate(_UNSPLIT) for word in run.words]
+    if form == "metadata.tsv":
+        file.write("".join(f"{word}\n" for word in words).encode())
+        return
     matrix = run.vectors().pick(vectors)
     if form.startswith("word2vec"):
         file.write(f"{len(words)} {matrix.shape[1]}\n".encode())
@@ -65,8 +68,6 @@ def write(file: IO[bytes], run: Run, vectors: str, form: str) -> None:
     for word, vector in zip(words, matrix, strict=True):
         if form == "word2vec-binary":
             file.write(f"{word} ".encode() + vector.astype("<f4").tobytes() + b"\n")
-        elif form == "metadata.tsv":
-            file.write(f"{word}\n".encode())
         else:
             label = "" if form == "vectors.tsv" else f"{word} "
             file.write(f"{label}{numbers % tuple(vector.tolist())}\n".encode())

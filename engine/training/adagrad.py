@@ -10,6 +10,7 @@ from ..corpus.counts import Counts
 from ..models.glove import GloVe
 from ..models.vectors import Vectors
 from ..native import in_threads, kernel
+from ..native.lanes import padded
 from .parameters import CONTEXT, DECAYS, WORD
 from .solver import Epoch, Solver
 
@@ -23,7 +24,7 @@ class AdaGradSolver(Solver):
         super().__init__(model, counts, weights, start)
         self.pair_words, self.targets = counts.pair_words(), model.targets(counts.values)
         self.weights = weights / max(np.float32(1), weights.max())  # word totals as weights run to millions
-        width = -(-(self.parameters.dim + 2) // 8) * 8  # it is stored, so it cannot follow this machine's lanes
+        width = padded(self.parameters.dim + 2, 8)  # it is stored, so it cannot follow this machine's lanes
         self.state = {"squares": np.ones((2, counts.size, width), np.float32)}
 
     def run(self, epoch: Epoch) -> Iterator[float]:

@@ -9,13 +9,13 @@ slope[:n] to the derivative of the group's summed loss. k is a multiple of the l
 room for whole lanes past n, and `scratch` is two spare rows of that length.
 """
 
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numba import types
 
 from ..arrays import Array
+from ..memo import memo
 from ..native import kernel
 from ..native.lanes import WIDTH, load, prefetch, spread, store, store_totals
 from .parameters import CONTEXT, DECAYS, WORD
@@ -164,7 +164,7 @@ def _steps(
                     store(words, (word, t), load(words, (word, t)) - load(pulls, (b, t)) * load(pace, (WORD, t)) * rate)
 
 
-@cache
+@memo(1)
 def compiled_steps() -> Any:
     """Typed by hand, so that the slopes arrive as a function pointer and one cached kernel serves every model."""
     row, table, whole = types.float32[::1], types.float32[:, ::1], types.int64
