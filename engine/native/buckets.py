@@ -1,6 +1,6 @@
 """How many of a row's scores reach a level, which is most of the cost of true ranks.
 
-One counting pass deals each row into buckets of equal width, a third of the work of sorting it. Every higher bucket
+One counting pass deals each row into buckets of equal width, far less work than sorting it. Every higher bucket
 then counts whole, and only the level's own is searched. The widths affect the time alone: the answers are exact.
 """
 
@@ -12,7 +12,8 @@ from ..arrays import Array, rounded_up
 from . import kernel
 
 _MOST = 4096  # buckets a row, whose tallies stay in the first cache
-_SKIP = 8  # the buckets span a sample of the row, and the two at the ends take what lies outside
+_SAMPLE = 512  # the buckets span about this many of a row's scores, and the two at the ends take what lies outside
+_RUN = 32  # scores between two of a row's running sums
 
 
 class Buckets(NamedTuple):
@@ -46,28 +47,39 @@ def _bucket(score: np.floating, floor: np.floating, scale: np.floating, last: np
 
 @kernel
 def _fill(table: Array, values: Array, edges: Array, scales: Array) -> None:
-    size, last, one = table.shape[1], np.float32(edges.shape[1] - 2), np.uint32(1)
-    homes = np.empty(size, np.uint32)
+    size, last = table.shape[1], np.float32(edges.shape[1] - 2)
+    homes, places = np.empty(size, np.uint32), np.empty(size, np.uint32)
     for row in range(len(table)):
-        scores, dealt, ends = table[row], values[row], edges[row]
+        scores, dealt, begins = table[row], values[row], edges[row]
         low, high = np.inf, -np.inf
-        for at in range(0, size, _SKIP):
+        for at in range(0, size, 1 + size // _SAMPLE):
             if np.isfinite(scores[at]):
                 low, high = min(low, scores[at]), max(high, scores[at])
         scales[row, 0], scales[row, 1] = (low, min(last / (high - low), 1e30)) if low < high else (0.0, 1.0)
         floor, scale = scales[row, 0], scales[row, 1]
         for at in range(size):
             homes[at] = _bucket(scores[at], floor, scale, last)
-        ends[:] = 0
+        begins[:] = 0
         for at in range(size):
-            ends[homes[at]] += one
+            places[at] = begins[homes[at]]
+            begins[homes[at]] += np.uint32(1)
         taken = 0
-        for bucket in range(len(ends)):
-            taken += ends[bucket]
-            ends[bucket] = taken
-        for at in range(size):  # each bucket fills from its end, which leaves `ends` at the beginnings
-            ends[homes[at]] = place = np.uint32(ends[homes[at]] - one)
-            dealt[place] = scores[at]
+        for bucket in range(len(begins)):
+            begins[bucket], taken = taken, taken + begins[bucket]
+        # Every place is known, and the row is in the cache, before any score moves: no store then waits for another.
+        for at in range(size):
+            places[at] += begins[homes[at]]
+        dealt[:] = 0
+        for at in range(size):
+            dealt[places[at]] = scores[at]
+
+
+@kernel(fastmath={"reassoc"})
+def _sum(scores: Array, first: int, end: int) -> float:
+    total = 0.0
+    for at in range(np.uint64(first), np.uint64(end)):
+        total += scores[at]
+    return total
 
 
 @kernel
@@ -76,12 +88,11 @@ def _reaching(
 ) -> tuple[Array, Array]:
     size, last = values.shape[1], np.float32(edges.shape[1] - 2)
     counts, sums = np.empty(len(levels), np.int32), np.empty(len(levels) if summed else 0)
-    from_here = np.zeros(size + 1)
+    from_run = np.zeros(size // _RUN + 2)
     for row in range(len(values)):
-        dealt, floor, scale, total = values[row], scales[row, 0], scales[row, 1], 0.0
-        for taken in range(size if summed else 0):
-            place = np.uint32(size - 1 - taken)
-            from_here[place] = total = total + dealt[place]
+        dealt, floor, scale = values[row], scales[row, 0], scales[row, 1]
+        for run in range(size // _RUN if summed else 0, 0, -1):
+            from_run[run] = from_run[run + 1] + _sum(dealt, run * _RUN, min(size, (run + 1) * _RUN))
         for pair in range(starts[row], starts[row + 1]):
             level = levels[pair]
             bucket = _bucket(level, floor, scale, last)
@@ -93,7 +104,8 @@ def _reaching(
                 count += dealt[at] >= level
             counts[pair] = count
             if summed:
-                total = from_here[end]
+                run = end // _RUN + 1
+                total = from_run[run] + _sum(dealt, end, min(size, run * _RUN))
                 for at in range(first, end):
                     total += dealt[at] if dealt[at] >= level else 0
                 sums[pair] = total

@@ -195,6 +195,7 @@ class Job:
         if not run.history:
             run.update(basis=trainer.basis)
             self._keeper.keep(trainer.checkpoint, trainer.measurer, wait=False)
+            self._keeper.begin()  # the first epoch may have kernels to compile
         self._doing = ""
         legs, may_converge = run.manifest.legs, model.solver == "two-stage"
         for number in range(self._keeper.epoch + 1, legs[-1].last + 1):
@@ -220,9 +221,12 @@ class Job:
         self._keeper.keep(lambda: Checkpoint(vectors, {}), lambda kept: partial(monitor.measure, kept), wait=True)
 
     def _drive(self, trainer: Trainer, epoch: Epoch) -> None:
+        if not trainer.solver.opens_on_all_threads:
+            self._keeper.begin()
         self._gate()
         began = time.perf_counter()
         for share in trainer.solver.run(epoch):
+            self._keeper.begin()
             self._trained, self._doing = epoch.number - 1 + share, trainer.solver.doing
             self._keeper.seconds += time.perf_counter() - began
             self._gate()

@@ -20,12 +20,14 @@ class Keeper:
         self.epoch = run.epoch  # the last one handed in, which the run may not have yet
         self.seconds = last.get("seconds", 0.0)  # at work, so not paused or queued
         self.watching = last.get("watching", 0.0)  # the part of that in which training stood still for us
+        self._to_save: Callable[[], None] | None = None
         self._saving: Future[None] | None = None
 
     def keep(
         self, take: Callable[[], Checkpoint], measurer: Callable[[Vectors], Callable[[], Record]], wait: bool
     ) -> None:
-        """Hand in the epoch that has just ended. Both callables are called before this returns."""
+        """Hand in the epoch that has just ended. Both callables are called before this returns. Without `wait`,
+        the rest of the work starts at `begin`."""
         self.settle()
         with self._holding_up():
             kept = take()
@@ -38,11 +40,18 @@ class Keeper:
             self.run.add_epoch({"seconds": seconds + waited, "watching": watching + waited, **record})
 
         self.epoch += 1
-        self._saving = in_background(save)
+        self._to_save = save
         self.settle(wait)
+
+    def begin(self) -> None:
+        """Start on the epoch that was handed in, if one is waiting."""
+        if save := self._to_save:
+            self._to_save, self._saving = None, in_background(save)
 
     def settle(self, wait: bool = True) -> None:
         """Raise whatever went wrong with the last epoch handed in. With `wait`, the run then has that epoch."""
+        if wait:
+            self.begin()
         if (saving := self._saving) and (wait or saving.done()):
             self._saving = None
             with self._holding_up():

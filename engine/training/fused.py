@@ -34,6 +34,7 @@ class FusedSolver(SampledSolver):
         self.kernel = compiled_steps()  # here, or each thread would build its own
         self.has_targets = model.targets(np.ones(1, np.float32)) is not None
         self.parts = parts = max(1, min(self.threads, counts.size // max(_LEAST_PART, model.rival_count())))
+        self.opens_on_all_threads = parts > 1
         # Each block of `parts` neighbouring words gives one to every part, so context c is row c // parts of its
         # part, and one table of rivals serves all parts and rounds.
         block_mass = np.bincount(np.arange(counts.size) // parts, self.mass)
@@ -47,7 +48,11 @@ class FusedSolver(SampledSolver):
         word = np.arange(self.counts.size)
         part_of = ((word + random.integers(parts, size=len(word))[word // parts]) % parts).astype(np.uint8)
         members = [np.flatnonzero(part_of == part) for part in range(parts)]
-        drawn, targets, piles = self.deal(marks, part_of)
+        drawn, values, piles = self.deal(marks, part_of)
+        if self.opens_on_all_threads:
+            yield 0.0
+        targets = self.model.targets(values)
+        targets = values if targets is None else targets.astype(np.float32, copy=False)
         begins = np.cumsum(piles).reshape(piles.shape) - piles
 
         def groups_of(thread: int, turn: int) -> Array:
@@ -91,14 +96,13 @@ class FusedSolver(SampledSolver):
         in_threads(put_back, parts)
 
     def deal(self, marks: Marks, part_of: Array) -> tuple[Array, Array, Array]:
-        """The drawn pairs' context rows and targets, by word, part and group; and the (words, parts) pile sizes."""
+        """The drawn pairs' context rows and counts, by word, part and group; and the (words, parts) pile sizes."""
         counts, firsts = self.counts, np.concatenate([[0], np.cumsum(marks.counts)])
         drawn, piles = np.empty(firsts[-1], np.int32), np.zeros((counts.size, self.parts), np.int64)
         values = np.empty(firsts[-1] if self.has_targets else 0, np.float32)
         matrix, plan = (counts.starts, counts.contexts, counts.values, self.weights), (marks.gap, marks.offsets, firsts)
         in_threads(partial(_deal, matrix, plan, part_of, self.group, drawn, values, piles), self.parts)
-        targets = self.model.targets(values)
-        return drawn, values if targets is None else targets.astype(np.float32, copy=False), piles
+        return drawn, values, piles
 
     def step(self, contexts: Array, groups: Array, drawn: Array, targets: Array, worth: Array, rates: Array) -> None:
         rows = (self.parameters.words, contexts, self.parameters.pace)

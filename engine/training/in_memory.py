@@ -62,7 +62,7 @@ def estimate(corpus: Corpus, model: Model) -> tuple[float | None, int]:
     draws = model.draws or 1
     trainer = Trainer(corpus, replace(model, draws=min(draws, 10**7)))
     work = trainer.solver.run(Epoch(1, model.rate or 0, model.rate or 0))
-    first, began = next(work), time.perf_counter()  # the first slice may have waited for compilation
+    first, began = next(filter(None, work)), time.perf_counter()  # the first slice may have waited for compilation
     done = next((share for share in work if time.perf_counter() - began > 0.4), 1.0)
     each = (time.perf_counter() - began) / max(done - first, 1e-3) * draws / trainer.solver.draws if first < 1 else 0.02
     return each * (model.epochs or 1), memory_needed(model, corpus)

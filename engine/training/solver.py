@@ -41,6 +41,7 @@ class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 
     paces_biases = True  # by the model's bias_pace
+    opens_on_all_threads = False  # and then yields 0 before some work on one, beside which measuring is nearly free
 
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
