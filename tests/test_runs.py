@@ -19,6 +19,7 @@ from engine.errors import WordlabError
 from engine.models import make_model
 from engine.runs import run as run_module
 from engine.runs.desk import Desk
+from engine.runs.keeper import Keeper
 from engine.runs.recipe import Recipe, command, differences
 from engine.runs.runner import runner
 from engine.runs.store import saved_folders
@@ -124,6 +125,29 @@ def test_a_stop_keeps_the_epoch_that_is_being_saved_with_its_own_solver_state(ic
         slow_disk.set()
         assert job.wait(30) and (run.status, run.epoch) == ("stopped", 2)
     assert same_bits(engine.resume(run, progress=False), brief(ice, name, **settings))
+
+
+@pytest.mark.parametrize("action", ["pause", "stop"])
+def test_an_epoch_that_waits_for_a_free_core_is_saved_at_a_pause_or_stop(tmp_path, monkeypatch, action):
+    """With two threads, saving starts only once the next epoch's pairs are dealt. This acts before that."""
+    words = np.random.default_rng(0).integers(1200, size=30_000)  # enough for two parts
+    (path := tmp_path / "text.txt").write_text(" ".join(f"w{word}" for word in words))
+    corpus = engine.load_corpus(path)
+    settings = {"epochs": 4, "draws": 200_000, "dim": 8, "threads": 2, "device": "cpu"}
+    usual, started = Keeper.keep, []
+
+    def act_after_epoch_2(keeper, *arguments, **options):
+        usual(keeper, *arguments, **options)
+        if keeper.epoch == 2 and keeper.run is wait_until(lambda: started)[0].run:
+            getattr(started[0], action)()
+
+    monkeypatch.setattr(Keeper, "keep", act_after_epoch_2)
+    (run,) = runner.start(corpus, [make_model("glove", **settings)])
+    started.append(job := runner.job(run))
+    wait_until(lambda: run.epoch == 2)
+    job.stop()
+    assert job.wait(30) and (run.status, run.epoch) == ("stopped", 2)
+    assert same_bits(engine.resume(run, progress=False), brief(corpus, **settings))
 
 
 def test_the_command_that_a_run_shows_makes_the_same_bits_in_another_process(ice):
@@ -247,7 +271,7 @@ def test_damaged_and_newer_runs_are_reported_and_hide_no_other(ice):
     good, damaged, newer = (brief(ice) for _ in range(3))
     runner.runs()
     (damaged.folder / "run.json").write_text("{")
-    (newer.folder / "run.json").write_text(json.dumps({"format": 2}))
+    (newer.folder / "run.json").write_text(json.dumps({"format": 3}))
     runs, problems = runner.runs()
     assert [run.id for run in runs] == [good.id]
     assert sorted("Upgrade" in problem for problem in problems) == [False, True]
@@ -270,15 +294,26 @@ def test_a_recipe_survives_a_link_and_never_names_a_path(ice, tmp_path):
         Recipe.parse(f"{tmp_path} glove")
 
 
-@pytest.mark.parametrize("name", ["glove", "adagrad", "two-stage", "imported"])
-def test_format_1_still_opens_whole(name, tmp_path):
-    wanted = json.loads((DATA / "format-1" / "expected.json").read_text())[name]
-    run = engine.import_file(DATA / "format-1" / f"{name}.wordlab.zip")
+@pytest.mark.parametrize(
+    ("version", "name"), [(1, "glove"), (1, "adagrad"), (1, "two-stage"), (1, "imported"), (2, "wordrank")]
+)
+def test_every_format_still_opens_whole(version, name):
+    wanted = json.loads((DATA / f"format-{version}" / "expected.json").read_text())[name]
+    run = engine.import_file(DATA / f"format-{version}" / f"{name}.wordlab.zip")
     assert (run.words, len(run.history)) == (wanted["words"], wanted["epochs"])
     np.testing.assert_array_equal(engine.vectors(run)[0], np.float32(wanted["first vector"]))
     if run.has_text:
         assert engine.ranks(run)["mrr"] == pytest.approx(run.history[-1]["mrr"])  # so the split is the same too
         assert engine.resume(run, 2, progress=False).epoch == wanted["epochs"] + 1
+
+
+@pytest.mark.parametrize(
+    ("path", "wanted"), [("format-1/two-stage", (0.05, 0.1)), ("format-2/wordrank", (0.2, 0.03))], ids=["1", "2"]
+)
+def test_a_stored_run_keeps_the_start_and_bias_rate_that_it_was_trained_with(path, wanted):
+    run = engine.import_file(DATA / f"{path}.wordlab.zip")
+    assert (run.model.start, run.model.bias_rate) == wanted
+    assert np.linalg.norm(run.vectors(0).word) / np.sqrt(len(run.words)) == pytest.approx(wanted[0], rel=0.25)
 
 
 def leaves(value, path=()):

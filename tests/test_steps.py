@@ -29,7 +29,7 @@ from engine.training.placement import place
 from engine.training.sampling import draw_rivals, set_marks
 from engine.training.solver import Epoch
 from engine.training.torch_step import Batch, TorchStep
-from engine.training.trainer import Trainer
+from engine.training.trainer import Trainer, make_solver
 from engine.training.two_stage import triple_steps
 
 from .browser import ROOT
@@ -51,7 +51,7 @@ def check_fused_update(corpus, model, pairs, rivals, sides=("words", "contexts")
     random, weights = np.random.default_rng(0), model.weights(corpus.counts)
     biases = model.start_biases(corpus.counts, weights)
     start = random_vectors(len(corpus.words), *(each is not None for each in biases), dim=37)
-    solver, p = FusedSolver(model, corpus.counts, weights, start), Parameters.of(start, model.bias_pace)
+    solver, p = FusedSolver(model, corpus.counts, weights, start), Parameters.of(start, model.bias_pace())
     pairs, rivals = np.array(pairs), np.array(rivals)[:, : None if model.has_rivals else 0]
     (count, size), before = pairs.shape, p.contexts.copy()
     words, sets = np.arange(count) + 3, np.arange(count) // 4
@@ -287,7 +287,7 @@ def test_ranks_on_a_device_equal_the_hosts(ice):
 
 
 @pytest.mark.parametrize("kind", [np.float32, np.float64])
-@pytest.mark.parametrize("size", [5, 20_000])
+@pytest.mark.parametrize("size", [5, 64, 20_001])
 def test_buckets_count_and_sum_as_a_sort_does(kind, size):
     """Rows of one value, tiny, tied, huge, with an outlier that the range's sample skips, and with infinities."""
     random = np.random.default_rng(0)
@@ -301,3 +301,20 @@ def test_buckets_count_and_sum_as_a_sort_does(kind, size):
         np.testing.assert_array_equal(counts[row], size - below)
         if np.isfinite(ordered).all():
             np.testing.assert_allclose(sums[row], np.append(np.cumsum(ordered[::-1])[::-1], 0)[below], rtol=1e-9)
+
+
+@pytest.mark.parametrize("step", ["fused", "torch"])
+def test_start_and_bias_rate_scale_the_first_vectors_and_the_biases_steps(ice, step):
+    """At so low a rate the slopes hardly change within the epoch, so each step is in proportion to its own rate."""
+
+    def lengths(**settings):
+        asked = make_model("wordrank", step=step, device="cpu", draws=20_000, **settings)
+        model = place(asked, ice)
+        solver = make_solver(model, ice.counts, model.weights(ice.counts))
+        before = solver.vectors()
+        list(solver.run(Epoch(1, 1e-4, 1e-4)))
+        return np.linalg.norm(before.word), np.linalg.norm(solver.vectors().context_bias - before.context_bias)
+
+    usual = lengths(start=0.1, bias_rate=0.1)
+    assert lengths(start=0.4, bias_rate=0.1)[0] == pytest.approx(4 * usual[0], rel=1e-5)
+    assert lengths(start=0.1, bias_rate=0.3)[1] == pytest.approx(3 * usual[1], rel=0.05)

@@ -13,6 +13,7 @@ import pytest
 import engine
 from engine.corpus.split import Share
 from engine.measures.yardstick import Yardstick
+from engine.models import make_model
 from engine.models.vectors import Vectors
 from engine.runs.desk import Desk
 from engine.runs.queue import queue
@@ -20,7 +21,7 @@ from engine.tuning import background
 from engine.tuning.judge import Judge
 from engine.tuning.plan import Plan
 from engine.tuning.report import importances, report
-from engine.tuning.studies import Studies, corpus_of
+from engine.tuning.studies import Studies, corpus_of, plan_of
 
 from .browser import ROOT, free_port
 from .conftest import DATA, WORDLAB, brief, need, wait_until
@@ -112,6 +113,26 @@ def test_a_format_1_study_still_opens(ice):
     study.set_user_attr("plan", json.loads((DATA / "format-1" / "plan.json").read_text()))
     plan = studies.plans()["old"]
     assert plan.apply(corpus_of(plan), {"rate": 0.01})[1].rate == 0.01 and plan.fingerprint == ice.tokens.fingerprint
+
+
+@pytest.mark.parametrize(
+    ("path", "tried", "wanted"),
+    [
+        ("format-1/wordrank-plan", {}, (120_000, 32, 0.027, 0.05, 0.1)),
+        ("format-1/wordrank-plan", {"rho": "inverse-log"}, (120_000, 64, 0.016, 0.05, 0.1)),
+        ("format-1/wordrank-plan", {"epochs": 4, "rivals": 8}, (300_000, 8, 0.027, 0.05, 0.1)),
+        ("format-2/plan", {}, (96_000, 64, 0.03, 0.3, 0.03)),
+    ],
+)
+def test_a_stored_study_is_joined_by_its_request_and_trains_as_it_did(ice, path, tried, wanted):
+    """The wanted values are those of the release that wrote each plan."""
+    studies, asked = Studies(), Plan.make(ice, "wordrank", {}, {}, "rank")
+    study = optuna.create_study(storage=studies.storage, study_name="ice-steam-wordrank-c03b55")
+    study.set_user_attr("plan", json.loads((DATA / f"{path}.json").read_text()))
+    plan = plan_of(studies.open(asked.name, asked, ice, must_match=("settings", "space", "goal")))
+    model = plan.apply(ice, tried)[1]
+    model = make_model("wordrank", **model.changes()).resolved(ice)  # as when a trial is opened as a run
+    assert (model.draws, model.rivals, model.rate, model.start, model.bias_rate) == wanted
 
 
 @pytest.fixture

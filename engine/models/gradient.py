@@ -44,8 +44,6 @@ class Fused(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class GradientModel(Model):
     has_rivals: ClassVar[bool] = False
-    start_size: ClassVar[float] = 0.1  # the length of a random starting vector
-    bias_pace: ClassVar[float] = 0.1  # a bias is hit by every word, so it steps more gently than a vector
     groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
     usual_epochs: ClassVar[tuple[int, int, int]] = (4, 8, 24)  # for each preset
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
@@ -158,6 +156,14 @@ class GradientModel(Model):
     def scale(self, contexts: int) -> float:
         """Solvers step on scale · J, with slopes of about 1, so that one learning rate suits every objective."""
         return 1.0
+
+    def start_size(self) -> float:
+        """The length of a random starting vector."""
+        return 0.1
+
+    def bias_pace(self) -> float:
+        """A bias's share of the learning rate: it is hit by every word, so it steps more gently than a vector."""
+        return 0.1
 
     def start_biases(self, counts: Counts, weights: Array) -> tuple[Array | None, Array | None]:
         """Word and context biases to start from; None for a bias that the model does without."""

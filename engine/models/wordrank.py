@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 _TWO_STAGE = ("solver", "two-stage")
 _LN2 = math.log(2)
+_STEADY = {"start": 0.05, "bias_rate": 0.1}
+_BRISK = {"start": 0.3, "bias_rate": 0.03}  # a short run has no time to grow from nothing, or to calm noisy biases
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +41,6 @@ class WordRank(RivalModel):
     about = "Pushes each word's contexts up its ranking, and gives up on those that rank badly."
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
-    start_size = 0.05
     groups_at_once = 2
     usual_epochs = (4, 14, 24)
 
@@ -109,6 +110,12 @@ class WordRank(RivalModel):
         kind=bool,
         search=(True, False),
         rare=True,
+    )
+    bias_rate: float | None = setting(
+        None, "Bias rate", "The bias's share of the learning rate.", kind=float, low=1e-6, high=10, rare=True
+    )
+    start: float | None = setting(
+        None, "Starting length", "Of each random starting vector.", kind=float, low=1e-6, high=10, rare=True
     )
     solver: str = setting(
         "sampled",
@@ -186,6 +193,12 @@ class WordRank(RivalModel):
         ranks = np.geomspace(contexts / 30, contexts, 16)  # a pair's slope is about rank · dρ/drank
         return float(self.alpha / np.mean(ranks * self.transform_slope(self.xi(ranks))))
 
+    def start_size(self) -> float:
+        return self.start or _STEADY["start"]
+
+    def bias_pace(self) -> float:
+        return self.bias_rate or _STEADY["bias_rate"]
+
     def start_biases(self, counts: Counts, weights: Array) -> tuple[None, Array | None]:
         spread = 0.7 if self.bound == "hinge" else 1.2
         return None, spread * np.log(counts.row_sums(weights) + 1e-3) if self.bias else None
@@ -194,22 +207,24 @@ class WordRank(RivalModel):
         if self.solver == "two-stage":
             return {
                 **self.schedule(corpus, 5, 30, 150),
+                **_STEADY,
                 "rate": 0.15,
                 "decay": 0.0,
                 "group": 1,
                 "rivals": 1,
                 "bias": False,
             }
-        plan = self.schedule(corpus, 6, 21, 72)
+        plan = self.schedule(corpus, 4.8, 21, 72)
         # The more often a word is visited, the smaller its steps can be, and the less noise is left in them.
         rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
-        decay, rivals = min(0.03, 1.5 * usual_decay(corpus)), 32 if self.preset == "quick" else 64
+        decay, rivals = min(0.03, 1.5 * usual_decay(corpus)), 64
         if self.rho in ("inverse-log", "power") or self.alpha + self.beta < 50:
             rate, rivals = 0.6 * rate, rivals + 32  # these turn on the top ranks, which a few rivals estimate poorly
         if self.bound == "logistic":
             rate, decay = 2.3 * rate, 0.2 * decay  # a softer bound, so its scores must spread further
         return {
             **plan,
+            **(_BRISK if self.preset == "quick" else _STEADY),
             "rate": two_figures(rate),
             "decay": two_figures(decay),
             "group": 32,

@@ -11,7 +11,8 @@ from ..models import model_class
 from ..models.base import Model
 from ..models.imported import Imported
 
-FORMAT = 1
+FORMAT = 2
+FIXED_IN_FORMAT_1 = {"wordrank": {"start": 0.05, "bias_rate": 0.1}}  # which had no settings for these
 
 
 class Status(StrEnum):
@@ -74,7 +75,8 @@ class Manifest:
         if (version := data.pop("format")) > FORMAT:
             raise WordlabError(f"it is in format {version}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab.")
         kind = data.pop("kind")
-        model = (Imported if kind == Imported.name else model_class(kind))(**data["model"])
+        fixed = FIXED_IN_FORMAT_1.get(kind, {}) if version == 1 else {}
+        model = (Imported if kind == Imported.name else model_class(kind))(**{**fixed, **data["model"]})
         parsed = {
             **{key: str(data[key]) for key in ("name", "batch", "corpus_name", "corpus_origin", "message")},
             "model": model,

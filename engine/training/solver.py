@@ -45,7 +45,7 @@ class Solver(ABC):
 
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
-        self.parameters = Parameters.of(start, model.bias_pace if self.paces_biases else 1.0)
+        self.parameters = Parameters.of(start, model.bias_pace() if self.paces_biases else 1.0)
         self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors; replaced, never changed

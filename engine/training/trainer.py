@@ -107,7 +107,7 @@ def divergence_advice(model: GradientModel, epoch: int) -> str:
 def _from_seed(model: GradientModel, counts: Counts, weights: Array) -> Vectors:
     dim = model.dim or 1
     noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, dim), np.float32)
-    noise *= model.start_size / math.sqrt(dim)
+    noise *= model.start_size() / math.sqrt(dim)
     return Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,12 @@ from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..models.base import Model
 from ..models.gradient import two_figures
+from ..models.wordrank import WordRank
+from ..runs.manifest import FIXED_IN_FORMAT_1
 from ..settings import Spec
 from .judge import GOALS
 
-FORMAT = 1
+FORMAT = 2
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
 
@@ -76,6 +78,7 @@ class Plan:
     goal: str
     seeds: int = 0  # above 0, `space` is one setting's values, and each is trained from this many seeds
     owner: str = field(default="", compare=False)
+    format: int = field(default=FORMAT, compare=False)  # it also says which rules the presets follow
 
     @classmethod
     def make(
@@ -127,19 +130,20 @@ class Plan:
     @property
     def name(self) -> str:
         """The same for the same plan, so that asking again adds to one study."""
-        digest = hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        request = {name: value for name, value in asdict(self).items() if name != "format"}
+        digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
         return f"{self.corpus[:40]}-{self.model}-{digest[:6]}"
 
     def apply(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
         """What a trial trains. Unless it changes the counts themselves, it shares `corpus`'s."""
         options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
         rest = {name: value for name, value in tried.items() if name not in options}
-        return corpus.with_options(**options) if options else corpus, make_model(
-            self.model, **{**self.settings, **rest}
-        )
+        corpus = corpus.with_options(**options) if options else corpus
+        model = make_model(self.model, **{**self.settings, **rest})
+        return corpus, _as_in_format_1(corpus, model) if self.format == 1 else model
 
     def saved(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+        return asdict(self)
 
     @classmethod
     def from_saved(cls, saved: Any) -> "Plan":
@@ -149,4 +153,16 @@ class Plan:
             raise WordlabError(
                 f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab."
             )
-        return cls(**{name: value for name, value in saved.items() if name != "format"})
+        return cls(**saved)
+
+
+def _as_in_format_1(corpus: Corpus, model: Model) -> Model:
+    """A study's new trials must train as its old ones did, and WordRank's quick preset has other rules there."""
+    if not isinstance(model, WordRank) or (model.preset, model.solver) != ("quick", "sampled"):
+        return model
+    then: dict[str, Any] = {
+        **FIXED_IN_FORMAT_1[model.name],
+        "draws": model.schedule(corpus, 6)["draws"],
+        "rivals": model.tuned(corpus)["rivals"] - 32,
+    }
+    return replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
