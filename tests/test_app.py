@@ -153,10 +153,12 @@ def test_each_lessons_control_changes_its_figure(server, page):
     ]
 
     def figure():
-        traces(page, "lesson")
-        return page.evaluate(
-            "(g => JSON.stringify([g.data, g.layout.shapes]))(document.querySelector('.st-key-lesson .js-plotly-plot'))"
-        )
+        """Waits and reads in one call, since a redraw may take the chart away between two."""
+        read = """() => {
+            const chart = document.querySelector('.st-key-lesson .js-plotly-plot');
+            return chart?._fullData && JSON.stringify([chart.data, chart.layout.shapes]);
+        }"""
+        return page.wait_for_function(read).json_value()
 
     visit(page, f"{server.url}/learn")
     for number, change in enumerate(changes, 1):
