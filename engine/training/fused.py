@@ -53,6 +53,7 @@ class FusedSolver(SampledSolver):
             yield 0.0
         targets = self.model.targets(values)
         targets = values if targets is None else targets.astype(np.float32, copy=False)
+        del values  # or this generator holds them, beside their targets, for the whole round
         begins = np.cumsum(piles).reshape(piles.shape) - piles
 
         def groups_of(thread: int, turn: int) -> Array:
