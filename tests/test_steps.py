@@ -1,5 +1,6 @@
 """Every hand-written slope against autograd, and the sampling that feeds the steps."""
 
+import math
 import os
 import subprocess
 import sys
@@ -21,7 +22,7 @@ from engine.native.buckets import Buckets
 from engine.native.lanes import WIDTH, padded
 from engine.training.adagrad import adagrad_steps
 from engine.training.batched import BatchedSolver
-from engine.training.device_ranks import DeviceScored
+from engine.training.device_ranks import ranks_on_device
 from engine.training.fused import FusedSolver
 from engine.training.in_memory import fit
 from engine.training.parameters import Parameters
@@ -60,7 +61,8 @@ def check_fused_update(corpus, model, pairs, rivals, sides=("words", "contexts")
     targets = values if model.targets(values) is None else model.targets(values)
 
     rows = map(torch.from_numpy, (p.words, p.contexts, p.pace))
-    batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[sets], worth[sets]
+    used = sets[:: math.gcd(count, 4)]
+    batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[used], worth[used]
     TorchStep(model, *rows, solver.scale, solver.max_slope, solver.decay)(Batch(*map(torch.tensor, batch)), 0.1)
 
     padding = (0, 0), (0, padded(rivals.shape[1]) - rivals.shape[1])
@@ -92,11 +94,11 @@ def test_the_fused_update_never_makes_a_context_its_own_rival(ice, name, setting
 
 
 @pytest.mark.parametrize("name", ["wordrank", "skipgram"])
-@pytest.mark.parametrize("count", [2, 4, 7])
+@pytest.mark.parametrize("count", [2, 4, 7, 8])
 def test_the_fused_update_gives_groups_that_share_rivals_their_own_steps(ice, name, count):
     """Words, pairs and the two sets of rivals are all apart, so the order of the steps cannot matter."""
     model = place(make_model(name, device="cpu", decay=0.1), ice)
-    check_fused_update(ice, model, np.arange(3 * count).reshape(count, 3), np.arange(21, 37).reshape(2, 8))
+    check_fused_update(ice, model, np.arange(3 * count).reshape(count, 3), np.arange(24, 40).reshape(2, 8))
 
 
 @pytest.mark.skipif(WIDTH == 8, reason="this machine runs the other tests on eight lanes")
@@ -262,7 +264,7 @@ def test_out_of_memory_halves_the_batch_and_goes_on(ice, monkeypatch):
 def test_a_compiled_loss_is_used_and_a_failed_compilation_falls_back_to_eager(ice, monkeypatch):
     settings, calls = {"step": "torch", "device": "cpu", "epochs": 1, "draws": 9000}, []
     eager = fit(ice, make_model("wordrank", **settings)).vectors.word
-    for compiled in (lambda loss: lambda group: calls.append(1) or loss(group), lambda _: lambda _: 1 / 0):
+    for compiled in (lambda loss: lambda *given: calls.append(1) or loss(*given), lambda _: lambda *_: 1 / 0):
         monkeypatch.setattr(torch, "compile", lambda loss, **_: compiled(loss))  # noqa: B023
         np.testing.assert_array_equal(fit(ice, make_model("wordrank", compile=True, **settings)).vectors.word, eager)
     assert len(calls) > 2
@@ -274,16 +276,11 @@ def test_scored_at_reads_each_pairs_own_score(tiny):
 
 
 def test_ranks_on_a_device_equal_the_hosts(ice):
-    """Vectors of small whole numbers, so that there are ties, and levels that float32 cannot tell from a score."""
+    """Vectors of small whole numbers, so that there are ties."""
     words, random = np.arange(0, len(ice.words), 3), np.random.default_rng(0)
     u, v = random.integers(-2, 3, (2, len(ice.words), 4)).astype(np.float32)
-    there, here = DeviceScored.of(torch.tensor(u[words]), torch.tensor(v)), Scored(u[words] @ v.T)
-    pairs = ice.counts.rows(words)
-    np.testing.assert_array_equal(there.ranks(pairs), here.ranks(pairs))
-    for levels in (here.at(pairs).astype(float) + gap for gap in (-1e-12, 1e-12)):
-        np.testing.assert_array_equal(there.above(pairs, levels), here.above(pairs, levels))
-    for model in (make_model("wordrank", bound=bound) for bound in ("hinge", "logistic")):
-        np.testing.assert_allclose(model.exact_loss(there, pairs), model.exact_loss(here, pairs))
+    scores, pairs = u[words] @ v.T, ice.counts.rows(words)
+    np.testing.assert_array_equal(ranks_on_device(torch.tensor(scores), pairs), Scored(scores).ranks(pairs))
 
 
 @pytest.mark.parametrize("kind", [np.float32, np.float64])

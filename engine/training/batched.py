@@ -1,7 +1,9 @@
 """The sampled solver on a torch device. Counts, drawing and updates all stay there for the whole epoch."""
 
 import logging
+import math
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +14,17 @@ from ..arrays import Array
 from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..models.gradient import GradientModel
-from ..models.scored import Scored
 from ..models.vectors import Vectors
-from .device_ranks import DeviceScored
+from .cuda import Backlog, Replay, preparing
+from .device_ranks import ranks_on_device
+from .fused_step import SHARING
 from .sampled import SampledSolver
-from .sampling import Marks, draw_rivals, shuffled_groups
-from .torch_step import Batch, TorchStep
+from .sampling import Marks, draw_rivals
+from .solver import LARGEST, Diverged, Epoch, Ranked
+from .torch_step import Batch, TorchStep, losses
 
 _UNITS = 2.0**52  # the weights' total in whole numbers: MPS has no float64, and float32 cannot place a mark
+_AHEAD = 32  # batches queued on a GPU: enough to keep it busy while the host shuffles the next round
 _MEMORY = "The {} device ran out of memory {}. Lower the vocabulary cap or the dimensions, or choose the cpu device."
 
 
@@ -34,62 +39,69 @@ class BatchedSolver(SampledSolver):
         ends = np.cumsum(np.ceil(weights.astype(np.float64) * self.unit).astype(np.int64))
         self.row_edges = np.where(counts.starts > 0, ends[counts.starts - 1], 0)
         targets, p = model.targets(counts.values), self.parameters
-        try:
+        with self._needing_room("holding the counts"):
             self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
             self.targets = self.put(counts.values if targets is None else targets.astype(np.float32, copy=False))
             self.rival_sets, self.worth = self.put(self.rivals.sets).long(), self.put(self.rivals.worth)
             rows = self.put(p.words), self.put(p.contexts), self.put(p.pace)
-        except RuntimeError as error:
-            _raise_unless_memory(error)
-            raise WordlabError(_MEMORY.format(self.device, "holding the counts")) from None
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
-        self._to_compile = bool(model.compile)
+        self._backlog = Backlog(_AHEAD) if self.device.type == "cuda" else None
+        self._is_prepared = False  # for full batches, by these two:
+        self._compiled: TorchStep | None = None
+        self._replay: Replay | None = None
 
     def put(self, array: Array) -> Tensor:
-        """On the CPU this shares the array's memory. For CUDA, a copy from pinned memory waits for nothing."""
-        tensor = torch.from_numpy(array)
-        return (
-            tensor.pin_memory().to(self.device, non_blocking=True)
-            if self.device.type == "cuda"
-            else tensor.to(self.device)
-        )
+        """On the CPU this shares the array's memory."""
+        return torch.from_numpy(array).to(self.device)
+
+    def send(self, array: Array) -> Tensor:
+        """`put`, without waiting for CUDA's queue. It takes pinned memory, which torch keeps, so not for the counts."""
+        if self.device.type != "cuda":
+            return self.put(array)
+        return torch.from_numpy(array).pin_memory().to(self.device, non_blocking=True)
+
+    def fetch(self, tensor: Tensor) -> Array:
+        """A copy on the host. From CUDA, one into pinned memory is several times as fast."""
+        room = torch.empty(tensor.shape, dtype=tensor.dtype, pin_memory=self.device.type == "cuda")
+        return room.copy_(tensor).numpy()
+
+    def run(self, epoch: Epoch) -> Iterator[float]:
+        yield from super().run(epoch)
+        if self._backlog:
+            self._backlog.wait()
 
     def steps(self, marks: Marks, rates: tuple[float, float], random: np.random.Generator) -> Iterator[float]:
         if self.device.type == "cpu":
             torch.set_num_threads(self.threads)
-        word, hand, hands = shuffled_groups(marks.counts, self.group, random)
-        gap = marks.gap * self.unit
-        first = self.row_edges[word] + ((hand + marks.offsets[word]) * gap).astype(np.int64)
-        size = -(-(marks.counts[word] - hand) // hands)
-        last = self.row_edges[word + 1] - 1
-        columns = [word, first, (hands * gap).astype(np.int64), last, size, self.rivals.next_sets(len(word), random)]
-        groups, done = self.put(np.stack(columns, 1)), 0
-        if self._to_compile:
-            self._compile(self.draw(groups[: self.batch]))
-        while done < len(word):
+        with self._needing_room("drawing pairs"):
+            groups, done = self.deal(marks, random), 0
+        while done < len(groups):
             try:
-                rate = rates[0] + (rates[1] - rates[0]) * done / len(word)
-                self.step(self.draw(groups[done : done + self.batch]), rate)
+                self._take(groups[done : done + self.batch], rates[0] + (rates[1] - rates[0]) * done / len(groups))
             except RuntimeError as error:
                 _raise_unless_memory(error)
                 if self.batch == 1:
                     raise WordlabError(_MEMORY.format(self.device, "on a single group")) from None
-                self.batch //= 2
+                self.batch, self._is_prepared, self._compiled, self._replay = self.batch // 2, False, None, None
                 continue
             done += self.batch
-            yield min(1.0, done / len(word))
+            if self._backlog:
+                self._backlog.add()
+            yield min(1.0, done / len(groups))
 
-    def _compile(self, batch: Batch) -> None:
-        """Stays eager if compiling fails, as it does with no C++ compiler or Triton."""
-        self._to_compile = False
-        try:
-            step = replace(self.step, compiled=torch.compile(self.model.loss, dynamic=True))
-            step.slopes(torch.cat([batch.worth, batch.target], 1), batch)
-            self.step = step
-        except Exception as error:
-            logging.getLogger(__name__).warning(
-                "torch.compile failed (%s), so the step runs eagerly", type(error).__name__
-            )
+    def deal(self, marks: Marks, random: np.random.Generator) -> Tensor:
+        """A round's groups in random order, dealt as by shuffled_groups. Each row is a word; the place of its first
+        mark, the stride to the next and the end of the word's weights; how many marks; and a set of rivals."""
+        hands, gap = -(-marks.counts // self.group), round(marks.gap * self.unit)
+        first_marks = self.row_edges[:-1] + (marks.offsets * gap).astype(np.int64)
+        by_word = self.send(np.stack([np.cumsum(hands), hands, marks.counts, first_marks, self.row_edges[1:] - 1]))
+        number = self.send(random.permutation(hands.sum()))
+        word = torch.searchsorted(by_word[0], number, right=True)
+        after, stride, count, first, last = by_word[:, word]
+        hand = number - after + stride
+        turn = torch.arange(len(word), device=self.device) // SHARING + int(random.integers(len(self.rival_sets)))
+        size = (count - hand + stride - 1) // stride
+        return torch.stack([word, first + hand * gap, stride * gap, last, size, turn % len(self.rival_sets)], 1)
 
     def draw(self, groups: Tensor) -> Batch:
         word, first, stride, last, size, rival_set = groups.unbind(1)
@@ -97,28 +109,77 @@ class BatchedSolver(SampledSolver):
         live = slot < size[:, None]
         places = torch.minimum(first[:, None] + stride[:, None] * (slot * live), last[:, None])
         pair = torch.searchsorted(self.ends, places, right=True)
+        rival_set = rival_set[:: math.gcd(len(groups), SHARING)]
         rivals = self.rival_sets[rival_set], self.worth[rival_set]
         return Batch(word.contiguous(), self.contexts[pair].long(), self.targets[pair], live, *rivals)
 
-    def scored(self, words: Array) -> Scored | None:
+    def _take(self, groups: Tensor, rate: float) -> None:
+        """What is compiled or recorded holds for one shape, so a round's last, short batch goes the plain way."""
+        if len(groups) < self.batch:
+            return self.step(self.draw(groups), rate)
+        if not self._is_prepared:
+            self._prepare(groups)
+        if self._replay:
+            return self._replay(groups, rate)
+        return (self._compiled or self.step)(self.draw(groups), rate)
+
+    def _prepare(self, groups: Tensor) -> None:
+        if self.model.compile:
+            with preparing, _or_plainly("torch.compile"):  # it fails with no C++ compiler or Triton
+                compiled = replace(self.step, losses=torch.compile(losses))
+                compiled(self.draw(groups), 0.0)
+                self._compiled = compiled
+        if self.device.type == "cuda":
+            with _or_plainly("Recording a CUDA graph"):  # it fails if a model's loss reads a value back to the host
+                self._replay = Replay(lambda some, rate: (self._compiled or self.step)(self.draw(some), rate), groups)
+        self._is_prepared = True
+
+    def ranked(self, words: Array, pairs: Counts) -> Ranked | None:
         if self.device.type == "cpu":
             return None  # the monitor's own kernels are faster there
         try:
-            return DeviceScored.of(self.step.words[self.put(words)], self.step.contexts)
+            scores = self.step.words[self.put(words)] @ self.step.contexts.T  # the rows hold the biases too
+            return Ranked(self.fetch(scores), ranks_on_device(scores, pairs))
         except RuntimeError as error:
             _raise_unless_memory(error)
             return None
 
     def vectors(self) -> Vectors:
-        if self.device.type != "cpu":
-            self.parameters.words[:] = self.step.words.cpu().numpy()
-            self.parameters.contexts[:] = self.step.contexts.cpu().numpy()
-        return super().vectors()
+        if self.device.type == "cpu":
+            return super().vectors()
+        words, contexts, p = self.step.words, self.step.contexts, self.parameters
+        if not torch.stack([*words.aminmax(), *contexts.aminmax()]).abs().max() < LARGEST:
+            raise Diverged
+        with self._needing_room("copying the vectors"):
+            columns = words[:, : p.dim], contexts[:, : p.dim], words[:, p.dim], contexts[:, p.dim + 1]
+            return p.with_biases(*map(self.fetch, columns))
+
+    @contextmanager
+    def _needing_room(self, doing: str) -> Iterator[None]:
+        try:
+            yield
+        except RuntimeError as error:
+            _raise_unless_memory(error)
+            raise WordlabError(_MEMORY.format(self.device, doing)) from None
+
+
+@contextmanager
+def _or_plainly(speed_up: str) -> Iterator[None]:
+    """Training goes on without a speed-up that fails, unless the cure is a smaller batch."""
+    try:
+        yield
+    except Exception as error:
+        if _is_memory(error):
+            raise
+        logging.getLogger(__name__).warning("%s failed (%s), so the step does without", speed_up, type(error).__name__)
+
+
+def _is_memory(error: Exception) -> bool:
+    """CUDA has a class for it; MPS and the CPU allocator only say so in words."""
+    told = isinstance(error, RuntimeError) and any(w in str(error) for w in ("out of memory", "can't allocate memory"))
+    return told or isinstance(error, torch.OutOfMemoryError)
 
 
 def _raise_unless_memory(error: RuntimeError) -> None:
-    """CUDA has a class for it; MPS and the CPU allocator only say so in words."""
-    if not isinstance(error, torch.OutOfMemoryError) and not any(
-        words in str(error) for words in ("out of memory", "can't allocate memory")
-    ):
+    if not _is_memory(error):
         raise error

@@ -1,32 +1,21 @@
-"""The live measures' heavy part on a torch device: scoring every context, sorting, and looking ranks up."""
-
-from dataclasses import dataclass
+"""The live measures' true ranks, on a torch device."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ..arrays import Array, rounded_up, runs_of
+from ..arrays import Array, runs_of
 from ..corpus.counts import Counts
-from ..models.scored import Scored
 
 
-@dataclass(frozen=True, eq=False)
-class DeviceScored(Scored):
-    """The host gets the panel's scores too, for the loss and the fit of counts."""
-
-    sorted_there: Tensor  # each row of scores in rising order, on the device
-
-    @classmethod
-    def of(cls, word_rows: Tensor, context_rows: Tensor) -> "DeviceScored":
-        """Rows as in Parameters, so one product gives the full scores."""
-        scores = word_rows @ context_rows.T
-        return cls(scores.cpu().numpy(), scores.sort(1).values)
-
-    def above(self, pairs: Counts, levels: Array) -> Array:
-        lengths = np.diff(pairs.starts)
-        places = pairs.pair_words(), runs_of(np.zeros_like(lengths), lengths)
-        table = np.zeros((pairs.size, lengths.max(initial=1)), np.float32)  # one row of levels a word
-        table[places] = rounded_up(levels, np.float32)  # MPS has no float64
-        below = torch.searchsorted(self.sorted_there, torch.from_numpy(table).to(self.sorted_there.device))
-        return self.scores.shape[1] - below.cpu().numpy()[places].astype(np.int32)
+def ranks_on_device(scores: Tensor, pairs: Counts) -> Array:
+    """As Scored.ranks: `pairs` has one row for each row of `scores`, and ties count against a context."""
+    lengths = np.diff(pairs.starts)
+    words, slots, contexts = (
+        torch.from_numpy(each.astype(np.int64)).to(scores.device)
+        for each in (pairs.pair_words(), runs_of(np.zeros_like(lengths), lengths), pairs.contexts)
+    )
+    own = scores.new_zeros(pairs.size, int(lengths.max(initial=1)))  # one row of its pairs' scores a word
+    own[words, slots] = scores[words, contexts]
+    below = torch.searchsorted(scores.sort(1).values, own)[words, slots]
+    return scores.shape[1] - 1 - below.cpu().numpy().astype(np.int32)

@@ -15,6 +15,7 @@ from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from ..native.buckets import Buckets
+from .solver import Ranked
 
 _SCORES = 2.25e6  # so everything is exact up to 1,500 words
 _PAIRS = 25_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
@@ -54,17 +55,19 @@ class Monitor:
         }
 
     def measure(
-        self, vectors: Vectors, xis: dict[str, Array] | None = None, scored: Scored | None = None
+        self, vectors: Vectors, xis: dict[str, Array] | None = None, known: Ranked | None = None
     ) -> dict[str, float]:
-        """One record of the history. Each table of ξ in `xis` adds J̄ under that name. `scored` is the panel's
-        scores, if they are already known."""
+        """One record of the history. Each table of ξ in `xis` adds J̄ under that name. `known` is the panel's
+        scores and ranks, if a device has found them."""
         model = self.model
         if not model.has_contexts:
             return {}
-        if scored is None:
+        if known:
+            scored = Scored(known.scores)
+        else:
             scores = vectors.scores(self.panel.words, self._scores)
             scored = Scored.with_buckets(scores, self._buckets.fill(scores))
-        ranks = Ranks(scored.ranks(self.ranked), self.rank_weights)
+        ranks = Ranks(known.ranks if known else scored.ranks(self.ranked), self.rank_weights)
         record = {**ranks.summary(), **self.fit.measure(scored.scores)}
         if isinstance(model, GradientModel):
             with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence

@@ -48,11 +48,15 @@ class Parameters:
                 both[side] = (self.words, self.contexts)[side][:, :dim]
 
         in_threads(copy, min(2, threads))
+        return self.with_biases(both[0], both[1], self.words[:, dim].copy(), self.contexts[:, dim + 1].copy())
+
+    def with_biases(self, word: Array, context: Array, word_bias: Array, context_bias: Array) -> Vectors:
+        """A bias that is off is left out."""
         return Vectors(
-            both[0],
-            both[1],
-            self.words[:, dim].copy() if self.pace[WORD, dim] else None,
-            self.contexts[:, dim + 1].copy() if self.pace[CONTEXT, dim + 1] else None,
+            word,
+            context,
+            word_bias if self.pace[WORD, self.dim] else None,
+            context_bias if self.pace[CONTEXT, self.dim + 1] else None,
         )
 
 

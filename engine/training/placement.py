@@ -13,6 +13,7 @@ from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
+from .fused_step import SHARING
 
 SMALL = 500_000  # pairs; below this one thread is as fast as many
 # Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. CUDA's
@@ -80,7 +81,8 @@ def _batch(model: GradientModel, words: int, device: str) -> int:
         pairs, rivals = model.group or 1, min(model.rival_count(), words)
         floats = 2 * (pairs + rivals) * ((model.dim or 1) + 10) + 8 * pairs * rivals
         most = min(most, torch.cuda.mem_get_info()[0] // (4 * 4 * floats))
-    return max(1, min(most, max(64, words // 4)))
+    groups = min(most, max(64, words // 4))
+    return max(1, groups - groups % SHARING)
 
 
 def describe(model: Model) -> str:

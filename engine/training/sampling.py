@@ -45,7 +45,7 @@ class Rivals:
     sets: Array  # (sets, k) int32
     worth: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
 
-    def next_sets(self, count: int, random: np.random.Generator, sharing: int = 1) -> Array:
+    def next_sets(self, count: int, random: np.random.Generator, sharing: int) -> Array:
         """A set for each of `count` groups, of which `sharing` in a row get the same."""
         return (random.integers(len(self.sets)) + np.arange(count) // sharing) % len(self.sets)
 

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..corpus.counts import Counts
 from ..models.gradient import GradientModel
-from ..models.scored import Scored
 from ..models.vectors import Vectors
 from .parameters import Parameters
 
@@ -18,6 +18,11 @@ LARGEST = 1e3  # healthy vectors and biases stay below about 20
 
 class Diverged(Exception):
     """The numbers have left the range in which they mean anything."""
+
+
+class Ranked(NamedTuple):
+    scores: Array  # some words' scores for every context
+    ranks: Array  # of some of their pairs
 
 
 @dataclass(frozen=True)
@@ -58,8 +63,8 @@ class Solver(ABC):
     def random(self, epoch: Epoch) -> np.random.Generator:
         return np.random.default_rng([self.model.seed, 1, epoch.number])
 
-    def scored(self, words: Array) -> Scored | None:
-        """These words' scores for every context, from a solver that has a better place than the host to get them."""
+    def ranked(self, words: Array, pairs: Counts) -> Ranked | None:
+        """From a solver that has a better place than the host to get them. `pairs` has one row for each word."""
         return None
 
     def vectors(self) -> Vectors:

@@ -15,12 +15,24 @@ from .parameters import CONTEXT, DECAYS, WORD
 
 
 class Batch(NamedTuple):
+    """Groups share out the sets of rivals evenly and in order: with 8 groups and 2 sets, the first 4 get the first."""
+
     word: Tensor  # (groups,) int64
     context: Tensor  # (groups, pairs) int64
     target: Tensor  # (groups, pairs)
     live: Tensor  # (groups, pairs) bool: False pads a short group
-    rival: Tensor  # (groups, rivals) int64
-    worth: Tensor  # (groups, rivals)
+    rival: Tensor  # (sets, rivals) int64
+    worth: Tensor  # (sets, rivals)
+
+    def by_set(self, by_group: Tensor) -> Tensor:
+        """(groups, …) as (sets, groups a set, …)."""
+        return by_group.unflatten(0, (len(self.rival), len(by_group) // len(self.rival)))
+
+
+def losses(model: GradientModel, score: Tensor, rival_score: Tensor, batch: Batch) -> Tensor:
+    is_other = batch.by_set(batch.context)[..., None] != batch.rival[:, None, None, :]
+    worth = (batch.worth[:, None, None, :] * is_other).flatten(0, 1)
+    return model.loss(Group(score, batch.target, rival_score[:, None, :], worth))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,40 +44,52 @@ class TorchStep:
     scale: float
     max_slope: float
     decay: float
-    compiled: Callable[[Group], Tensor] | None = None  # the model's loss, by torch.compile
+    losses: Callable[[GradientModel, Tensor, Tensor, Batch], Tensor] = losses  # or the same, by torch.compile
 
     def slopes(self, score: Tensor, batch: Batch) -> Tensor:
         """The derivative of the batch's loss by each score. Rivals come first along a row, then pairs."""
-        k = batch.rival.shape[1]
-        with torch.enable_grad():
+        with torch.enable_grad(), torch.autograd.set_multithreading_enabled(False):
             score = score.detach().requires_grad_()
-            worth = batch.worth[:, None, :] * (batch.context[:, :, None] != batch.rival[:, None, :])
-            loss = (self.compiled or self.model.loss)(Group(score[:, k:], batch.target, score[:, None, :k], worth))
+            rivals, pairs = score.split([batch.rival.shape[1], batch.context.shape[1]], 1)
+            loss = self.losses(self.model, pairs, rivals, batch)
             (slope,) = torch.autograd.grad(loss, score, batch.live.to(loss.dtype))
         return slope
 
-    def __call__(self, batch: Batch, rate: float) -> None:
+    def __call__(self, batch: Batch, rate: float | Tensor) -> None:
         """Nothing is written until all is computed, so running out of memory leaves the parameters whole."""
-        rows = torch.cat([batch.rival, batch.context], 1)
         u = self.words.index_select(0, batch.word)
-        v = self.contexts.index_select(0, rows.flatten()).unflatten(0, rows.shape)
-        slope = self.slopes((u[:, None, :] @ v.mT)[:, 0], batch)
-        slope = (slope * self.scale).clamp(-self.max_slope, self.max_slope)
+        v, rivals = self._contexts(batch.context), self._contexts(batch.rival)
+        score = torch.cat([(batch.by_set(u) @ rivals.mT).flatten(0, 1), (u[:, None, :] @ v.mT)[:, 0]], 1)
+        slope = (self.slopes(score, batch) * self.scale).clamp(-self.max_slope, self.max_slope)
+        rival_slope, pair_slope = slope.split([rivals.shape[1], v.shape[1]], 1)
+        rival_slope = batch.by_set(rival_slope)
 
-        drawn = torch.cat([torch.zeros_like(batch.worth), batch.live.to(u.dtype)], 1)
-        word_rate = rate * self._damping(batch.word, drawn.sum(1))
-        context_rate = rate * self._damping(rows, torch.maximum(drawn, slope.abs().clamp(max=1)))
-        decay = self.decay * self.pace[DECAYS]
-        word_move = (slope[:, None, :] @ v)[:, 0] * self.pace[WORD] + drawn.sum(1, keepdim=True) * decay * u
-        word_move *= -word_rate[:, None]
-        context_move = v.mul_(decay).mul_((drawn * -context_rate)[..., None])
-        context_move.addcmul_((slope * -context_rate)[..., None], (u * self.pace[CONTEXT])[:, None, :])
+        drawn = batch.live.to(u.dtype)
+        sizes, decay = drawn.sum(1), self.decay * self.pace[DECAYS]
+        word_rates = -rate * self._damping((batch.word, sizes))
+        context_rates = -rate * self._damping(
+            (batch.context, drawn), (batch.rival, rival_slope.abs().clamp(max=1).sum(1))
+        )
+        pull = (pair_slope[:, None, :] @ v)[:, 0] + (rival_slope @ rivals).flatten(0, 1)
+        word_move = (pull * self.pace[WORD] + sizes[:, None] * decay * u) * word_rates[batch.word, None]
+        push, pair_rates = u * self.pace[CONTEXT], context_rates[batch.context]
+        pair_move = v.mul_(decay).mul_((drawn * pair_rates)[..., None])
+        pair_move.addcmul_((pair_slope * pair_rates)[..., None], push[:, None, :])
+        rival_move = (rival_slope * context_rates[batch.rival][:, None, :]).mT @ batch.by_set(push)
+
         self.words.index_add_(0, batch.word, word_move)
-        self.contexts.index_add_(0, rows.flatten(), context_move.flatten(0, 1))
+        self.contexts.index_add_(0, batch.context.flatten(), pair_move.flatten(0, 1))
+        self.contexts.index_add_(0, batch.rival.flatten(), rival_move.flatten(0, 1))
 
-    def _damping(self, rows: Tensor, drawn: Tensor) -> Tensor:
-        """A batch adds up steps that were all taken from the same old values, so a row that is hit more often than
-        in a group or two has its steps scaled down to match. Without that, frequent words overshoot."""
-        hits = drawn.new_zeros(len(self.words)).index_add_(0, rows.flatten(), drawn.flatten())
+    def _contexts(self, rows: Tensor) -> Tensor:
+        return self.contexts.index_select(0, rows.flatten()).view(*rows.shape, self.contexts.shape[1])
+
+    def _damping(self, *hit: tuple[Tensor, Tensor]) -> Tensor:
+        """For every row, given which were hit and how hard. A batch adds up steps that were all taken from the same
+        old values, so a row that is hit more often than in a group or two has its steps scaled down to match.
+        Without that, frequent words overshoot."""
+        hits = self.words.new_zeros(len(self.words))
+        for rows, weights in hit:
+            hits.index_add_(0, rows.flatten(), weights.flatten())
         most = (self.model.group or 1) * self.model.groups_at_once
-        return most / hits[rows].clamp(min=most)
+        return most / hits.clamp(min=most)

@@ -71,15 +71,15 @@ class Trainer:
         if (xi := self.solver.state.get("xi")) is not None and self._last_xi is not None:
             xis = {"bound": xi} if xi is self._last_xi else {"bound": xi, "bound_before": self._last_xi}
             self._last_xi = xi
-        scored = self.solver.scored(self.monitor.panel.words)
+        ranked = self.solver.ranked(self.monitor.panel.words, self.monitor.ranked)  # only this thread uses a device
 
         def measure() -> Record:
-            record = self.monitor.measure(vectors, xis, scored)
+            record = self.monitor.measure(vectors, xis, ranked)
             if not all(map(math.isfinite, record.values())):
                 raise Diverged
             return record
 
-        return measure if scored is None else measure().copy  # only the training thread waits on a device
+        return measure
 
 
 def make_solver(model: GradientModel, counts: Counts, weights: Array, start: Vectors | None = None) -> Solver:
