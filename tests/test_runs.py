@@ -7,6 +7,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -236,6 +237,16 @@ def test_kills_at_random_moments_lose_nothing(ice):
     for run in interrupted:
         assert run.status == "interrupted"
         assert same_bits(engine.resume(run, progress=False), finished)
+
+
+@pytest.mark.parametrize("device", ["cuda", "mps"])
+def test_a_run_from_a_gpu_goes_on_where_there_is_none(ice, monkeypatch, device):
+    monkeypatch.setattr("engine.training.placement.is_present", lambda asked: asked == "cpu")
+    monkeypatch.setattr("engine.training.placement.best_device", lambda: "cpu")
+    moved, native = brief(ice, "wordrank"), brief(ice, "wordrank")
+    moved.update(model=replace(moved.model, device=device, step="torch", batch=8192, compile=True, threads=8))
+    moved, native = (engine.resume(engine.open_run(run.folder), 2, progress=False) for run in (moved, native))
+    assert moved.epoch == 6 and moved.model == native.model and same_bits(moved, native)
 
 
 def test_ctrl_c_stops_the_run_and_says_how_to_go_on():

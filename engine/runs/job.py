@@ -18,7 +18,7 @@ from ..models.base import DirectModel
 from ..models.gradient import GradientModel
 from ..native import is_compiling
 from ..training.monitor import Monitor
-from ..training.placement import place
+from ..training.placement import moved_here, place
 from ..training.solver import Diverged, Epoch, falling_rates
 from ..training.trainer import Checkpoint, Trainer, divergence_advice, has_converged
 from .keeper import Keeper
@@ -180,7 +180,7 @@ class Job:
     def _train(self) -> str:
         self._take_turn()
         run, corpus = self.run, self.run.corpus
-        model = place(run.model, corpus, self._sharing)
+        model = place(moved_here(run.model), corpus, self._sharing)
         run.update(model=model)
         if isinstance(model, DirectModel):
             self._solve(model)

@@ -67,6 +67,13 @@ def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
     return replace(model, device=device, step=step, batch=batch, compile=compiled, threads=model.threads or most)
 
 
+def moved_here(model: Model) -> Model:
+    """A saved run's model. If its GPU is not on this machine, where and how it runs go back to auto."""
+    if not isinstance(model, GradientModel) or is_present(model.device or "cpu"):
+        return model
+    return replace(model, device=None, step=None, batch=None, compile=None, threads=None)
+
+
 def memory_needed(model: Model, corpus: Corpus) -> int:
     """Bytes, roughly. Beside the counts, the two matrices are held as parameters, parts, snapshots and views."""
     return corpus.memory + 10 * 4 * len(corpus.words) * ((model.dim or 100) + 8)
