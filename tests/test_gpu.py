@@ -90,6 +90,17 @@ class TestCuda:
             assert run.history[-1]["loss"] == pytest.approx(fit(ice, model).history[-1]["loss"], rel=0.02)
         assert "failed" not in caplog.text
 
+    def test_a_run_outlives_another_runs_graph(self, ice):
+        model = place(make_model("wordrank", device="cuda", **SHORT), ice)
+        kept, ended = (Trainer(ice, model).solver for _ in range(2))
+        for solver in (kept, ended):
+            list(solver.run(Epoch(1, 0.01, 0.005)))
+        assert kept._replay.stream != ended._replay.stream
+        del solver, ended
+        torch.cuda.empty_cache()
+        list(kept.run(Epoch(2, 0.005, 0)))
+        np.testing.assert_allclose(kept.vectors().word, fit(ice, model).vectors.word, atol=1e-3)
+
     @pytest.mark.filterwarnings("ignore:Synchronization debug mode")
     def test_an_epoch_never_drains_the_queue(self, ice, monkeypatch):
         monkeypatch.setattr("engine.training.sampled.ROUND", 20_000)

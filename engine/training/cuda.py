@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import cache
+from weakref import WeakSet
 
 import torch
 from torch import Tensor
@@ -22,7 +23,8 @@ class Replay:
         self._groups, self._rate = groups.clone(), torch.zeros((), device=groups.device)
         self._graph, usual = torch.cuda.CUDAGraph(), torch.cuda.current_stream()
         with preparing:
-            aside = _recording_stream()
+            self.stream = aside = _spare_stream()
+            _alive.add(self)
             aside.wait_stream(usual)
             with torch.cuda.stream(aside):
                 try:
@@ -38,10 +40,21 @@ class Replay:
         self._graph.replay()
 
 
+_alive: WeakSet[Replay] = WeakSet()
+
+
 @cache
-def _recording_stream() -> torch.cuda.Stream:
-    """Always the same, since cuBLAS keeps a workspace for every stream that it has met."""
-    return torch.cuda.Stream()
+def _streams() -> list[torch.cuda.Stream]:
+    """Few, since cuBLAS keeps a workspace for each stream that it has met, and torch hands out 32 in rotation."""
+    return [torch.cuda.Stream() for _ in range(16)]
+
+
+def _spare_stream() -> torch.cuda.Stream:
+    """Graphs recorded on one stream share its cuBLAS workspace, and torch frees that when any one of them goes."""
+    taken = {replay.stream for replay in _alive}
+    if spare := [stream for stream in _streams() if stream not in taken]:
+        return spare[0]
+    raise RuntimeError("too many runs hold a graph")
 
 
 class Backlog:
