@@ -122,7 +122,8 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
     suggested = {}
     for kind, (merit, fits) in kinds.items():
         fits[[corpus.find(i), corpus.find(j)]] = False
-        suggested[kind] = [corpus.words[k] for k in largest(np.where(fits, merit, -np.inf), each) if fits[k]]
+        fitting = np.flatnonzero(fits)
+        suggested[kind] = [corpus.words[k] for k in fitting[largest(merit[fitting], each)]]
     return suggested
 
 
@@ -131,11 +132,10 @@ def all_probes(
 ) -> tuple[list[str], Array, Array]:
     """The best-counted probes that occur with both words, with their P_ik and P_jk."""
     first, second = rows(corpus, i, j)
-    fewer = np.minimum(first.occurrences, second.occurrences)
+    shared = np.flatnonzero(np.minimum(first.occurrences, second.occurrences))
     merit = (first.occurrences + second.occurrences).astype(float)
     merit[[corpus.find(word) for word in keep]] = np.inf
-    chosen = largest(np.where(fewer > 0, merit, 0), most)
-    chosen = chosen[fewer[chosen] > 0]
+    chosen = shared[largest(merit[shared], most)]
     return [corpus.words[k] for k in chosen], first.shares[chosen], second.shares[chosen]
 
 

@@ -17,8 +17,9 @@ _DASHES = ("solid", "longdash", "dashdot", "longdashdot")
 
 
 def faded(colour: str, alpha: float) -> str:
-    """Use this for a cloud of points. With plotly's `opacity`, the browser gives each point a layer of its own."""
-    return f"rgba({', '.join(map(str, bytes.fromhex(colour[1:])))}, {alpha})"
+    """Use this for a cloud of points. With plotly's `opacity`, the browser gives each point a layer of its own.
+    plotly parses the colour again for every point, and hex fastest."""
+    return f"{colour}{round(255 * alpha):02x}"
 
 
 def literal(text: object) -> str:
@@ -82,14 +83,16 @@ def numbered_ticks(labels: Sequence[str]) -> dict[str, Any]:
 
 def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any) -> go.Figure:
     legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 14}}
-    usual = {
-        "margin": {"l": 10, "r": 14, "t": 12, "b": 10},
-        "font": {"size": 14},
-        "legend": legend,
-        "showlegend": len(traces) > 1,
-    }
+    has_legend = layout.pop("showlegend", len(traces) > 1)
+    margin = {"l": _room(y, 76), "r": 16, "t": 50 if has_legend else 12, "b": _room(x, 68)}
+    usual = {"margin": margin, "font": {"size": 14}, "legend": legend, "showlegend": has_legend}
     # Checking every property in Python took half of a redraw's time.
     return go.Figure(list(traces), {"xaxis": x, "yaxis": y, "height": height, **usual, **layout}, _validate=False)
+
+
+def _room(axis: dict[str, Any], with_ticks: int) -> int:
+    """Pixels of margin that an axis usually needs. plotly finds more for long labels, but by drawing all twice."""
+    return 10 if not axis else with_ticks if axis.get("showticklabels", True) else 36
 
 
 def diagonal(low: float, high: float, label: str) -> Trace:
