@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 import engine
 from engine.runs.desk import Desk
 from engine.runs.runner import runner
+from pages.charts.look import COLOURS
 from pages.shell.routes import PAGES
 
 from .browser import PATIENCE, Server, choose, go, new_page, press, settle, table, text, traces, type_in, visit
@@ -29,6 +30,13 @@ def server(home):
 
 def points(page, chart):
     return len(traces(page, chart)[0]["x"])
+
+
+def is_drawn_in_one_pass(page, chart):
+    """plotly draws everything again if it has to widen a margin."""
+    traces(page, chart)
+    fits = "({_fullLayout: l}) => [...'lrtb'].every(side => l._size[side] === l.margin[side])"
+    return page.locator(f".st-key-{chart} .js-plotly-plot").evaluate(fits)
 
 
 def until(page, condition):
@@ -62,6 +70,7 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     assert medians["WordRank"] < medians["By frequency"] and traces(page, "rank-cumulative")[1]["y"][
         -1
     ] == pytest.approx(1)
+    assert is_drawn_in_one_pass(page, "rank-cumulative")
     choose(page, "Pairs", "never seen")
     assert int(table(page, "ranks")[1][1].replace(",", "")) > 10 * medians["WordRank"]
     for view, chart in (("Bound", "bound-1"), ("Fit", "fit-1")):
@@ -80,6 +89,8 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     for chart in ("map-1", "map-2"):
         cloud, _, near, found, *_ = traces(page, chart)
         assert len(cloud["x"]) >= 500 and found["words"] == ["tax"] and "taxes" in near["words"]
+        assert is_drawn_in_one_pass(page, chart)
+        expect(page.locator(f".st-key-{chart} .point").first).to_have_css("fill-opacity", re.compile(r"^0\.45"))
     type_in(page, "Find a word", "taxx")
     assert "Close spellings: tax" in text(page)
 
@@ -135,6 +146,8 @@ def test_a_selection_crosses_between_maps_and_training_plays(server, page):
     until(page, lambda: traces(page, "film-1")[0]["x"] != last)
     visit(page, f"{server.url}/map?{runs}&projection=pca&dims=3")
     assert traces(page, "map-1")[0]["type"] == "scatter3d"
+    cloud = page.locator(".st-key-map-1 .js-plotly-plot").evaluate("chart => chart._fullData[0].marker")
+    assert cloud["color"] == COLOURS[0] and cloud["opacity"] < 1  # a faded colour would come out as another
 
 
 def test_each_lessons_control_changes_its_figure(server, page):

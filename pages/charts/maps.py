@@ -28,13 +28,17 @@ class Marks:
     scale: str = ""  # the colour bar's title; without one, the colours are clusters
 
 
-def _marker(pen: Pen, marks: Marks, size: int) -> dict[str, Any]:
-    if marks.colours is None:
-        return {"size": size, "color": faded(pen.colour, 0.45 if marks.found or marks.picked or marks.arrows else 0.7)}
-    if not marks.scale:
-        return {"size": size, "color": [faded(COLOURS[each % len(COLOURS)], 0.8) for each in marks.colours]}
-    bar = {"title": {"text": marks.scale, "side": "top"}, "orientation": "h", "thickness": 10, "y": 1.01, "len": 0.8}
-    return {"size": size, "color": marks.colours, "colorscale": list(map(list, RAMP.items())), "colorbar": bar}
+def _marker(pen: Pen, marks: Marks, is_3d: bool) -> dict[str, Any]:
+    size = 3 if is_3d else 7
+    if marks.scale:
+        title = {"text": marks.scale, "side": "top"}
+        bar = {"title": title, "orientation": "h", "thickness": 10, "y": 1.01, "len": 0.8}
+        return {"size": size, "color": marks.colours, "colorscale": list(map(list, RAMP.items())), "colorbar": bar}
+    alpha = 0.8 if marks.colours is not None else 0.45 if marks.found or marks.picked or marks.arrows else 0.7
+    # In 3D, plotly brightens a faded colour until blue is cyan and orange is yellow.
+    own, *palette = (colour if is_3d else faded(colour, alpha) for colour in (pen.colour, *COLOURS))
+    colours = own if marks.colours is None else [palette[each % len(palette)] for each in marks.colours]
+    return {"size": size, "color": colours, "opacity": alpha if is_3d else 1}
 
 
 def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[Sequence[float]]) -> go.Figure:
@@ -61,7 +65,7 @@ def map_chart(pen: Pen, laid: Map, marks: Marks, method: str, ranges: Sequence[S
     traces = [
         scatter(
             range(len(words) if marks.colours is None else len(marks.colours)),
-            marker=_marker(pen, marks, 3 if is_3d else 7),
+            marker=_marker(pen, marks, is_3d),
         )
     ]
     edge = {"width": 1, "color": GREY}
