@@ -45,9 +45,8 @@ def assert_same_steps(corpus, name, device, **settings):
 
 @on_each_gpu
 @pytest.mark.parametrize(("name", "settings"), OBJECTIVES, ids=str)
-def test_a_gpu_takes_the_cpus_steps(ice, device, name, settings, caplog):
+def test_a_gpu_takes_the_cpus_steps(ice, device, name, settings):
     assert_same_steps(ice, name, device, **settings)
-    assert "failed" not in caplog.text
 
 
 @on_each_gpu
@@ -79,8 +78,7 @@ def test_divergence_on_a_gpu_is_explained(ice, device):
 
 @only_with("cuda")
 class TestCuda:
-    def test_runs_at_once_end_as_they_do_alone(self, ice, caplog):
-        """Each records its graph while the others are launching, allocating and measuring."""
+    def test_runs_at_once_end_as_they_do_alone(self, ice):
         names = ["glove", "wordrank", "skipgram"]
         models = [make_model(name, device="cuda", preset="quick", seed=seed) for seed, name in enumerate(2 * names)]
         runs = runner.start(ice, models)
@@ -88,18 +86,6 @@ class TestCuda:
         for run, model in zip(runs, models, strict=True):
             assert run.status == "finished", run.message
             assert run.history[-1]["loss"] == pytest.approx(fit(ice, model).history[-1]["loss"], rel=0.02)
-        assert "failed" not in caplog.text
-
-    def test_a_run_outlives_another_runs_graph(self, ice):
-        model = place(make_model("wordrank", device="cuda", **SHORT), ice)
-        kept, ended = (Trainer(ice, model).solver for _ in range(2))
-        for solver in (kept, ended):
-            list(solver.run(Epoch(1, 0.01, 0.005)))
-        assert kept._replay.stream != ended._replay.stream
-        del solver, ended
-        torch.cuda.empty_cache()
-        list(kept.run(Epoch(2, 0.005, 0)))
-        np.testing.assert_allclose(kept.vectors().word, fit(ice, model).vectors.word, atol=1e-3)
 
     @pytest.mark.filterwarnings("ignore:Synchronization debug mode")
     def test_an_epoch_never_drains_the_queue(self, ice, monkeypatch):
@@ -118,17 +104,7 @@ class TestCuda:
         assert_same_steps(ice, "wordrank", "cuda", compile=True)
         assert "failed" not in caplog.text
 
-    def test_a_loss_that_cannot_be_recorded_still_trains_and_spoils_no_later_run(self, ice, monkeypatch, caplog):
-        with monkeypatch.context() as patch:
-            kind = type(make_model("glove"))
-            patch.setattr(kind, "loss", lambda _, g: (g.score - g.target) ** 2 + g.score.mean().item())
-            assert_same_steps(ice, "glove", "cuda")
-        assert "CUDA graph failed" in caplog.text
-        caplog.clear()
-        assert_same_steps(ice, "glove", "cuda")
-        assert "failed" not in caplog.text and torch.rand(1, device="cuda") < 1
-
-    def test_a_full_gpu_halves_the_batch_and_goes_on_or_says_why_not(self, ice, caplog):
+    def test_a_full_gpu_halves_the_batch_and_goes_on_or_says_why_not(self, ice):
         model = place(make_model("wordrank", device="cuda", batch=2**16, draws=2**22), ice)  # several GB a batch
         total = torch.cuda.mem_get_info()[1]
         try:
@@ -138,7 +114,7 @@ class TestCuda:
             trainer = Trainer(ice, model)
             before = trainer.measure(trainer.solver.vectors())["loss"]
             assert list(trainer.solver.run(Epoch(1, 0.05, 0)))[-1] == 1
-            assert 256 <= trainer.solver.batch < 2**15 and "failed" not in caplog.text
+            assert 256 <= trainer.solver.batch < 2**15
             assert trainer.measure(trainer.solver.vectors())["loss"] < before
             del trainer
             torch.cuda.empty_cache()

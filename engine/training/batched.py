@@ -15,7 +15,7 @@ from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
-from .cuda import Backlog, Replay, preparing
+from .cuda import Backlog
 from .device_ranks import ranks_on_device
 from .fused_step import SHARING
 from .sampled import SampledSolver
@@ -46,9 +46,7 @@ class BatchedSolver(SampledSolver):
             rows = self.put(p.words), self.put(p.contexts), self.put(p.pace)
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
         self._backlog = Backlog(_AHEAD) if self.device.type == "cuda" else None
-        self._is_prepared = False  # for full batches, by these two:
-        self._compiled: TorchStep | None = None
-        self._replay: Replay | None = None
+        self._full_step: TorchStep | None = None  # compiled, at the first full batch
 
     def put(self, array: Array) -> Tensor:
         """On the CPU this shares the array's memory."""
@@ -82,7 +80,7 @@ class BatchedSolver(SampledSolver):
                 _raise_unless_memory(error)
                 if self.batch == 1:
                     raise WordlabError(_MEMORY.format(self.device, "on a single group")) from None
-                self.batch, self._is_prepared, self._compiled, self._replay = self.batch // 2, False, None, None
+                self.batch //= 2
                 continue
             done += self.batch
             if self._backlog:
@@ -114,25 +112,24 @@ class BatchedSolver(SampledSolver):
         return Batch(word.contiguous(), self.contexts[pair].long(), self.targets[pair], live, *rivals)
 
     def _take(self, groups: Tensor, rate: float) -> None:
-        """What is compiled or recorded holds for one shape, so a round's last, short batch goes the plain way."""
-        if len(groups) < self.batch:
-            return self.step(self.draw(groups), rate)
-        if not self._is_prepared:
-            self._prepare(groups)
-        if self._replay:
-            return self._replay(groups, rate)
-        return (self._compiled or self.step)(self.draw(groups), rate)
+        """A round's last, short batch goes the plain way, since its shape would be compiled anew."""
+        batch = self.draw(groups)
+        if not self.model.compile or len(groups) < self.batch:
+            return self.step(batch, rate)
+        self._full_step = self._full_step or self._compiled(batch)
+        return self._full_step(batch, rate)
 
-    def _prepare(self, groups: Tensor) -> None:
-        if self.model.compile:
-            with preparing, _or_plainly("torch.compile"):  # it fails with no C++ compiler or Triton
-                compiled = replace(self.step, losses=torch.compile(losses))
-                compiled(self.draw(groups), 0.0)
-                self._compiled = compiled
-        if self.device.type == "cuda":
-            with _or_plainly("Recording a CUDA graph"):  # it fails if a model's loss reads a value back to the host
-                self._replay = Replay(lambda some, rate: (self._compiled or self.step)(self.draw(some), rate), groups)
-        self._is_prepared = True
+    def _compiled(self, batch: Batch) -> TorchStep:
+        """The eager step if compiling fails, as it does with no C++ compiler or Triton."""
+        try:
+            step = replace(self.step, losses=torch.compile(losses))
+            step(batch, 0.0)
+        except Exception as error:
+            if _is_memory(error):  # the cure is a smaller batch
+                raise
+            logging.getLogger(__name__).warning("torch.compile failed (%s), so the step is eager", type(error).__name__)
+            return self.step
+        return step
 
     def ranked(self, words: Array, pairs: Counts) -> Ranked | None:
         if self.device.type == "cpu":
@@ -161,17 +158,6 @@ class BatchedSolver(SampledSolver):
         except RuntimeError as error:
             _raise_unless_memory(error)
             raise WordlabError(_MEMORY.format(self.device, doing)) from None
-
-
-@contextmanager
-def _or_plainly(speed_up: str) -> Iterator[None]:
-    """Training goes on without a speed-up that fails, unless the cure is a smaller batch."""
-    try:
-        yield
-    except Exception as error:
-        if _is_memory(error):
-            raise
-        logging.getLogger(__name__).warning("%s failed (%s), so the step does without", speed_up, type(error).__name__)
 
 
 def _is_memory(error: Exception) -> bool:

@@ -48,14 +48,14 @@ class TorchStep:
 
     def slopes(self, score: Tensor, batch: Batch) -> Tensor:
         """The derivative of the batch's loss by each score. Rivals come first along a row, then pairs."""
-        with torch.enable_grad(), torch.autograd.set_multithreading_enabled(False):
+        with torch.enable_grad():
             score = score.detach().requires_grad_()
             rivals, pairs = score.split([batch.rival.shape[1], batch.context.shape[1]], 1)
             loss = self.losses(self.model, pairs, rivals, batch)
             (slope,) = torch.autograd.grad(loss, score, batch.live.to(loss.dtype))
         return slope
 
-    def __call__(self, batch: Batch, rate: float | Tensor) -> None:
+    def __call__(self, batch: Batch, rate: float) -> None:
         """Nothing is written until all is computed, so running out of memory leaves the parameters whole."""
         u = self.words.index_select(0, batch.word)
         v, rivals = self._contexts(batch.context), self._contexts(batch.rival)
