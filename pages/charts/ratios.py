@@ -18,7 +18,7 @@ _FULL = 1.3  # the log₁₀ of the ratio at which the colour is strongest
 def tint(ratio: float | None) -> str:
     """Green for i and purple for j, on a log scale. None is "only with i"."""
     level = 1.0 if ratio is None else max(-1.0, min(1.0, math.log10(max(ratio, 1e-9)) / _FULL))
-    return f"{_WITH_I if level > 0 else _WITH_J}{round(170 * abs(level)):02x}"
+    return faded(_WITH_I if level > 0 else _WITH_J, 2 / 3 * abs(level))
 
 
 def probe_scatter(i: str, j: str, words: Sequence[str], p_i: Array, p_j: Array, probes: Sequence[str]) -> go.Figure:
