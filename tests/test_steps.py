@@ -29,7 +29,7 @@ from engine.training.parameters import Parameters
 from engine.training.placement import place
 from engine.training.sampling import draw_rivals, set_marks
 from engine.training.solver import Epoch
-from engine.training.torch_step import Batch, TorchStep
+from engine.training.torch_step import Batch, TorchStep, losses
 from engine.training.trainer import Trainer, make_solver
 from engine.training.two_stage import triple_steps
 
@@ -268,6 +268,22 @@ def test_a_compiled_loss_is_used_and_a_failed_compilation_falls_back_to_eager(ic
         monkeypatch.setattr(torch, "compile", lambda loss, **_: compiled(loss))  # noqa: B023
         np.testing.assert_array_equal(fit(ice, make_model("wordrank", compile=True, **settings)).vectors.word, eager)
     assert len(calls) > 2
+
+
+def test_compiling_for_a_halved_batch_falls_back_to_eager_too(ice, monkeypatch):
+    faults = iter([None, torch.OutOfMemoryError, ZeroDivisionError])  # compiles, fills memory, cannot compile again
+
+    def compiled(*given):
+        if fault := next(faults):
+            raise fault
+        return losses(*given)
+
+    monkeypatch.setattr(torch, "compile", lambda _: compiled)
+    settings = {"step": "torch", "device": "cpu", "epochs": 1, "draws": 9000}
+    squeezed = fit(ice, make_model("glove", batch=32, compile=True, **settings))
+    np.testing.assert_array_equal(
+        squeezed.vectors.word, fit(ice, make_model("glove", batch=16, **settings)).vectors.word
+    )
 
 
 def test_scored_at_reads_each_pairs_own_score(tiny):

@@ -80,7 +80,7 @@ class BatchedSolver(SampledSolver):
                 _raise_unless_memory(error)
                 if self.batch == 1:
                     raise WordlabError(_MEMORY.format(self.device, "on a single group")) from None
-                self.batch //= 2
+                self.batch, self._full_step = self.batch // 2, None
                 continue
             done += self.batch
             if self._backlog:
