@@ -81,9 +81,9 @@ def slow_disk(monkeypatch):
     """Epoch 2's snapshot is not written until the event is set."""
     go_on, usual = threading.Event(), run_module.write_arrays
 
-    def write(path, arrays):
+    def write(path, arrays, **how):
         assert path.name != "vectors-00002.safetensors" or go_on.wait(60)
-        usual(path, arrays)
+        usual(path, arrays, **how)
 
     monkeypatch.setattr(run_module, "write_arrays", write)
     yield go_on
@@ -265,10 +265,10 @@ def test_ctrl_c_stops_the_run_and_says_how_to_go_on():
 def test_a_full_disk_fails_clearly_and_the_run_resumes(ice, monkeypatch, epoch):
     whole, usual = brief(ice), run_module.write_arrays
 
-    def write(path, arrays):
+    def write(path, arrays, **how):
         if path.name == f"vectors-{epoch:05d}.safetensors":
             raise OSError(errno.ENOSPC, "No space left on device")
-        usual(path, arrays)
+        usual(path, arrays, **how)
 
     with monkeypatch.context() as patched, pytest.raises(WordlabError, match="Free some space"):
         patched.setattr(run_module, "write_arrays", write)

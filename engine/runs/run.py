@@ -199,9 +199,9 @@ class Run:
 
     def write_snapshot(self, vectors: Vectors, state: dict[str, Array]) -> None:
         """The next epoch's arrays. They are no part of the run until `add_epoch`."""
-        write_arrays(self._path("vectors", self.epoch + 1), vectors.pack())
+        write_arrays(self._path("vectors", self.epoch + 1), vectors.pack(), uncached=True)
         if state:
-            write_arrays(self._path("state", self.epoch + 1), state)
+            write_arrays(self._path("state", self.epoch + 1), state, uncached=True)
 
     def add_epoch(self, record: dict[str, float]) -> None:
         """Arrays first, then run.json, then the clean-up: a crash at any point leaves a run that opens."""
