@@ -49,4 +49,5 @@ def thin(weights: Array, most: int) -> tuple[Array, Array]:
 
 def _at_even_gaps(chance: Array) -> Array:
     ends = np.cumsum(chance, dtype=np.float64)
-    return np.unique(np.searchsorted(ends, np.arange(int(ends[-1] + 0.5)) + 0.5))
+    hit = np.searchsorted(ends, np.arange(int(ends[-1] + 0.5)) + 0.5)
+    return hit[np.diff(hit, prepend=-1) > 0]  # already in order, and np.unique takes many times as long
