@@ -51,3 +51,4 @@ def _write(path: Path, pieces: Sequence[Array], size: int) -> None:
             if file.write(part[:padded].data) != padded:
                 raise OSError("a write fell short")
         file.truncate(size)
+        os.fsync(file.fileno())  # now, beside training, or the run would end by waiting for every file at once
