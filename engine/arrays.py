@@ -8,6 +8,12 @@ from numpy.typing import DTypeLike, NDArray
 Array: TypeAlias = NDArray[Any]
 
 
+def aligned_bytes(size: int, boundary: int) -> Array:
+    """Zeros that start at an address which is a multiple of `boundary`."""
+    spare = np.zeros(size + boundary, np.uint8)
+    return spare[-spare.ctypes.data % boundary :][:size]
+
+
 def weighted_quantile(values: Array, weights: Array, share: float) -> float:
     """The least whole number at or below which `share` of the weight lies."""
     below = np.cumsum(np.bincount(values, weights))

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, aligned_bytes
+from .native.lanes import padded
 
 LEAST = 2**21  # bytes; a smaller file costs little either way
 _BLOCK = 4096  # such a write's address, place and length must all be multiples of it
@@ -38,17 +39,16 @@ def write_uncached(path: Path, pieces: Sequence[Array]) -> bool:
 
 
 def _write(path: Path, pieces: Sequence[Array], size: int) -> None:
-    spare = np.empty(_PART + _BLOCK, np.uint8)
-    part = spare[-spare.ctypes.data % _BLOCK :][:_PART]
+    part = aligned_bytes(_PART, _BLOCK)
     placed = list(zip(pieces, np.cumsum([0, *map(len, pieces[:-1])]), strict=True))
     with open(path, "wb", 0, opener=lambda name, flags: os.open(name, flags | os.O_DIRECT, 0o666)) as file:
         for first in range(0, size, _PART):
             length = min(_PART, size - first)
             shares = [piece[max(0, first - at) : max(0, first + length - at)] for piece, at in placed]
             np.concatenate(shares, out=part[:length])
-            padded = -(-length // _BLOCK) * _BLOCK
-            part[length:padded] = 0
-            if file.write(part[:padded].data) != padded:
+            blocks = part[: padded(length, _BLOCK)]
+            blocks[length:] = 0
+            if file.write(blocks.data) != len(blocks):
                 raise OSError("a write fell short")
         file.truncate(size)
         os.fsync(file.fileno())  # now, beside training, or the run would end by waiting for every file at once

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, aligned_bytes
 from ..models.vectors import Vectors
 from ..native import in_threads
 from ..native.lanes import padded
@@ -62,6 +62,4 @@ class Parameters:
 
 def aligned(rows: int, width: int) -> Array:
     """Zeros that start on a cache line, so that no lane straddles two."""
-    spare = np.zeros(rows * width + 16, np.float32)
-    skip = -spare.ctypes.data % 64 // 4
-    return spare[skip : skip + rows * width].reshape(rows, width)
+    return aligned_bytes(4 * rows * width, 64).view(np.float32).reshape(rows, width)
