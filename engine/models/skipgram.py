@@ -8,6 +8,7 @@ word2vec walks the text and uses negative sampling or a tree; we draw pairs from
 on a small vocabulary and a sampled one on a large. Subsampling is applied as its expected effect on X.
 """
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..native import kernel
-from ..native.lanes import WIDTH, load, spread, store
+from ..native.lanes import WIDTH, exp2, load, spread, store
 from ..settings import setting
 from .gradient import Fused, Group, RivalModel
 from .scored import Scored
@@ -72,8 +73,9 @@ class SkipGram(RivalModel):
 @kernel
 def _slopes(score: Array, context: Array, worth: Array, k: int, n: int, _: Array, slope: Array, scratch: Array) -> None:
     term, share, top = scratch[0], scratch[1], score[:n].max()
-    for each in range(n):
-        term[each] = np.exp(max(score[each] - top, np.float32(-60))) * (worth[each] if each < k else np.float32(1))
+    for first in range(0, n, WIDTH):
+        grown = exp2(max(-60, min(0, load(score, first) - top)) / math.log(2))
+        store(term, first, grown * load(worth, first) if first < k else grown)
     for first in range(k, n, WIDTH):
         own, others = load(context, first), spread(0)
         for rival in range(k):

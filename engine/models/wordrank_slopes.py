@@ -10,10 +10,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..native import kernel
-from ..native.lanes import WIDTH, load, spread, store
+from ..native.lanes import WIDTH, exp2, load, log2, spread, store
 
 RHOS = ("log", "inverse-log", "power", "identity")
 _LN2 = np.float32(math.log(2))
+# Chebyshev's interpolant of −log₂(1 − q) / q from 0 to ½, its constant first. It is within 2 parts in a million.
+_LOG_FIT = (1.4426962, 0.721113, 0.4882252, 0.2768586, 0.7293252, -0.8754177, 1.3987451)
 
 
 @kernel(fastmath=True, inline="always")
@@ -21,13 +23,14 @@ def _bounds_to_pulls(values: Array, k: int, n: int, constants: Array) -> None:
     alpha, beta, rho, t = constants[0], constants[1], constants[2], constants[3]
     for first in range(k, n, WIDTH):
         xi = (load(values, first) + beta) / alpha
-        store(values, first, 1 / (_LN2 * alpha * (1 + xi)) if rho == 0 else xi)
-    for pair in range(k, n if rho else k):
-        x = values[pair]
-        if rho == 1:
-            values[pair] = _LN2 / (alpha * (np.float32(2) + x) * np.log(np.float32(2) + x) ** 2)
+        if rho == 0:
+            slope = 1 / (_LN2 * alpha * (1 + xi))
+        elif rho == 1:
+            log = log2(2 + xi)
+            slope = 1 / (_LN2 * alpha * (2 + xi) * log * log)
         else:
-            values[pair] = (x**-t if rho == 2 else np.float32(1)) / alpha
+            slope = (exp2(min(126, max(-126, -t * log2(xi)))) if rho == 2 else spread(1)) / alpha
+        store(values, first, slope)
 
 
 @kernel
@@ -67,20 +70,21 @@ def logistic_slopes(
 ) -> None:
     """With z = 2^(rival − score): ℓ = log₂(1 + z) and −ℓ′ = z / (1 + z). One exponential a context serves all."""
     pull, grown = scratch[0], scratch[1]
-    for each in range(n):
-        grown[each] = np.exp2(min(max(score[each] - score[0], np.float32(-60)), np.float32(60)))
+    c0, c1, c2, c3, c4, c5, c6 = _LOG_FIT
+    for first in range(0, n, WIDTH):
+        store(grown, first, exp2(min(60, max(-60, load(score, first) - score[0]))))
     for first in range(k, n, WIDTH):
         scores, own, mine = load(score, first), load(context, first), load(grown, first)
         bound, active = spread(0), spread(0)
         for rival in range(k):
             counted = worth[rival] * (own != context[rival])
-            # log₂(1 + z) = max(0, log₂ z) + log₂(1 + m), m = min(z, 1/z) ≤ 1, and log(1 + m) = 2 artanh(y).
-            low = min(mine, grown[rival])
-            y = low / (2 * max(mine, grown[rival]) + low)
-            square = y * y
-            artanh = y * (1 + square * (1 / 3 + square * (1 / 5 + square * (1 / 7 + square * (1 / 9 + square * 0.1)))))
-            bound += counted * (max(score[rival] - scores, 0) + artanh * (2 / _LN2))
-            active += counted * grown[rival] / (mine + grown[rival])
+            # log₂(1 + z) = max(0, log₂ z) − log₂(1 − q), where q is the lesser of −ℓ′ and 1 + ℓ′.
+            share = grown[rival] / (mine + grown[rival])
+            q = min(share, 1 - share)
+            square = q * q
+            fitted = c0 + q * c1 + square * (c2 + q * c3 + square * (c4 + q * c5 + square * c6))
+            bound += counted * (max(score[rival] - scores, 0) + q * fitted)
+            active += counted * share
         store(pull, first, bound)
         store(slope, first, active)
     _bounds_to_pulls(pull, k, n, constants)

@@ -6,6 +6,7 @@ alias checks and remainders than on the arithmetic. Lanes support + − * / and 
 bounds: every array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -136,6 +137,46 @@ def store_totals(_: Any, array: Any, index: Any, eight: Any) -> Any:
 
     fits = array.dtype == types.float32 and eight == types.UniTuple(_LANES, 8)
     return (types.void(array, index, eight), emit) if fits else None
+
+
+def _series(builder: Any, x: Any, coefficients: list[float]) -> Any:
+    """The polynomial in x, its constant first."""
+    value = _VECTOR([coefficients[-1]] * WIDTH)
+    for each in reversed(coefficients[:-1]):
+        value = builder.fadd(builder.fmul(value, x, flags=_FLAGS), _VECTOR([each] * WIDTH), flags=_FLAGS)
+    return value
+
+
+@intrinsic
+def exp2(_: Any, power: Any) -> Any:
+    """2^x to within 3 parts in 10⁷, for x from −126 to 126. The C library's takes one number at a time."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        # Adding 1.5 · 2²³ rounds x to a whole number and leaves that in the low bits, with the exponent's bias.
+        rounder = _VECTOR([1.5 * 2**23 + 127] * WIDTH)
+        rounded = builder.fadd(args[0], rounder, flags=_FLAGS)
+        rest = builder.fsub(args[0], builder.fsub(rounded, rounder, flags=_FLAGS), flags=_FLAGS)
+        whole = builder.bitcast(builder.shl(builder.bitcast(rounded, _BITS), _BITS([23] * WIDTH)), _VECTOR)
+        taylor = [math.log(2) ** n / math.factorial(n) for n in range(7)]
+        return builder.fmul(whole, _series(builder, rest, taylor), flags=_FLAGS)
+
+    return _LANES(_LANES), emit
+
+
+@intrinsic
+def log2(_: Any, number: Any) -> Any:
+    """log₂ x, for a positive x that is not subnormal."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        # x = 2^e · m with m from √½ to √2, and ln m = 2 artanh((m − 1) / (m + 1)).
+        bits, places, one = builder.bitcast(args[0], _BITS), _BITS([23] * WIDTH), _VECTOR([1.0] * WIDTH)
+        e = builder.ashr(builder.sub(bits, builder.bitcast(_VECTOR([math.sqrt(0.5)] * WIDTH), _BITS)), places)
+        m = builder.bitcast(builder.sub(bits, builder.shl(e, places)), _VECTOR)
+        y = builder.fdiv(builder.fsub(m, one, flags=_FLAGS), builder.fadd(m, one, flags=_FLAGS))
+        artanh = _series(builder, builder.fmul(y, y, flags=_FLAGS), [2 / math.log(2) / n for n in (1, 3, 5, 7)])
+        return builder.fadd(builder.sitofp(e, _VECTOR), builder.fmul(y, artanh, flags=_FLAGS), flags=_FLAGS)
+
+    return _LANES(_LANES), emit
 
 
 def _define(symbols: list[Any], emit: Callable[[Any, Any, Any], Any]) -> None:
