@@ -19,7 +19,7 @@ from .cuda import Backlog
 from .device_ranks import ranks_on_device
 from .fused_step import SHARING
 from .sampled import SampledSolver
-from .sampling import Marks, draw_rivals
+from .sampling import Marks, draw_rivals, laid_end_to_end
 from .solver import LARGEST, Diverged, Epoch, Ranked
 from .torch_step import Batch, TorchStep, losses
 
@@ -36,7 +36,7 @@ class BatchedSolver(SampledSolver):
         self.device, self.batch = torch.device(device or model.device or "cpu"), model.batch or 1
         self.rivals = draw_rivals(self.mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
         self.unit = _UNITS / self.mass.sum()
-        ends = np.cumsum(np.ceil(weights.astype(np.float64) * self.unit).astype(np.int64))
+        ends = laid_end_to_end(weights, self.unit, np.empty(len(weights), np.int64))
         self.row_edges = np.where(counts.starts > 0, ends[counts.starts - 1], 0)
         targets, p = model.targets(counts.values), self.parameters
         with self._needing_room("holding the counts"):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, runs_of
+from ..native import kernel
 from ..native.lanes import padded
 
 _RIVAL_PLACES = 2**20
@@ -28,6 +29,17 @@ def set_marks(mass: Array, draws: float, random: np.random.Generator) -> Marks:
     gap = mass.sum() / draws
     offsets = random.random(len(mass))
     return Marks(gap, offsets, np.ceil(mass / gap - offsets).astype(np.int64))
+
+
+@kernel
+def laid_end_to_end(weights: Array, unit: float, ends: Array) -> Array:
+    """Fills `ends` with the running total of weight · unit, each rounded up so that no pair is left without room.
+    The caller makes the array, since NumPy asks for huge pages and numba does not."""
+    total = np.int64(0)
+    for pair in range(len(weights)):
+        total += np.int64(np.ceil(np.float64(weights[pair]) * unit))
+        ends[pair] = total
+    return ends
 
 
 def shuffled_groups(piles: Array, group: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
