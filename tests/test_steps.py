@@ -209,6 +209,20 @@ def test_both_steps_draw_pairs_in_proportion_to_their_weight(ice):
     assert np.abs(by_fused - deserved).max() <= 1.001 and np.abs(by_torch - deserved).max() <= 1.001
 
 
+def test_each_drawn_pair_has_its_own_target_in_rounds_of_any_size(ice, monkeypatch):
+    monkeypatch.setattr("engine.training.fused._BLOCK", 700)
+    monkeypatch.setattr("engine.training.fused._LEAST_PART", 10)
+    model, counts = place(make_model("glove", device="cpu", threads=3), ice), ice.counts
+    solver = FusedSolver(model, counts, model.weights(counts), random_vectors(counts.size, True, True))
+    table, part_of = counts.matrix(counts.values).toarray(), (np.arange(counts.size) % 3).astype(np.uint8)
+    for draws in (1e-9, 5000, 20_000, 300):  # the first round is empty
+        drawn, targets, piles = solver.deal(set_marks(solver.mass, draws, np.random.default_rng(0)), part_of)
+        word, part = np.divmod(np.repeat(np.arange(piles.size), piles.ravel()), 3)
+        assert len(targets) == pytest.approx(draws, abs=counts.size)
+        assert (drawn.dtype, targets.dtype) == (np.int32, np.float32)
+        np.testing.assert_allclose(targets, np.log(table[word, 3 * drawn + part]), atol=1e-6)
+
+
 class OnlyOnDevice(TorchDispatchMode):
     """Meta tensors hold no values, so any read by the host raises. This adds: no CPU tensor may join in."""
 

@@ -130,7 +130,7 @@ class GradientModel(Model):
         """(groups, pairs): each pair's term of J, before its weight."""
 
     def targets(self, values: Array) -> Array | None:
-        """What the loss wants to know of each count, if anything."""
+        """What the loss wants to know of each count, if anything. It may be asked of any few counts, on any thread."""
         return None
 
     def exact_loss(self, scored: Scored, pairs: Counts) -> Array:

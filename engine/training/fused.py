@@ -23,6 +23,7 @@ from .sampling import Marks, draw_rivals, shuffled_groups
 
 _SLICE = 6e8  # multiply-adds a thread between two chances to pause: a twentieth of a second or so
 _LEAST_PART = 500  # words
+_BLOCK = 2**16  # counts turned into targets at once, so that NumPy's temporary arrays stay in the cache
 
 
 class FusedSolver(SampledSolver):
@@ -42,18 +43,16 @@ class FusedSolver(SampledSolver):
         self.worth = self.rivals.worth * np.float32(parts)
         self.worth_if_short = self.worth * (self.rivals.sets < len(block_mass) - 1)  # for a part without a last row
         self.part_rows = [aligned(len(block_mass), self.parameters.contexts.shape[1]) for _ in range(parts)]
+        self._room: tuple[Array, Array] = np.empty(0), np.empty(0)  # for a round's pairs; kept: fresh pages cost time
 
     def steps(self, marks: Marks, rates: tuple[float, float], random: np.random.Generator) -> Iterator[float]:
         parts, contexts = self.parts, self.parameters.contexts
         word = np.arange(self.counts.size)
         part_of = ((word + random.integers(parts, size=len(word))[word // parts]) % parts).astype(np.uint8)
         members = [np.flatnonzero(part_of == part) for part in range(parts)]
-        drawn, values, piles = self.deal(marks, part_of)
+        drawn, targets, piles = self.deal(marks, part_of)
         if self.opens_on_all_threads:
             yield 0.0
-        targets = self.model.targets(values)
-        targets = values if targets is None else targets.astype(np.float32, copy=False)
-        del values  # or this generator holds them, beside their targets, for the whole round
         begins = np.cumsum(piles).reshape(piles.shape) - piles
 
         def groups_of(thread: int, turn: int) -> Array:
@@ -97,12 +96,24 @@ class FusedSolver(SampledSolver):
         in_threads(put_back, parts)
 
     def deal(self, marks: Marks, part_of: Array) -> tuple[Array, Array, Array]:
-        """The drawn pairs' context rows and counts, by word, part and group; and the (words, parts) pile sizes."""
+        """The drawn pairs' context rows and targets, by word, part and group; and the (words, parts) pile sizes.
+        The next deal writes over the first two."""
         counts, firsts = self.counts, np.concatenate([[0], np.cumsum(marks.counts)])
-        drawn, piles = np.empty(firsts[-1], np.int32), np.zeros((counts.size, self.parts), np.int64)
-        values = np.empty(firsts[-1] if self.has_targets else 0, np.float32)
+        if len(self._room[0]) <= firsts[-1]:
+            size = firsts[-1] + counts.size  # rounds differ by at most a mark a word
+            self._room = np.empty(size, np.int32), np.empty(size if self.has_targets else 0, np.float32)
+        drawn, values = (each[: firsts[-1]] for each in self._room)
+        piles = np.zeros((counts.size, self.parts), np.int64)
         matrix, plan = (counts.starts, counts.contexts, counts.values, self.weights), (marks.gap, marks.offsets, firsts)
         in_threads(partial(_deal, matrix, plan, part_of, self.group, drawn, values, piles), self.parts)
+
+        def to_targets(thread: int) -> None:
+            for first in range(thread * _BLOCK, len(values), self.parts * _BLOCK):
+                block = values[first : first + _BLOCK]
+                block[:] = self.model.targets(block)
+
+        if self.has_targets:
+            in_threads(to_targets, self.parts)
         return drawn, values, piles
 
     def step(self, contexts: Array, groups: Array, drawn: Array, targets: Array, worth: Array, rates: Array) -> None:
