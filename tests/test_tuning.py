@@ -164,6 +164,18 @@ def postgres():
         run("pg_ctl", "stop", "-m", "immediate")
 
 
+@pytest.mark.filterwarnings("ignore:Heartbeat of storage")
+def test_a_trial_whose_worker_died_before_its_first_heartbeat_is_retried(tmp_path):
+    study = optuna.create_study(storage=Studies(f"sqlite:///{tmp_path / 'studies.db'}", 1).storage)
+    study.enqueue_trial({"seed": 7})
+    study.ask()
+    optuna.storages.fail_stale_trials(study)
+    assert [trial.state.name for trial in study.trials] == ["RUNNING"]  # its worker may be about to beat
+    wait_until(lambda: optuna.storages.fail_stale_trials(study) or len(study.trials) > 1, 15)
+    assert [trial.state.name for trial in study.trials] == ["FAIL", "WAITING"]
+    assert study.ask().suggest_int("seed", 0, 1000) == 7
+
+
 def test_two_workers_finish_one_study_though_one_is_killed(postgres, tmp_path, cli):
     command = [
         "sweep",

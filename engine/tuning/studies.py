@@ -9,7 +9,7 @@ from pathlib import Path
 
 import optuna
 from optuna.exceptions import DuplicatedStudyError, ExperimentalWarning, StorageInternalError
-from optuna.storages import RDBStorage, RetryHeartbeatStaleTrialCallback
+from optuna.storages import RetryHeartbeatStaleTrialCallback
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..corpus.catalogue import catalogue
@@ -23,6 +23,7 @@ from ..tensors import read_arrays, write_arrays
 from .addresses import without_passwords
 from .judge import Judge
 from .plan import Plan
+from .storage import Storage
 
 optuna.logging.set_verbosity(optuna.logging.CRITICAL)  # we report each trial ourselves, with passwords starred out
 warnings.filterwarnings("ignore", category=ExperimentalWarning)
@@ -46,7 +47,7 @@ class Studies:
             for patience in (0.5, 1.5, 0):  # workers that start together race to make the tables
                 try:
                     retry = RetryHeartbeatStaleTrialCallback(max_retry=3)
-                    self.storage = RDBStorage(
+                    self.storage = Storage(
                         url,
                         engine,
                         heartbeat_interval=heartbeat,
