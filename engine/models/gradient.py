@@ -115,7 +115,11 @@ class GradientModel(Model):
         when=("step", "torch"),
     )
     device: str | None = setting(
-        None, "Device", "auto takes a GPU if there is one.", choices=("cpu", "cuda", "mps"), rare=True
+        None,
+        "Device",
+        "auto takes a GPU if there is one, unless the corpus is small.",
+        choices=("cpu", "cuda", "mps"),
+        rare=True,
     )
     threads: int | None = setting(
         None, "Threads", "CPU threads; auto is one for a small corpus.", kind=int, low=1, high=256, rare=True

@@ -15,7 +15,7 @@ from ..models.gradient import GradientModel
 from ..native import cores
 from .fused_step import SHARING
 
-SMALL = 500_000  # pairs; below this one thread is as fast as many
+SMALL = 500_000  # pairs; below this one thread is as fast as many, and faster than a GPU
 # Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. CUDA's
 # figure is an unmeasured estimate of where a run is long enough to repay half a minute of compiling.
 _WORTH_COMPILING = {"cuda": 3e11}
@@ -55,7 +55,7 @@ def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
         raise WordlabError(f"The fused step runs on the CPU only. Choose step=torch for the {model.device} device.")
     if model.step == "fused" and model.fused() is None:
         raise WordlabError(f"{model.title} has no fused step. Choose step=torch, or leave it on auto.")
-    device = model.device or ("cpu" if model.step == "fused" or model.solver != "sampled" else best_device())
+    device = model.device or _device(model, corpus)
     step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
     # Two threads even on two shared cores, so that the longer of two runs has both once the other has ended.
     most = 1 if corpus.counts.pairs < SMALL else min(most_threads, cores(), max(2, cores() // sharing))
@@ -77,6 +77,13 @@ def moved_here(model: Model) -> Model:
 def memory_needed(model: Model, corpus: Corpus) -> int:
     """Bytes, roughly. Beside the counts, the two matrices are held as parameters, parts, snapshots and views."""
     return corpus.memory + 10 * 4 * len(corpus.words) * ((model.dim or 100) + 8)
+
+
+def _device(model: GradientModel, corpus: Corpus) -> str:
+    """A small corpus fills only small batches, so a GPU would spend its time waiting for the next."""
+    if model.step == "fused" or model.solver != "sampled":
+        return "cpu"
+    return "cpu" if model.step is None and model.fused() and corpus.counts.pairs < SMALL else best_device()
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:
