@@ -15,7 +15,7 @@ from ..models.gradient import GradientModel
 from ..native import cores
 from .fused_step import SHARING
 
-SMALL = 500_000  # pairs; below this one thread is as fast as many, and faster than a GPU
+SMALL = 500_000  # pairs; below this one thread is as fast as many, and auto prefers the CPU to a GPU
 # Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. An H200
 # saves 0.5 s in every 1e10, so this repays 15 s of compiling, about twice what was seen with a partly warm cache.
 _WORTH_COMPILING = {"cuda": 3e11}
