@@ -7,6 +7,8 @@ import tracemalloc
 import unicodedata
 import zipfile
 from contextlib import suppress
+from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -14,6 +16,7 @@ from hypothesis import strategies as st
 
 import engine
 from engine.corpus.catalogue import catalogue
+from engine.corpus.chunks import number_chunks
 from engine.corpus.decode import decode
 from engine.corpus.source import Source
 from engine.errors import WordlabError
@@ -229,3 +232,12 @@ def test_any_bytes_end_in_tokens_or_our_error(data, start, name, tokenizer):
     with suppress(WordlabError):
         found = read(start + data, name, tokenizer=tokenizer)
         assert found and all(word and word.split() == [word] for document in found for word in document)
+
+
+@given(st.lists(st.text("ab é語\t\r\x00\xa0", max_size=12), max_size=8), st.integers(1, 30))
+def test_chunks_are_numbered_as_a_dict_would_however_they_are_batched(documents, batch):
+    cut = [[chunk.decode() for chunk in document.encode().split()] for document in documents]
+    with patch("engine.corpus.chunks._BATCH", batch):
+        chunks, numbers, starts = number_chunks(documents)
+    assert chunks == list(dict.fromkeys(chunk for document in cut for chunk in document))
+    assert [[chunks[number] for number in numbers[first:last]] for first, last in pairwise(starts)] == cut

@@ -1,40 +1,54 @@
 """Cutting text at ASCII white space and numbering the distinct pieces, in compiled code.
 
 This is the only part of reading that visits every token. A Python dict does it six times slower, and holds the
-interpreter's lock meanwhile.
+interpreter's lock meanwhile. Batches are numbered apart, on several threads. Their lists of distinct chunks, end to
+end, are then numbered as one more text, which turns each batch's numbers into the whole text's.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..native import at_once, kernel
+from ..native import cores, in_background, kernel
 
 _BATCH = 1 << 22  # bytes
+_THREADS = 4  # at most: the caller cannot make batches for more
+_SPACE = 32
+_HASH, _LENGTH, _PLACE, _NUMBER = range(4)  # the columns of a hash table; an empty row has length 0
+
+
+class _Numbered(NamedTuple):
+    numbers: Array  # of each chunk, in order of first appearance
+    ends: Array  # how many chunks there are up to the end of each text
+    listing: bytes  # the distinct chunks, with a space after each
 
 
 def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
     """The distinct chunks; each chunk of the text as its place among those; and where each document starts."""
-    chunks: dict[bytes, int] = {}
-    stream, starts = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    batches = list(_numbered_batches(documents))
+    if not batches:
+        return [], np.zeros(0, np.int32), np.zeros(1, np.int64)
+    whole = _numbered([batch.listing for batch in batches])
+    firsts = np.cumsum([0, *(len(batch.numbers) for batch in batches)])
+    stream, starts = np.empty(firsts[-1], np.int32), [firsts[:1]]
+    for batch, first, renumbered in zip(batches, firsts, np.split(whole.numbers, whole.ends), strict=False):
+        np.take(renumbered, batch.numbers, out=stream[first : first + len(batch.numbers)], mode="clip")
+        starts.append(first + batch.ends)
+    return whole.listing.decode().split(" ")[:-1], stream, np.concatenate(starts)
 
-    def merge(data: bytes, local: Array, spans: Array, counts: Array) -> None:
-        known = [
-            chunks.setdefault(data[first:last], len(chunks)) for first, last in zip(*spans.T.tolist(), strict=True)
-        ]
-        stream.append(np.array(known, np.int32)[local])
-        starts.append(starts[-1][-1] + counts)
 
-    unmerged: list[Callable[[], None]] = []  # each batch is merged, in Python, while the kernel cuts the next
+def _numbered_batches(documents: Iterable[str]) -> Iterator[_Numbered]:
+    at_work: deque[Future[_Numbered]] = deque()
     for batch in _batches(documents):
-        data, ends = b"".join(batch), np.cumsum([len(document) for document in batch])
-        numbered = at_once(partial(_number, np.frombuffer(data, np.uint8), ends), *unmerged)[0]
-        unmerged = [partial(merge, data, *numbered)]
-    for last_merge in unmerged:
-        last_merge()
-    return [chunk.decode() for chunk in chunks], np.concatenate(stream), np.concatenate(starts)
+        if len(at_work) >= min(cores(), _THREADS):
+            yield at_work.popleft().result()
+        at_work.append(in_background(partial(_numbered, batch)))
+    yield from (each.result() for each in at_work)
 
 
 def _batches(documents: Iterable[str]) -> Iterator[list[bytes]]:
@@ -48,53 +62,66 @@ def _batches(documents: Iterable[str]) -> Iterator[list[bytes]]:
         yield batch
 
 
+def _numbered(texts: list[bytes]) -> _Numbered:
+    numbers, ends, listing = _number(np.frombuffer(b"".join(texts), np.uint8), np.cumsum([*map(len, texts)]))
+    return _Numbered(numbers.copy(), ends, listing.tobytes())  # copies, which let the spare room go
+
+
 @kernel
 def _number(data: Array, ends: Array) -> tuple[Array, Array, Array]:
-    """Each chunk's number within this batch, each number's span of bytes, and the chunks up to each of `ends`."""
-    most = (len(data) + len(ends)) // 2 + 1  # pages never written cost no memory
-    numbers, spans, hashes = np.empty(most, np.int32), np.empty((most, 2), np.int64), np.empty(most, np.int64)
-    table, counts = np.full(1 << 16, -1, np.int32), np.empty(len(ends), np.int64)
-    at = used = distinct = 0
-    for document, end in enumerate(ends):
+    """A _Numbered's fields, for the texts that stop at `ends`."""
+    room = len(data) + len(ends)  # pages never written cost no memory
+    numbers, listing = np.empty(room // 2, np.int32), np.empty(room, np.uint8)
+    table, counts = np.zeros((1 << 12, 4), np.int64), np.empty(len(ends), np.int64)
+    at = used = distinct = listed = 0
+    for text, end in enumerate(ends):
         while at < end:
             first, mixed = at, np.int64(0)
-            while at < end and not (data[at] == 32 or 9 <= data[at] <= 13):
-                mixed = (mixed ^ np.int64(data[at])) * 1099511628211  # FNV
+            while at < end and not (data[np.uint64(at)] == _SPACE or 9 <= data[np.uint64(at)] <= 13):
+                mixed = (mixed ^ np.int64(data[np.uint64(at)])) * 1099511628211  # FNV
                 at += 1
-            if at == first:
-                at += 1
+            length, at = at - first, min(at + 1, end)
+            if not length:
                 continue
             mixed ^= mixed >> 29
-            slot = mixed & (len(table) - 1)
-            while table[slot] >= 0 and not (
-                hashes[table[slot]] == mixed and _equal(data, spans, table[slot], first, at)
-            ):
-                slot = (slot + 1) & (len(table) - 1)
-            if table[slot] < 0:
-                table[slot], hashes[distinct], spans[distinct, 0], spans[distinct, 1] = distinct, mixed, first, at
-                distinct += 1
-            numbers[used] = table[slot]
+            mask = len(table) - 1
+            slot = mixed & mask
+            while table[slot, _LENGTH]:
+                is_alike = table[slot, _HASH] == mixed and table[slot, _LENGTH] == length
+                if is_alike and _equal(data, first, listing, table[slot, _PLACE], length):
+                    break
+                slot = (slot + 1) & mask
+            if not table[slot, _LENGTH]:
+                table[slot, _HASH], table[slot, _LENGTH] = mixed, length
+                table[slot, _PLACE], table[slot, _NUMBER] = listed, distinct
+                for byte in range(length):
+                    listing[listed + byte] = data[first + byte]
+                listing[listed + length] = _SPACE
+                distinct, listed = distinct + 1, listed + length + 1
+            numbers[used] = table[slot, _NUMBER]
             used += 1
             if 2 * distinct > len(table):
-                table = _grown(hashes[:distinct], 4 * len(table))
-        counts[document] = used
-    return numbers[:used], spans[:distinct], counts
+                table = _doubled(table)
+        counts[text] = used
+    return numbers[:used], counts, listing[:listed]
 
 
-@kernel(inline="always")
-def _equal(data: Array, spans: Array, known: int, first: int, last: int) -> bool:
-    start, same = spans[known, 0], spans[known, 1] - spans[known, 0] == last - first
-    for at in range(last - first if same else 0):
-        same &= data[start + at] == data[first + at]
+@kernel
+def _equal(left: Array, left_first: int, right: Array, right_first: int, length: int) -> bool:
+    same = True
+    for at in range(length):
+        same &= left[np.uint64(left_first + at)] == right[np.uint64(right_first + at)]
     return same
 
 
 @kernel
-def _grown(hashes: Array, size: int) -> Array:
-    table = np.full(size, -1, np.int32)
-    for number, mixed in enumerate(hashes):
-        slot = mixed & (size - 1)
-        while table[slot] >= 0:
-            slot = (slot + 1) & (size - 1)
-        table[slot] = number
+def _doubled(old: Array) -> Array:
+    table = np.zeros((2 * len(old), old.shape[1]), np.int64)
+    for row in range(len(old)):
+        if old[row, _LENGTH]:
+            slot = old[row, _HASH] & (len(table) - 1)
+            while table[slot, _LENGTH]:
+                slot = (slot + 1) & (len(table) - 1)
+            for column in range(old.shape[1]):
+                table[slot, column] = old[row, column]
     return table

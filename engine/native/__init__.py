@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from numba.core import event
@@ -18,6 +18,8 @@ from ..files import compiled_folder
 _LANES = hashlib.sha256(Path(__file__).with_name("lanes.py").read_bytes()).hexdigest()[:8]
 _CACHE = str(compiled_folder() / f"{__name__}-{_LANES}")
 _choosing_folder = threading.Lock()  # numba takes the folder from a global, and kernels are defined on any thread
+
+T = TypeVar("T")
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -81,14 +83,13 @@ def in_threads(work: Callable[[int], object], threads: int) -> None:
         raise failures[0]
 
 
-def in_background(work: Callable[[], None]) -> Future[None]:
+def in_background(work: Callable[[], T]) -> Future[T]:
     """Start `work` on a daemon thread."""
-    future: Future[None] = Future()
+    future: Future[T] = Future()
 
     def guarded() -> None:
         try:
-            work()
-            future.set_result(None)
+            future.set_result(work())
         except BaseException as failure:
             future.set_exception(failure)
 
