@@ -85,6 +85,22 @@ def test_no_objective_needs_its_own_learning_rate(sotu, objective):
     assert history[-1]["median"] <= 0.8 * history[0]["median"]
 
 
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("skipgram", {"subsample": 1e-4, "max_slope": 2}),
+        ("skipgram", {"rivals": 8}),
+        ("skipgram", {"group": 64, "step": "torch"}),
+        ("wordrank", {"max_slope": 0.5}),
+    ],
+    ids=str,
+)
+def test_slopes_that_often_meet_their_bound_do_not_run_away(sotu, name, settings):
+    few = sotu.with_options(max_vocab=2000)
+    fitted = fit(few, make_model(name, device="cpu", threads=1, dim=16, epochs=2, draws=3_000_000, **settings))
+    assert fitted.history[-1]["loss"] < fitted.history[0]["loss"]
+
+
 def test_threads_repeat_to_the_bit_and_keep_the_quality(sotu):
     one, two, again, three = (
         fit(sotu, make_model("glove", device="cpu", preset="quick", dim=16, threads=n)) for n in (1, 2, 2, 3)

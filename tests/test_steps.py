@@ -29,7 +29,7 @@ from engine.training.parameters import Parameters
 from engine.training.placement import place
 from engine.training.sampling import draw_rivals, set_marks
 from engine.training.solver import Epoch
-from engine.training.torch_step import Batch, TorchStep, losses
+from engine.training.torch_step import Batch, TorchStep, bounded, losses
 from engine.training.trainer import Trainer, make_solver
 from engine.training.two_stage import triple_steps
 
@@ -85,6 +85,13 @@ def test_the_fused_update_equals_the_torch_steps(ice, name, settings, guards):
     model = place(make_model(name, device="cpu", group=32, **settings, **guards), ice)
     for pairs in (16, 19):
         check_fused_update(ice, model, [range(1, 1 + pairs)], [range(20, 39)])
+
+
+def test_the_slope_bound_takes_the_same_share_from_pushes_and_pulls():
+    slopes = [[5, 1, -2, -2, -2], [2, 2, -3, -1, 0], [1, 0.5, -0.5, -0.5, -0.5], [0, 0, 0, 0, 0]]
+    wanted = [[2, 1, -1, -1, -1], [1.5, 1.5, -2, -1, 0], slopes[2], slopes[3]]
+    np.testing.assert_allclose(torch.cat(bounded(torch.tensor(slopes), 2, 2), 1), wanted, rtol=1e-6)
+    np.testing.assert_array_equal(bounded(torch.tensor(slopes), 0, 2)[1], np.clip(slopes, -2, 2))
 
 
 @pytest.mark.parametrize(("name", "settings"), [OBJECTIVES[0], OBJECTIVES[4], ("skipgram", {})], ids=str)

@@ -17,10 +17,11 @@ from numba import types
 from ..arrays import Array
 from ..memo import memo
 from ..native import kernel
-from ..native.lanes import WIDTH, load, prefetch, spread, store, store_totals
+from ..native.lanes import WIDTH, load, prefetch, spread, store, store_totals, total
 from .parameters import CONTEXT, DECAYS, WORD
 
 SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
+FLOOR = 1e-20  # added to a sum of slopes' sizes, so that a group with no slope has no 0 / 0
 
 
 @kernel(inline="always")
@@ -88,6 +89,32 @@ def _move_rivals(contexts: Array, rivals: Array, coming: Array, pushes: Array, m
         store(pulls, (3, t), p3)
 
 
+@kernel(inline="always")
+def _clip(slope: Array, first: int, end: int, scale: float, most: float, pushes: Array) -> Any:
+    """Gives the share of these slopes' total size that is left."""
+    before = after = spread(FLOOR / WIDTH)
+    for j in range(first, end, WIDTH):
+        free = load(slope, j) * scale
+        clipped = max(min(free, most), -most)
+        store(pushes, j, clipped)
+        before, after = before + max(free, 0 - free), after + max(clipped, 0 - clipped)
+    return total(after) / total(before)
+
+
+@kernel(inline="always")
+def _bound(slope: Array, k: int, n: int, scale: float, most: float, pushes: Array) -> None:
+    """Sets `pushes` as torch_step.bounded would."""
+    if not k:
+        _clip(slope, 0, n, scale, most, pushes)
+        return
+    store(slope, n, spread(0))
+    rivals, pairs = _clip(slope, 0, k, scale, most, pushes), _clip(slope, k, n, scale, most, pushes)
+    if rivals != pairs:
+        first, end, share = (k, n, rivals / pairs) if rivals < pairs else (0, k, pairs / rivals)
+        for j in range(first, end, WIDTH):
+            store(pushes, j, load(pushes, j) * share)
+
+
 def _steps(
     slopes: Any,
     constants: Array,
@@ -144,8 +171,7 @@ def _steps(
                 store(keep, t, 1 - load(pace, (DECAYS, t)) * (rate * decay))
             _score_pairs(u, contexts, rows, size, score, k)
             slopes(score, context, given, k, n, constants, slope, scratch)
-            for j in range(0, n, WIDTH):
-                store(pushes, (b, j), max(min(load(slope, j) * scale, max_slope), -max_slope))
+            _bound(slope, k, n, scale, max_slope, pushes[b])
 
             ahead, last = groups[following, 1], groups[following, 2] - 1
             for j in range(size):

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from ..models.gradient import GradientModel, Group
+from .fused_step import FLOOR
 from .parameters import CONTEXT, DECAYS, WORD
 
 
@@ -33,6 +34,22 @@ def losses(model: GradientModel, score: Tensor, rival_score: Tensor, batch: Batc
     is_other = batch.by_set(batch.context)[..., None] != batch.rival[:, None, None, :]
     worth = (batch.worth[:, None, None, :] * is_other).flatten(0, 1)
     return model.loss(Group(score, batch.target, rival_score[:, None, :], worth))
+
+
+def bounded(slope: Tensor, rivals: int, most: float) -> tuple[Tensor, Tensor]:
+    """The rivals' slopes and the pairs', with none above `most` in size.
+
+    One rival can answer for all of a group's pairs, so clipping takes more from the pushes than from the pulls. The
+    pull left over would raise every score without end. So both sides keep the same share of their total: the lesser.
+    """
+    clipped = slope.clamp(-most, most)
+    if rivals:
+        sizes = torch.stack([slope, clipped]).abs_()
+        before, after = torch.stack([sizes[..., :rivals].sum(2), sizes[..., rivals:].sum(2)], 2).add_(FLOOR)
+        kept = after / before
+        shares = kept.amin(1, keepdim=True) / kept
+        return clipped[:, :rivals] * shares[:, :1], clipped[:, rivals:] * shares[:, 1:]
+    return clipped[:, :0], clipped
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +77,7 @@ class TorchStep:
         u = self.words.index_select(0, batch.word)
         v, rivals = self._contexts(batch.context), self._contexts(batch.rival)
         score = torch.cat([(batch.by_set(u) @ rivals.mT).flatten(0, 1), (u[:, None, :] @ v.mT)[:, 0]], 1)
-        slope = (self.slopes(score, batch) * self.scale).clamp(-self.max_slope, self.max_slope)
-        rival_slope, pair_slope = slope.split([rivals.shape[1], v.shape[1]], 1)
+        rival_slope, pair_slope = bounded(self.slopes(score, batch) * self.scale, rivals.shape[1], self.max_slope)
         rival_slope = batch.by_set(rival_slope)
 
         drawn = batch.live.to(u.dtype)
