@@ -49,7 +49,6 @@ def test_compiled_slopes_are_the_losss_own(name, settings, spread):
     fused.slopes(score, context, worth, k, n, np.float32(fused.constants), slope, scratch)
 
     exact = torch.tensor(score[:n], dtype=torch.float64, requires_grad=True)
-    model.loss(
-        Group(score=exact[k:], target=None, rival=exact[None, :k], worth=torch.tensor(worth[:k]))
-    ).sum().backward()
+    rivals, own = torch.tensor(worth[:n]).double().split([k, n - k])
+    model.loss(Group(score=exact[k:], target=None, rival=exact[None, :k], worth=rivals, own_worth=own)).sum().backward()
     np.testing.assert_allclose(slope[:n], exact.grad, rtol=2e-5, atol=1e-12)

@@ -57,19 +57,21 @@ def check_fused_update(corpus, model, pairs, rivals, sides=("words", "contexts")
     (count, size), before = pairs.shape, p.contexts.copy()
     words, sets = np.arange(count) + 3, np.arange(count) // 4
     worth = random.uniform(0.5, 4, rivals.shape).astype(np.float32)
+    own_worth = solver.own_worth = random.uniform(1, 4, len(corpus.words)).astype(np.float32)
     values = random.uniform(0.2, 3, pairs.shape).astype(np.float32)
     targets = values if model.targets(values) is None else model.targets(values)
 
     rows = map(torch.from_numpy, (p.words, p.contexts, p.pace))
     used = sets[:: math.gcd(count, 4)]
-    batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[used], worth[used]
+    batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[used], worth[used], own_worth[pairs]
     TorchStep(model, *rows, solver.scale, solver.max_slope, solver.decay)(Batch(*map(torch.tensor, batch)), 0.1)
 
     padding = (0, 0), (0, padded(rivals.shape[1]) - rivals.shape[1])
     solver.rivals = replace(solver.rivals, sets=np.pad(rivals, padding).astype(np.int32))
     groups = np.stack([words, size * np.arange(count), np.full(count, size), sets], 1)
     drawn, rates = pairs.ravel().astype(np.int32), np.full(count, 0.1, np.float32)
-    solver.step(solver.parameters.contexts, groups, drawn, targets.ravel(), np.pad(worth, padding), rates)
+    given = targets.ravel()[: None if solver.has_targets else 0]
+    solver.step(solver.parameters.contexts, groups, drawn, given, np.pad(worth, padding), rates)
 
     moved = np.abs(p.contexts - before).max(1)
     assert all(moved[each].max() > 1e-3 for each in [*pairs, *rivals[sets]] if len(each))
@@ -195,6 +197,16 @@ def test_the_sampled_gradient_approaches_the_exact_one(name):
     exact = gradient(size)
     errors = [float((gradient(k) - exact).norm() / exact.norm()) for k in (8, 64, 512)]
     assert errors == sorted(errors, reverse=True) and errors[-1] < errors[0] / 4
+
+
+@pytest.mark.parametrize(("step", "threads"), [("fused", 1), ("fused", 2), ("torch", 1)])
+def test_few_rivals_come_near_the_full_softmaxs_loss(monkeypatch, step, threads):
+    """They miss a twentieth of its fall, and over a third if a pair's own worth is left out."""
+    monkeypatch.setattr("engine.training.fused._LEAST_PART", 10)
+    corpus = engine.load_corpus("analogies")
+    settings = {"device": "cpu", "step": step, "threads": threads, "epochs": 40, "draws": 15_000, "decay": 0}
+    few, every = (fit(corpus, make_model("skipgram", rivals=k, **settings)).history for k in (8, len(corpus.words)))
+    assert few[-1]["loss"] - every[-1]["loss"] < 0.1 * (few[0]["loss"] - every[-1]["loss"])
 
 
 def test_both_steps_draw_pairs_in_proportion_to_their_weight(ice):

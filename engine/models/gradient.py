@@ -32,6 +32,7 @@ class Group(NamedTuple):
     target: "Tensor"  # (groups, pairs): Model.targets at each pair
     rival: "Tensor"  # (groups, 1, rivals): the rivals' scores
     worth: "Tensor"  # (groups, pairs, rivals): how many contexts a rival stands for; 0 if it is the pair's own
+    own_worth: "Tensor | None" = None  # (groups, pairs): see `needs_own_worth`; None stands for 1
 
 
 class Fused(NamedTuple):
@@ -44,6 +45,7 @@ class Fused(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class GradientModel(Model):
     has_rivals: ClassVar[bool] = False
+    needs_own_worth: ClassVar[bool] = False  # what each pair's context would be worth as a rival, and at least 1
     groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
     usual_epochs: ClassVar[tuple[int, int, int]] = (4, 8, 24)  # for each preset
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is

@@ -6,6 +6,9 @@
 
 word2vec walks the text and uses negative sampling or a tree; we draw pairs from X, and take the full softmax
 on a small vocabulary and a sampled one on a large. Subsampling is applied as its expected effect on X.
+
+In the sampled softmax, a pair's own term is multiplied by its context's worth, just as a rival's is. Without that, a
+rare context is pulled up each time it is seen and too seldom pushed down, and the scores settle far from J's minimum.
 """
 
 import math
@@ -35,6 +38,7 @@ class SkipGram(RivalModel):
     title = "Skip-gram"
     about = "word2vec's objective is a weighted cross-entropy on the same counts. Normalising it is costly."
     formula = r"J=-\sum_{\Omega} X_{ij}\log Q_{ij},\qquad Q_i=\operatorname{softmax}(u_i\cdot V)"
+    needs_own_worth = True
 
     subsample: float = setting(
         0.0,
@@ -55,7 +59,8 @@ class SkipGram(RivalModel):
 
     def loss(self, group: Group) -> "Tensor":
         others = (group.rival + group.worth.clamp(min=1e-37).log()).logsumexp(-1)
-        return group.score.logaddexp(others) - group.score
+        own = group.score if group.own_worth is None else group.score + group.own_worth.log()
+        return own.logaddexp(others) - own
 
     def exact_loss(self, scored: Scored, pairs: Counts) -> Array:
         top = scored.scores.max(1)
@@ -75,7 +80,7 @@ def _slopes(score: Array, context: Array, worth: Array, k: int, n: int, _: Array
     term, share, top = scratch[0], scratch[1], score[:n].max()
     for first in range(0, n, WIDTH):
         grown = exp2(max(-60, min(0, load(score, first) - top)) / math.log(2))
-        store(term, first, grown * load(worth, first) if first < k else grown)
+        store(term, first, grown * load(worth, first))
     for first in range(k, n, WIDTH):
         own, others = load(context, first), spread(0)
         for rival in range(k):

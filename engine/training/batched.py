@@ -43,6 +43,7 @@ class BatchedSolver(SampledSolver):
             self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
             self.targets = self.put(counts.values if targets is None else targets.astype(np.float32, copy=False))
             self.rival_sets, self.worth = self.put(self.rivals.sets).long(), self.put(self.rivals.worth)
+            self.own_worth = self.put(np.maximum(self.rivals.by_context, 1)) if model.needs_own_worth else None
             rows = self.put(p.words), self.put(p.contexts), self.put(p.pace)
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
         self._backlog = Backlog(_AHEAD) if self.device.type == "cuda" else None
@@ -108,8 +109,9 @@ class BatchedSolver(SampledSolver):
         places = torch.minimum(first[:, None] + stride[:, None] * (slot * live), last[:, None])
         pair = torch.searchsorted(self.ends, places, right=True)
         rival_set = rival_set[:: math.gcd(len(groups), SHARING)]
-        rivals = self.rival_sets[rival_set], self.worth[rival_set]
-        return Batch(word.contiguous(), self.contexts[pair].long(), self.targets[pair], live, *rivals)
+        rivals, context = (self.rival_sets[rival_set], self.worth[rival_set]), self.contexts[pair].long()
+        own_worth = None if self.own_worth is None else self.own_worth[context]
+        return Batch(word.contiguous(), context, self.targets[pair], live, *rivals, own_worth)
 
     def _take(self, groups: Tensor, rate: float) -> None:
         """A round's last, short batch goes the plain way, since its shape would be compiled anew."""

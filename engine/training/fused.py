@@ -42,6 +42,7 @@ class FusedSolver(SampledSolver):
         self.rivals = draw_rivals(block_mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
         self.worth = self.rivals.worth * np.float32(parts)
         self.worth_if_short = self.worth * (self.rivals.sets < len(block_mass) - 1)  # for a part without a last row
+        self.own_worth = np.maximum(self.rivals.by_context * parts, 1)[: None if model.needs_own_worth else 0]
         self.part_rows = [aligned(len(block_mass), self.parameters.contexts.shape[1]) for _ in range(parts)]
         self._room: tuple[Array, Array] = np.empty(0), np.empty(0)  # for a round's pairs; kept: fresh pages cost time
 
@@ -119,7 +120,8 @@ class FusedSolver(SampledSolver):
     def step(self, contexts: Array, groups: Array, drawn: Array, targets: Array, worth: Array, rates: Array) -> None:
         rows = (self.parameters.words, contexts, self.parameters.pace)
         numbers = np.array([self.scale, self.max_slope, self.decay], np.float32)
-        self.kernel(self.slopes, self.constants, *rows, groups, drawn, targets, self.rivals.sets, worth, rates, numbers)
+        pairs, rivals = (groups, drawn, targets, self.own_worth), (self.rivals.sets, worth)
+        self.kernel(self.slopes, self.constants, *rows, *pairs, *rivals, rates, numbers)
 
 
 @kernel

@@ -4,9 +4,9 @@ Four groups in a row share one set of rivals. A rival's row is then fetched, rea
 and fetching rows is most of a step's cost. Each group's pairs move at once, and the rivals after the fourth.
 
 A model's compiled slopes are called as slopes(score, context, given, k, n, constants, slope, scratch). Places
-0 … k hold the rivals and k … n the pairs; `given` is a rival's worth or a pair's target. It must set
-slope[:n] to the derivative of the group's summed loss. k is a multiple of the lane width, the arrays have
-room for whole lanes past n, and `scratch` is two spare rows of that length.
+0 … k hold the rivals and k … n the pairs; `given` is a rival's worth, and a pair's target or else its own worth.
+It must set slope[:n] to the derivative of the group's summed loss. k is a multiple of the lane width, the arrays
+have room for whole lanes past n, and `scratch` is two spare rows of that length.
 """
 
 from typing import Any
@@ -124,6 +124,7 @@ def _steps(
     groups: Array,
     drawn: Array,
     targets: Array,
+    own_worth: Array,
     rivals: Array,
     worth: Array,
     rates: Array,
@@ -163,7 +164,7 @@ def _steps(
             for j in range(size):
                 pair, place = np.uint64(first + j), np.uint64(k + j)  # spares a test for a negative index
                 rows[j] = context[place] = drawn[pair]
-                given[place] = targets[pair] if len(targets) else 0
+                given[place] = targets[pair] if len(targets) else own_worth[drawn[pair]] if len(own_worth) else 0
             for t in range(0, width, WIDTH):
                 prefetch(words, (groups[later, 0], t))
                 store(u, t, load(us, (b, t)) if k else load(words, (word, t)))
@@ -195,7 +196,7 @@ def compiled_steps() -> Any:
     """Typed by hand, so that the slopes arrive as a function pointer and one cached kernel serves every model."""
     row, table, whole = types.float32[::1], types.float32[:, ::1], types.int64
     slopes = types.FunctionType(types.void(row, row, row, whole, whole, row, row, table))
-    pairs, rivals = (whole[:, ::1], types.int32[::1], row), (types.int32[:, ::1], table)
+    pairs, rivals = (whole[:, ::1], types.int32[::1], row, row), (types.int32[:, ::1], table)
     steps = kernel(_steps)
     steps.compile(types.void(slopes, row, table, table, table, *pairs, *rivals, row, row))
     steps.disable_compile()

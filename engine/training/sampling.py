@@ -56,6 +56,7 @@ class Rivals:
 
     sets: Array  # (sets, k) int32
     worth: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
+    by_context: Array  # (contexts,) float32: the same, for each context
 
     def next_sets(self, count: int, random: np.random.Generator, sharing: int) -> Array:
         """A set for each of `count` groups, of which `sharing` in a row get the same."""
@@ -67,15 +68,15 @@ def draw_rivals(mass: Array, k: int, random: np.random.Generator) -> Rivals:
     size = len(mass)
     if not k or k >= size:
         sets = np.arange(size if k else 0)[None]
-        worth = np.ones(sets.shape)
+        worth = np.ones(size, np.float32)
     else:
         count = max(_RIVAL_PLACES, 16 * size) // k
         chance = mass**0.75
         spare = count * k - size  # every context gets one place, so that the estimate leaves none out
         places = 1 + np.diff(np.round(np.cumsum(chance) / chance.sum() * spare), prepend=0).astype(np.int64)
         sets = random.permuted(np.repeat(np.arange(size), places).reshape(k, count), axis=1).T
-        worth = (count / places)[sets]
+        worth = (count / places).astype(np.float32)
     padding = ((0, 0), (0, padded(sets.shape[1]) - sets.shape[1]))
     return Rivals(
-        np.pad(sets, padding).astype(np.int32, order="C"), np.pad(worth, padding).astype(np.float32, order="C")
+        np.pad(sets, padding).astype(np.int32, order="C"), np.ascontiguousarray(np.pad(worth[sets], padding)), worth
     )

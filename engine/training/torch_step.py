@@ -24,6 +24,7 @@ class Batch(NamedTuple):
     live: Tensor  # (groups, pairs) bool: False pads a short group
     rival: Tensor  # (sets, rivals) int64
     worth: Tensor  # (sets, rivals)
+    own_worth: Tensor | None = None  # (groups, pairs)
 
     def by_set(self, by_group: Tensor) -> Tensor:
         """(groups, …) as (sets, groups a set, …)."""
@@ -33,7 +34,7 @@ class Batch(NamedTuple):
 def losses(model: GradientModel, score: Tensor, rival_score: Tensor, batch: Batch) -> Tensor:
     is_other = batch.by_set(batch.context)[..., None] != batch.rival[:, None, None, :]
     worth = (batch.worth[:, None, None, :] * is_other).flatten(0, 1)
-    return model.loss(Group(score, batch.target, rival_score[:, None, :], worth))
+    return model.loss(Group(score, batch.target, rival_score[:, None, :], worth, batch.own_worth))
 
 
 def bounded(slope: Tensor, rivals: int, most: float) -> tuple[Tensor, Tensor]:
