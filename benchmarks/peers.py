@@ -27,6 +27,7 @@ RIVALS = {
     "wordrank-standard": "gensim-tuned",
     "wordrank-thorough": "gensim-defaults",
     "glove-standard": "stanford-glove",
+    "skipgram-standard": "gensim-defaults",
     "counts": "stanford-counts",
 }
 Row = dict[str, float]

@@ -133,6 +133,7 @@ def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Out
             for preset in ("quick", "standard", "thorough")
         },
         "glove-standard": partial(ours, "glove", "standard", place),
+        "skipgram-standard": partial(ours, "skipgram", "standard", place),
         "gensim-defaults": partial(gensim, {}),
         "gensim-tuned": partial(gensim, {"window": 10, "epochs": 20, "sample": 1e-4}),
     }

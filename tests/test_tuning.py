@@ -135,6 +135,18 @@ def test_a_stored_study_is_joined_by_its_request_and_trains_as_it_did(ice, path,
     assert (model.draws, model.rivals, model.rate, model.start, model.bias_rate) == wanted
 
 
+@pytest.mark.parametrize(
+    ("path", "wanted"), [("format-2/skipgram-plan", (0.04, 0.003, 8)), ("format-3/plan", (0.06, 0.016, 3))]
+)
+def test_a_stored_skipgram_study_keeps_its_formats_rules(ice, monkeypatch, path, wanted):
+    monkeypatch.setattr("engine.models.skipgram.FULL_SOFTMAX", 10)
+    plan = Plan.from_saved(json.loads((DATA / f"{path}.json").read_text()))
+    assert plan.name == Plan.make(ice, "skipgram", {}, {}, "rank").name
+    model = plan.apply(ice, {})[1].resolved(ice)
+    assert (model.rate, model.decay, model.max_slope) == wanted
+    assert plan.apply(ice, {"rate": 0.01})[1].rate == 0.01
+
+
 @pytest.fixture
 def postgres():
     initdb = shutil.which("initdb") or next(Path("/usr/lib/postgresql").glob("*/bin/initdb"), None)

@@ -71,8 +71,11 @@ class SkipGram(RivalModel):
         return Fused(_slopes)
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
-        rivals = len(corpus.words) if len(corpus.words) <= FULL_SOFTMAX else 64
-        return {**self.schedule(corpus, 2, 10, 30), "rate": 0.04, "decay": 0.003, "group": 16, "rivals": rivals}
+        usual = {**self.schedule(corpus, 2, 10, 30), "group": 16}
+        if len(corpus.words) <= FULL_SOFTMAX:
+            return {**usual, "rate": 0.04, "decay": 0.003, "rivals": len(corpus.words)}
+        # Rare words are seldom drawn, so they need a high rate. Only a tight bound keeps that stable for the rest.
+        return {**usual, "rate": 0.06, "decay": 0.016, "max_slope": 3.0, "rivals": 64}
 
 
 @kernel

@@ -13,12 +13,13 @@ from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..models.base import Model
 from ..models.gradient import two_figures
+from ..models.skipgram import SkipGram
 from ..models.wordrank import WordRank
 from ..runs.manifest import FIXED_IN_FORMAT_1
 from ..settings import Spec
 from .judge import GOALS
 
-FORMAT = 2
+FORMAT = 3
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
 
@@ -140,7 +141,8 @@ class Plan:
         rest = {name: value for name, value in tried.items() if name not in options}
         corpus = corpus.with_options(**options) if options else corpus
         model = make_model(self.model, **{**self.settings, **rest})
-        return corpus, _as_in_format_1(corpus, model) if self.format == 1 else model
+        then = _earlier_rules(self.format, corpus, model)
+        return corpus, replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
 
     def saved(self) -> dict[str, Any]:
         return asdict(self)
@@ -156,13 +158,14 @@ class Plan:
         return cls(**saved)
 
 
-def _as_in_format_1(corpus: Corpus, model: Model) -> Model:
-    """A study's new trials must train as its old ones did, and WordRank's quick preset has other rules there."""
-    if not isinstance(model, WordRank) or (model.preset, model.solver) != ("quick", "sampled"):
-        return model
-    then: dict[str, Any] = {
-        **FIXED_IN_FORMAT_1[model.name],
-        "draws": model.schedule(corpus, 6)["draws"],
-        "rivals": model.tuned(corpus)["rivals"] - 32,
-    }
-    return replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
+def _earlier_rules(format: int, corpus: Corpus, model: Model) -> dict[str, Any]:
+    """What auto meant in that format, where it differs now. A study's new trials must train as its old ones did."""
+    if format < 3 and isinstance(model, SkipGram):
+        return {"rate": 0.04, "decay": 0.003, "max_slope": 8.0}
+    if format < 2 and isinstance(model, WordRank) and (model.preset, model.solver) == ("quick", "sampled"):
+        return {
+            **FIXED_IN_FORMAT_1[model.name],
+            "draws": model.schedule(corpus, 6)["draws"],
+            "rivals": model.tuned(corpus)["rivals"] - 32,
+        }
+    return {}
