@@ -101,6 +101,11 @@ def test_slopes_that_often_meet_their_bound_do_not_run_away(sotu, name, settings
     assert fitted.history[-1]["loss"] < fitted.history[0]["loss"]
 
 
+def test_heavy_subsampling_needs_no_learning_rate_of_its_own(sotu):
+    history = fit(sotu, make_model("skipgram", device="cpu", threads=1, subsample=1e-5)).history
+    assert history[-1]["loss"] < 0.9 * history[0]["loss"]  # at the rate for no subsampling, 0.99
+
+
 def test_threads_repeat_to_the_bit_and_keep_the_quality(sotu):
     one, two, again, three = (
         fit(sotu, make_model("glove", device="cpu", preset="quick", dim=16, threads=n)) for n in (1, 2, 2, 3)

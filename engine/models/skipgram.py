@@ -23,7 +23,7 @@ from ..corpus.counts import Counts
 from ..native import kernel
 from ..native.lanes import WIDTH, exp2, load, spread, store
 from ..settings import setting
-from .gradient import Fused, Group, RivalModel
+from .gradient import Fused, Group, RivalModel, two_figures
 from .scored import Scored
 
 if TYPE_CHECKING:
@@ -75,7 +75,9 @@ class SkipGram(RivalModel):
         if len(corpus.words) <= FULL_SOFTMAX:
             return {**usual, "rate": 0.04, "decay": 0.003, "rivals": len(corpus.words)}
         # Rare words are seldom drawn, so they need a high rate. Only a tight bound keeps that stable for the rest.
-        return {**usual, "rate": 0.06, "decay": 0.016, "max_slope": 3.0, "rivals": 64}
+        # Subsampling hands them more of the draws, and the rate must then fall, or its noise outweighs what is learned.
+        rate = 0.06 * np.clip((self.subsample or 1) / 0.01, 1e-4, 1) ** 0.2
+        return {**usual, "rate": two_figures(rate), "decay": 0.016, "max_slope": two_figures(0.18 / rate), "rivals": 64}
 
 
 @kernel
