@@ -20,6 +20,19 @@ def _spans_decades(values: Sequence[float], ratio: float = 20) -> bool:
     return bool(values) and 0 < ratio * min(values) < max(values)
 
 
+def _rank_scale(curves: Sequence[Sequence[float]], measure: str) -> tuple[bool, dict[str, Any]]:
+    """Whether it is logarithmic, and any range. A model with no biases starts at chance, and that one point may
+    leave the chart, or it would flatten every curve."""
+    values = [y for ys in curves for y in ys]
+    if measure != "median" or not values:
+        return False, {}
+    worst = max(y for ys in curves for y in ys[1:] or ys)
+    near = [y for y in values if y <= 3 * worst]
+    if _spans_decades(near) or len(near) == len(values):
+        return _spans_decades(near), {}
+    return False, {"range": [0.9 * min(near), 1.1 * max(near) + 1]}
+
+
 def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -> go.Figure:
     """For the two-stage solver, J̄ rises above J during stage 1 and drops back to it at each stage 2."""
     epochs, losses = _series(history, "epoch", "loss")
@@ -58,9 +71,9 @@ def measure_chart(
         name: found[measure] for name, found in (baselines or {}).items() if name in BASELINES and measure in found
     }
     traces += [BASELINES[name].line([0, end], [level, level]) for name, level in levels.items()]
-    wide = measure == "median" and _spans_decades([*levels.values(), *(y for _, _, ys in series for y in ys)])
+    wide, span = _rank_scale([ys for _, _, ys in series] + [[level] for level in levels.values()], measure)
     empty = {} if traces else {"showticklabels": False, "range": [0, 1]}
-    return chart(traces, axis(_X[x], **empty), axis(title, wide, **empty), height, showlegend=True)
+    return chart(traces, axis(_X[x], **empty), axis(title, wide, **span, **empty), height, showlegend=True)
 
 
 def score_chart(curves: Sequence[tuple[Pen, Sequence[float], Sequence[float]]], title: str) -> go.Figure:
