@@ -43,7 +43,7 @@ class BatchedSolver(SampledSolver):
             self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
             self.targets = self.put(counts.values if targets is None else targets.astype(np.float32, copy=False))
             self.rival_sets, self.worth = self.put(self.rivals.sets).long(), self.put(self.rivals.worth)
-            self.own_worth = self.put(np.maximum(self.rivals.by_context, 1)) if model.needs_own_worth else None
+            self.own_worth = self.put(self.rivals.own_worth()) if model.needs_own_worth else None
             rows = self.put(p.words), self.put(p.contexts), self.put(p.pace)
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
         self._backlog = Backlog(_AHEAD) if self.device.type == "cuda" else None

@@ -42,7 +42,7 @@ class FusedSolver(SampledSolver):
         self.rivals = draw_rivals(block_mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
         self.worth = self.rivals.worth * np.float32(parts)
         self.worth_if_short = self.worth * (self.rivals.sets < len(block_mass) - 1)  # for a part without a last row
-        self.own_worth = np.maximum(self.rivals.by_context * parts, 1)[: None if model.needs_own_worth else 0]
+        self.own_worth = self.rivals.own_worth(parts) if model.needs_own_worth else np.empty(0, np.float32)
         self.part_rows = [aligned(len(block_mass), self.parameters.contexts.shape[1]) for _ in range(parts)]
         self._room: tuple[Array, Array] = np.empty(0), np.empty(0)  # for a round's pairs; kept: fresh pages cost time
 

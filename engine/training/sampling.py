@@ -58,6 +58,10 @@ class Rivals:
     worth: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
     by_context: Array  # (contexts,) float32: the same, for each context
 
+    def own_worth(self, parts: int = 1) -> Array:
+        """Each context's worth as a pair's own, when its rivals come from one of `parts` parts of the vocabulary."""
+        return np.maximum(self.by_context * parts, 1)
+
     def next_sets(self, count: int, random: np.random.Generator, sharing: int) -> Array:
         """A set for each of `count` groups, of which `sharing` in a row get the same."""
         return (random.integers(len(self.sets)) + np.arange(count) // sharing) % len(self.sets)

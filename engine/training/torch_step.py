@@ -44,13 +44,13 @@ def bounded(slope: Tensor, rivals: int, most: float) -> tuple[Tensor, Tensor]:
     pull left over would raise every score without end. So both sides keep the same share of their total: the lesser.
     """
     clipped = slope.clamp(-most, most)
-    if rivals:
-        sizes = torch.stack([slope, clipped]).abs_()
-        before, after = torch.stack([sizes[..., :rivals].sum(2), sizes[..., rivals:].sum(2)], 2).add_(FLOOR)
-        kept = after / before
-        shares = kept.amin(1, keepdim=True) / kept
-        return clipped[:, :rivals] * shares[:, :1], clipped[:, rivals:] * shares[:, 1:]
-    return clipped[:, :0], clipped
+    if not rivals:
+        return clipped[:, :0], clipped
+    sizes = torch.stack([slope, clipped]).abs_()
+    before, after = torch.stack([sizes[..., :rivals].sum(2), sizes[..., rivals:].sum(2)], 2).add_(FLOOR)
+    kept = after / before
+    shares = kept.amin(1, keepdim=True) / kept
+    return clipped[:, :rivals] * shares[:, :1], clipped[:, rivals:] * shares[:, 1:]
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,8 +28,10 @@ def _rank_scale(curves: Sequence[Sequence[float]], measure: str) -> tuple[bool, 
         return False, {}
     worst = max(y for ys in curves for y in ys[1:] or ys)
     near = [y for y in values if y <= 3 * worst]
-    if _spans_decades(near) or len(near) == len(values):
-        return _spans_decades(near), {}
+    if _spans_decades(near):
+        return True, {}
+    if len(near) == len(values):
+        return False, {}
     return False, {"range": [0.9 * min(near), 1.1 * max(near) + 1]}
 
 
