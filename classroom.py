@@ -3,7 +3,10 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from engine.classroom.desk import Classroom
+from engine.service.classroom.room import Classroom
+from engine.service.runtime import runtime
 from pages.shell.gate import Gate
 
-app = st.App("app.py", middleware=[Middleware(Gate, roll=Classroom.open().roll)])
+classroom = Classroom.from_environment()
+runtime.serve_class(classroom)
+app = st.App("app.py", middleware=[Middleware(Gate, login=classroom.login)])

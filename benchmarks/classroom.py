@@ -19,7 +19,7 @@ from urllib.parse import urlencode
 import numpy as np
 import psutil
 
-from engine.runs.runner import runner
+from engine.service.runtime import runtime
 from tests.browser import Server
 
 from .measure import print_table
@@ -54,7 +54,7 @@ def explore(student: Student, words: list[str], seed: int, go_on: Callable[[], b
 
 
 def unfinished() -> bool:
-    return any(run.status == "training" for run in runner.runs()[0])
+    return any(run.status == "training" for run in runtime.runs()[0])
 
 
 def megabytes(server: psutil.Process) -> float:
@@ -79,7 +79,7 @@ def main() -> None:
         list(pool.map(lambda student: student.press("Train them"), students))
         while unfinished():
             time.sleep(1)
-        shared, words = len(runner.runs()[0]), runner.runs()[0][0].words[100:3000]
+        shared, words = len(runtime.runs()[0]), runtime.runs()[0][0].words[100:3000]
         until = time.monotonic() + 30
         alone = explore(students[-1], words, size, lambda: time.monotonic() < until, 0.05)
 
@@ -92,7 +92,7 @@ def main() -> None:
             time.sleep(0.5)
         busy[0], seconds = False, time.monotonic() - began
         together = [each for done in work for each in done.result()]
-        finished = sum(run.status == "finished" for run in runner.runs()[0])
+        finished = sum(run.status == "finished" for run in runtime.runs()[0])
         errors = server.log.read_text().split("Traceback")[1:] + [error for each in students for error in each.errors]
         for student in students:
             student.close()

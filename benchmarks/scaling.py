@@ -16,11 +16,11 @@ import json, os, sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from engine import load_corpus
 from engine.models import make_model
-from engine.runs.runner import runner
+from engine.service.runtime import runner
 corpus = load_corpus(sys.argv[1])
 runs = runner.start(corpus, [make_model(name, dim=100, device="cpu") for name in ("glove", "wordrank")])
 assert all(runner.wait(run) and run.status == "finished" for run in runs)
-print(json.dumps([len(corpus.tokens.ids), corpus.counts.pairs]))
+print(json.dumps([len(corpus.tokens.ids), corpus.counts.n_pairs]))
 """
 
 

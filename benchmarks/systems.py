@@ -13,8 +13,8 @@ from scipy.sparse import csr_array
 
 from engine.api import load_corpus
 from engine.measures.scores import Embedding
-from engine.runs.run import Run
-from engine.runs.vector_files import read_vectors
+from engine.storage.run import Run
+from engine.storage.vector_files import read_vectors
 
 from .measure import WORDLAB, Cost, timed
 

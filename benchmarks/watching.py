@@ -17,22 +17,22 @@ from statistics import quantiles
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the wordlab command does
 
+
 from engine.corpus.corpus import Corpus, load_corpus
 from engine.models import make_model
 from engine.models.base import Model
-from engine.models.gradient import PRESETS, GradientModel
-from engine.runs.runner import runner
-from engine.training.solver import Epoch, falling_rates
-from engine.training.trainer import make_solver
+from engine.models.gradient import PRESETS
+from engine.service.runtime import runtime
+from engine.training.loop import fit
 
 from .measure import print_table
 
 
 def watched(corpus: Corpus, model: Model) -> tuple[float, Model]:
     """Seconds until a run has finished, and its model with nothing left on auto."""
-    (run,) = runner.start(corpus, [model])
+    (run,) = runtime.start(corpus, [model])
     began = time.perf_counter()
-    runner.wait(run)
+    runtime.wait(run)
     seconds = time.perf_counter() - began
     if run.status != "finished":
         sys.exit(f"{model.title} did not finish. {run.message}")
@@ -41,14 +41,9 @@ def watched(corpus: Corpus, model: Model) -> tuple[float, Model]:
 
 
 def bare(corpus: Corpus, model: Model) -> float:
-    """Seconds until the solver alone has the same vectors in memory."""
-    assert isinstance(model, GradientModel)
-    began, last = time.perf_counter(), model.epochs or 1
-    solver = make_solver(model, corpus.counts, model.weights(corpus.counts))
-    for number in range(1, last + 1):
-        for _ in solver.run(Epoch(number, *falling_rates(model.rate or 0, number, 1, last), number == last)):
-            pass
-    solver.vectors()
+    """Seconds until the same vectors are in memory, with nothing measured or saved."""
+    began = time.perf_counter()
+    fit(corpus, model, measured=False)
     return time.perf_counter() - began
 
 

@@ -3,6 +3,11 @@
 from importlib import import_module
 from typing import Any
 
+if __name__ == "engine":
+    from wordlab.alias import install
+
+    install()
+
 # Imported on first use, so that `wordlab --help` and the app's launcher need not wait for numba.
 _HOMES = {
     "WordlabError": "errors",
@@ -15,9 +20,9 @@ _HOMES = {
     "ranks": "api",
     "ratios": "api",
     "scores": "api",
-    "open_run": "runs.store",
-    "export": "runs.export",
-    "import_file": "runs.importing",
+    "open_run": "storage.store",
+    "export": "storage.export",
+    "import_file": "storage.importing",
 }
 __all__ = list(_HOMES)
 

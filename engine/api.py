@@ -19,9 +19,10 @@ from .errors import WordlabError
 from .measures.questions import parse_questions, standard_questions
 from .measures.scores import Score, score
 from .models import make_model
-from .runs.manifest import Status
-from .runs.run import Run
-from .runs.runner import runner
+from .models.base import Model
+from .service.runtime import runtime
+from .storage.manifest import Status
+from .storage.run import Run
 
 
 def load_corpus(
@@ -36,22 +37,26 @@ def load_corpus(
 
 def train(
     corpus: Corpus | str | Path,
-    model: str = "wordrank",
+    model: str | type[Model] | Model = "wordrank",
     *,
     out: str | Path | None = None,
     progress: bool = True,
     **settings: Any,
 ) -> Run:
-    """Train a model and save the run. A run that diverges is returned too: see its `status` and `message`."""
+    """Train a model and save the run. The model is a name, or a class or instance, which may be your own. A run
+    that diverges or collapses is returned too: see its `status` and `message`."""
     chosen = make_model(model, **settings)
     corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    (run,) = runner.start(corpus, [chosen], folder=Path(out).expanduser() if out else None)
+    (run,) = runtime.start(corpus, [chosen], folder=Path(out).expanduser() if out else None)
     return _follow(run, progress)
 
 
-def resume(run: Run, epochs: int = 0, *, progress: bool = True) -> Run:
-    """Finish a run that was stopped or interrupted, or train a finished one for `epochs` more."""
-    runner.carry_on(run, epochs)
+def resume(run: Run, epochs: int = 0, *, progress: bool = True, model: type[Model] | Model | None = None) -> Run:
+    """Finish a run that was stopped or interrupted, or train a finished one for `epochs` more. A run of your
+    own model that was opened from disk needs its class again, as `model`."""
+    if model is not None:
+        run.adopt(model)
+    runtime.resume(run, epochs)
     return _follow(run, progress)
 
 
@@ -62,17 +67,17 @@ def _follow(run: Run, progress: bool) -> Run:
         with tqdm(
             total=1, desc=run.model.title, bar_format=layout, disable=not progress, mininterval=pace, miniters=0
         ) as bar:
-            while not runner.wait(run, 0.1):
-                if job := runner.job(run):
+            while not runtime.wait(run, 0.1):
+                if job := runtime.job(run):
                     loss = f"J {run.history[-1]['loss']:.5g}" if run.history and "loss" in run.history[-1] else ""
                     bar.set_postfix_str(job.doing or loss, refresh=False)
                     bar.update(job.progress - bar.n)
             bar.set_postfix_str(run.status, refresh=False)
             bar.n = 1 if run.status is Status.FINISHED else bar.n
     except KeyboardInterrupt:
-        if job := runner.job(run):
+        if job := runtime.job(run):
             job.stop()
-        runner.wait(run, 1)
+        runtime.wait(run, 1)
         print(f"Stopped. To go on: wordlab resume {run.folder}", file=sys.stderr)
         raise
     if run.status is Status.FAILED:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Self
 
@@ -92,10 +92,17 @@ class Settings:
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
+        return cls(**cls._known(values))
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        return replace(self, **self._known(values))
+
+    @classmethod
+    def _known(cls, values: Mapping[str, Any]) -> Mapping[str, Any]:
         for name in values:
             if name not in cls.specs():
                 raise WordlabError(f"There is no setting {name!r} here. Choose from: {', '.join(cls.specs())}.")
-        return cls(**values)
+        return values
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.specs()}

@@ -11,12 +11,11 @@ from engine.analysis.view import View
 from engine.errors import WordlabError
 from engine.measures.questions import Questions, parse_questions, standard_questions
 from engine.models.gradient import GradientModel
-from engine.runs.manifest import Status
-from engine.runs.runner import ACTIVE, runner
+from engine.storage.manifest import ACTIVE, Status
 from pages.charts.compare import overlap_chart
 from pages.charts.look import COLOURS, GREY, Pen
 from pages.charts.training import measure_chart, score_chart
-from pages.shell.visitor import desk
+from pages.shell.visitor import workspace
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.progress import duration, follow
@@ -176,15 +175,15 @@ def seed_noise(each: Shown, view: View, among: Sequence[View]) -> tuple[Pen, lis
     """A run against its second seed. If there is none, offers to train it."""
     if not isinstance(each.run.model, GradientModel):
         return None
-    usable = [run for run in desk().runs()[0] if runner.status(run) in (Status.FINISHED, *ACTIVE)]
+    usable = [run for run in workspace().runs()[0] if workspace().status(run) in (Status.FINISHED, *ACTIVE)]
     twin, pen = compare.twin_of(each.run, usable), Pen(f"Two seeds of {each.label}", each.pen.colour)
     if twin is None:
         if st.button(f"Train a second seed of {each.run.model.title}", key=f"seed-{each.run.id}"):
             with friendly():
-                desk().start(each.run.corpus, [compare.reseeded(each.run)], longer=each.run.manifest.longer)
+                workspace().start(each.run.corpus, [compare.reseeded(each.run)], longer=each.run.manifest.longer)
                 link.kept().setdefault("run", [shown.run.id for shown in among])
                 st.rerun()
-    elif runner.status(twin) in ACTIVE:
+    elif workspace().status(twin) in ACTIVE:
         follow([(twin, Pen(f"{each.label}, second seed", GREY))])
     else:
         with suppress(WordlabError):

@@ -10,10 +10,10 @@ from engine.memo import memo
 from engine.models import make_model
 from engine.models.base import Model
 from engine.models.gradient import PRESETS
-from engine.training.in_memory import estimate
+from engine.training.estimate import estimate
 from pages.charts.corpus import count_map, zipf_chart
 from pages.shell.routes import go
-from pages.shell.visitor import FIRST_MODELS, desk
+from pages.shell.visitor import FIRST_MODELS, workspace
 from pages.widgets import link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from pages.widgets.figure import draw
@@ -30,8 +30,8 @@ def show() -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         source = corpus_input(corpus_choice())
-        if desk().in_class:
-            caption(desk().limits)
+        if workspace().in_class:
+            caption(workspace().limits)
         options = settings_form(CorpusOptions, fold=False)
     with right:
         if source is None:
@@ -79,7 +79,7 @@ def reading(corpus: Corpus) -> None:
 
 @memo(16)
 def cost(corpus: Corpus, model: Model) -> str:
-    seconds, memory = estimate(corpus, model)
+    seconds, memory = estimate(corpus, workspace().place(model, corpus))
     return f"{model.title} about {duration(seconds or 0)} and {memory / 1e6:,.0f} MB"
 
 
@@ -90,7 +90,7 @@ def costs(corpus: Corpus) -> None:
             link.kept().update({f"{name}.preset": preset for name in FIRST_MODELS})
             go("train")
     each = "; ".join(cost(corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
-    caption(f"{corpus.counts.pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
+    caption(f"{corpus.counts.n_pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
 
 
 def charts(corpus: Corpus) -> None:

@@ -13,10 +13,9 @@ from engine.analysis.words import analogy, neighbours
 from engine.arrays import Array
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
-from engine.runs.manifest import Status
-from engine.runs.runner import runner
+from engine.storage.manifest import Status
 from pages.charts.maps import Marks, film_chart, map_chart, shared_ranges
-from pages.shell.visitor import desk
+from pages.shell.visitor import workspace
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.forms import settings_form
@@ -64,11 +63,11 @@ def umap_points(
     asker = st.session_state.setdefault("asker", uuid.uuid4().hex)
     about = ([(view.run.id, view.kind) for view in views], most, dims, settings)
     earlier = st.session_state.get("umap", {})
-    live = any(runner.status(each.run) is Status.TRAINING for each in runs) and earlier.get("about") == about
+    live = any(workspace().status(each.run) is Status.TRAINING for each in runs) and earlier.get("about") == about
     if live and not all(request.has_ended for request in earlier["requests"]):
         asked, requests = earlier["views"], earlier["requests"]
     else:
-        asked, requests = views, projector.ask(maps.sheet(views, most).units, dims, settings, asker, desk().owner)
+        asked, requests = views, projector.ask(maps.sheet(views, most).units, dims, settings, asker, workspace().owner)
     ready = earlier.get("ready") if live else None
     for fitted, answers in ([(earlier["views"], earlier["requests"])] if live else []) + [(asked, requests)]:
         if all(request.points is not None for request in answers):

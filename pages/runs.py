@@ -7,13 +7,13 @@ import streamlit as st
 
 from engine.corpus.cache import MAX_BYTES, cache_bytes
 from engine.corpus.source import Source
-from engine.runs.export import exported
-from engine.runs.recipe import asked_model, command, differences, settings_of
-from engine.runs.run import Run
-from engine.runs.runner import RESUMABLE, runner
 from engine.settings import spelled
+from engine.storage.export import exported
+from engine.storage.manifest import RESUMABLE
+from engine.storage.recipe import asked_model, command, differences, settings_of
+from engine.storage.run import Run
 from pages.shell.routes import go, page
-from pages.shell.visitor import desk
+from pages.shell.visitor import workspace
 from pages.widgets import link
 from pages.widgets.corpus_picker import fill_setup
 from pages.widgets.run_picker import run_titles, select, vector_kind
@@ -30,7 +30,7 @@ FORMATS = {
 
 
 def show() -> None:
-    runs, problems = desk().runs()
+    runs, problems = workspace().runs()
     for problem in problems:
         note(problem, "warning")
     if runs:
@@ -57,14 +57,14 @@ def listing(runs: Sequence[Run]) -> None:
     sizes, rows = [run.disk_bytes() for run in runs], []
     for run, size in zip(runs, sizes, strict=True):
         when = time.strftime("%d %b %H:%M", time.localtime(run.manifest.created))
-        state = Cell(runner.status(run), "shared" * desk().is_shared(run))
+        state = Cell(workspace().status(run), "shared" * workspace().rights(run).is_shared)
         rows.append(
             [Cell(run.manifest.name, f"#{run.id[-4:]}"), run.manifest.corpus_name, state, when, f"{size / 1e6:,.1f}"]
         )
     heading("Saved runs")
     table("runs", ["Name", "Corpus", "State", "Started", "MB"], rows)
     cache = f" Cached counts take {cache_bytes() / 1e6:,.0f} MB, and the oldest go at {MAX_BYTES / 1e6:,.0f} MB."
-    caption(f"These runs take {sum(sizes) / 1e6:,.0f} MB.{cache * desk().is_teacher} {desk().limits}")
+    caption(f"These runs take {sum(sizes) / 1e6:,.0f} MB.{cache * workspace().is_teacher} {workspace().limits}")
 
 
 def actions(run: Run) -> None:
@@ -77,36 +77,43 @@ def actions(run: Run) -> None:
         if st.button("Clone settings", disabled=not run.has_text):
             fill_setup(run.corpus, [asked_model(run)])
             go("train")
-        if runner.status(run) in RESUMABLE and run.has_text and st.button("Resume", disabled=not desk().owns(run)):
-            desk().carry_on(run)
+        if (
+            workspace().status(run) in RESUMABLE
+            and run.has_text
+            and st.button("Resume", disabled=not workspace().rights(run).stop)
+        ):
+            workspace().resume(run)
             select([run])
             go("train")
-        if st.button("Delete…", disabled=not desk().owns(run)):
+        if st.button("Delete…", disabled=not workspace().rights(run).stop):
             confirm_delete(run)
-    if desk().may_share(run):
-        shared, verb = desk().is_shared(run), "Publish to everyone" if desk().is_teacher else "Share with the class"
+    if workspace().rights(run).share:
+        shared, verb = (
+            workspace().rights(run).is_shared,
+            "Publish to everyone" if workspace().is_teacher else "Share with the class",
+        )
         if st.button("Make private" if shared else verb):
-            desk().share(run, not shared)
+            workspace().share(run, not shared)
             st.rerun()
         caption("Whoever sees a run can read its text too.")
-    if not desk().controls(run):
+    if not workspace().rights(run).control:
         return
     with st.form(f"rename-{run.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", run.manifest.name, max_chars=80)
         renamed = st.form_submit_button("Rename")
     if renamed:
-        desk().rename(run, name)
+        workspace().rename(run, name)
         st.rerun()
 
 
 @st.dialog("Delete this run?")
 def confirm_delete(run: Run) -> None:
     note(f"{run.manifest.name}, on {run.manifest.corpus_name}, will be gone for good.", "warning")
-    if not desk().controls(run):
+    if not workspace().rights(run).control:
         caption("Others who asked for the same training keep it.")
     if st.button("Delete it", type="primary"):
         with friendly():
-            desk().delete(run)
+            workspace().delete(run)
             st.rerun()
 
 
@@ -124,7 +131,7 @@ def export(run: Run) -> None:
 
 def details(run: Run, others: Sequence[Run]) -> None:
     heading("To make this run again")
-    st.code(command(run, desk().is_teacher), "bash", wrap_lines=True)
+    st.code(command(run, workspace().is_teacher), "bash", wrap_lines=True)
     by_id = {other.id: other for other in others}
     other = by_id.get(
         link.choose("Show what differs from", "against", {"": "Nothing: show all its settings", **run_titles(others)})
@@ -147,7 +154,7 @@ def importer() -> None:
     partial = st.checkbox("If the file is cut off, keep its whole vectors")
     if st.button("Import", disabled=file is None) and file:
         with st.spinner("Reading…"):
-            run = desk().import_file(Source(file.name, ((file.name, file.getvalue()),)), partial)
+            run = workspace().import_file(Source(file.name, ((file.name, file.getvalue()),)), partial)
         link.kept()["open"] = run.id
         st.rerun()
 

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.corpus.options import CorpusOptions
 from engine.models import MODELS, model_class
 from pages.charts.training import MEASURES, measure_chart
-from pages.shell.visitor import FIRST_MODELS, desk, warm_up
+from pages.shell.visitor import FIRST_MODELS, warm_up, workspace
 from pages.widgets import link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from pages.widgets.figure import draw
@@ -17,7 +17,7 @@ from pages.widgets.text import caption, friendly, heading, note
 
 
 def show() -> None:
-    visible = desk().runs()[0]
+    visible = workspace().runs()[0]
     chosen = current_runs(visible)
     setup(is_first=not chosen)
     offered = offer_missing(chosen)
@@ -59,7 +59,7 @@ def setup(is_first: bool) -> None:
         if pressed:
             models = [model_class(name).of(values) for name, values in settings.items()]
             with st.spinner("Reading and counting the corpus…"):
-                select(desk().start(load(source, CorpusOptions.of(options)), models, paused))
+                select(workspace().start(load(source, CorpusOptions.of(options)), models, paused))
             st.rerun()
         if is_first and warm_up().doing:
             until(lambda: not warm_up().doing, lambda: caption(f"{warm_up().doing}. You can press Train meanwhile."))

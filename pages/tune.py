@@ -12,7 +12,7 @@ from engine.settings import Spec, spelled
 from engine.tuning import background
 from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
 from engine.tuning.studies import Studies
-from pages.shell.visitor import FIRST_MODELS, desk
+from pages.shell.visitor import FIRST_MODELS, workspace
 from pages.widgets import link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from pages.widgets.forms import settings_form
@@ -27,7 +27,7 @@ def show() -> None:
     with elsewhere:
         address = storage_address()
     studies = background.studies_at(address)
-    plans = background.visible(studies, desk())
+    plans = background.visible(studies, workspace())
     with form, st.expander("A new sweep" if plans else "Your first sweep", expanded=not plans), friendly():
         setup(studies)
     with results:
@@ -40,7 +40,7 @@ def show() -> None:
 
 
 def storage_address() -> str | None:
-    if not desk().is_teacher:
+    if not workspace().is_teacher:
         return None
     with st.expander("Follow studies in a shared database"):
         link.kept().setdefault("storage", "")  # never taken from a link, and never put in one
@@ -84,10 +84,10 @@ def setup(studies: Studies) -> None:
             corpus = load(source, options)
             fixed = [{"preset": preset} if "preset" in model_class(name).specs() else {} for name in names]
             plans = [
-                Plan.make(corpus, name, each, space, goal, seeds, desk().owner)
+                Plan.make(corpus, name, each, space, goal, seeds, workspace().owner)
                 for name, each in zip(names, fixed, strict=True)
             ]
-            link.kept()["study"] = background.start(studies, desk(), corpus, plans, budget)
+            link.kept()["study"] = background.start(studies, workspace(), corpus, plans, budget)
         st.rerun()
 
 

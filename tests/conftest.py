@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -13,6 +14,9 @@ from hypothesis import HealthCheck, settings
 
 import engine
 from engine.cli import main
+from engine.service.queue import FairQueue
+from engine.service.runtime import runtime
+from engine.training.solvers import make_solver
 
 from . import browser as browsing
 
@@ -62,6 +66,22 @@ def train(corpus, model="glove", **settings):
 
 def brief(corpus, model="glove", **settings):
     return train(corpus, model, **{"epochs": 4, "draws": 50_000, "device": "cpu", **settings})
+
+
+def solver_for(corpus, placed):
+    return make_solver(placed, corpus.counts, placed.weights(corpus.counts))
+
+
+@pytest.fixture
+def busy(monkeypatch):
+    """The queue has one slot, which is taken until this is called."""
+    queue = FairQueue(1)
+    monkeypatch.setattr(runtime, "machine", replace(runtime.machine, queue=queue))
+    ticket = queue.join("someone")
+    yield lambda: queue.leave(ticket)
+    queue.leave(ticket)
+    for run in runtime.runs()[0]:
+        runtime.end(run)
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from ..measures.scores import Embedding, Score, score
 from ..measures.yardstick import Yardstick
 from ..memo import memo
 from ..models.base import Model
-from ..runs.recipe import asked_model
-from ..runs.run import Run
+from ..storage.recipe import asked_model
+from ..storage.run import Run
 from .distribution import band_edges, bands_of
 from .view import View
 

@@ -138,7 +138,7 @@ def rank_bounds(view: View) -> Bounds:
     mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
     places, pulls = (np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes))
     shown = _by_weight(weights)
-    return Bounds(ranks[shown], bounds[shown], places, pulls / pulls[0], rows.pairs)
+    return Bounds(ranks[shown], bounds[shown], places, pulls / pulls[0], rows.n_pairs)
 
 
 @memo(16)

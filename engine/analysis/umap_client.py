@@ -13,7 +13,8 @@ from cachetools import LRUCache
 from ..arrays import Array, unit_rows
 from ..errors import WordlabError
 from ..files import compiled_folder
-from ..runs.task import Task
+from ..service.runtime import runtime
+from ..service.task import Task
 from ..settings import Settings, setting
 from . import umap_worker
 
@@ -58,7 +59,7 @@ class Projector:
         """Import and compile UMAP now. The worker has the lowest priority, so this takes no turn in the queue."""
         with self._asking:
             sample = unit_rows(np.random.default_rng(0).normal(size=(40, 4)))
-            self._warming = self._warming or Task(lambda _: self._exchange(sample, 2, UmapSettings()))
+            self._warming = self._warming or runtime.task(lambda _: self._exchange(sample, 2, UmapSettings()))
             return self._warming
 
     def ask(
@@ -95,7 +96,7 @@ class Projector:
             with task.turn("umap"):
                 request.points = self._exchange(unit, dims, settings)
 
-        request.task = Task(work, owner)
+        request.task = runtime.task(work, owner)
         return request
 
     def _exchange(self, unit: Array, dims: int, settings: UmapSettings) -> Array:

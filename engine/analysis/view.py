@@ -6,7 +6,7 @@ from ..corpus.corpus import Corpus
 from ..measures.scores import Embedding
 from ..memo import memo
 from ..models.vectors import Vectors
-from ..runs.run import Run
+from ..storage.run import Run
 
 
 @dataclass(frozen=True, eq=False)

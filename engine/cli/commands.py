@@ -14,13 +14,13 @@ from ..corpus.options import CorpusOptions
 from ..corpus.source import MAX_BYTES, Source
 from ..errors import WordlabError
 from ..models import make_model, model_class
-from ..runs.export import export
-from ..runs.importing import import_file
-from ..runs.manifest import Status
-from ..runs.run import Run
-from ..runs.runner import runner
-from ..runs.store import open_run
+from ..service.runtime import runtime
 from ..settings import spelled
+from ..storage.export import export
+from ..storage.importing import import_file
+from ..storage.manifest import Status
+from ..storage.run import Run
+from ..storage.store import open_run
 from ..training.placement import describe
 from .parser import MODEL_FLAGS, given
 
@@ -95,7 +95,7 @@ def _saved(run: Run) -> Result:
         last, pairs = run.history[-1], "held-out" if run.manifest.basis.get("held_out") else "training"
         lines.append(f"Trained for {last['seconds']:.1f} s ({describe(run.model)})")
         lines += [f"Median rank of {pairs} pairs: {last['median']:.0f}"] if "median" in last else []
-    diverged = run.status is Status.DIVERGED
+    diverged = run.status in (Status.DIVERGED, Status.COLLAPSED)
     if run.message and not diverged:
         _tell(run.message)
     return Result(_about(run), "\n".join([*lines, f"Saved in {run.folder}"]), run.message if diverged else "")
@@ -107,7 +107,7 @@ def _counts(args: Namespace) -> Result:
         "documents": corpus.documents,
         "tokens": len(corpus.tokens.ids),
         "vocabulary": len(corpus.words),
-        "pairs": corpus.counts.pairs,
+        "pairs": corpus.counts.n_pairs,
         "total": corpus.training_total(),
     }
     return Result(found, _table((name, f"{value:,.12g}") for name, value in found.items()))
@@ -159,7 +159,7 @@ def _scores(args: Namespace) -> Result:
 
 
 def _runs(_: Namespace) -> Result:
-    runs, problems = runner.runs()
+    runs, problems = runtime.runs()
     for problem in problems:
         _tell(problem)
     rows = [(run.id, run.manifest.name, run.manifest.corpus_name, run.status) for run in runs]

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
-from ..classroom.quotas import Quotas
 from ..corpus.options import CorpusOptions
+from ..service.classroom.quotas import Quotas
 from ..settings import Settings, spelled
 from ..tuning.addresses import without_passwords
 

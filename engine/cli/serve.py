@@ -8,10 +8,10 @@ import subprocess
 import sys
 from argparse import Namespace
 
-from ..classroom.quotas import QUOTAS_VARIABLE, Quotas
-from ..classroom.roll import PASSPHRASE, TEACHER_PASSPHRASE, is_loopback, passphrases
 from ..errors import WordlabError
 from ..files import ROOT
+from ..service.classroom.login import PASSPHRASE, TEACHER_PASSPHRASE, is_loopback, passphrases
+from ..service.classroom.quotas import QUOTAS_VARIABLE, Quotas
 from .parser import given
 
 _BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from pages.shell.boot import main; main()"

@@ -26,6 +26,7 @@ class Corpus:
     tokens: Tokens
     options: CorpusOptions
     origin: str = ""  # as in Source
+    altered_counts: Counts | None = None  # stand in for the text's own, in an experiment
 
     @cached_property
     def words(self) -> list[str]:
@@ -45,12 +46,13 @@ class Corpus:
     def key(self) -> tuple[object, ...]:
         """Equal for two corpora exactly when their vocabulary, split and counts are."""
         options = self.options
-        return self.tokens.fingerprint, len(self.words), options.window, options.weighting, options.holdout
+        key = self.tokens.fingerprint, len(self.words), options.window, options.weighting, options.holdout
+        return (*key, self.altered_counts) if self.altered_counts else key
 
     @cached_property
     def counts(self) -> Counts:
         """X, over the training share."""
-        return self.counts_of(Share.TRAINING)
+        return self.altered_counts or self.counts_of(Share.TRAINING)
 
     @cached_property
     def held_out(self) -> Counts:
@@ -85,7 +87,7 @@ class Corpus:
         weights = window_weights(self.options.window, self.options.weighting)
         threads = 1 if len(self.tokens.ids) < 100_000 else min(cores(), 8)
         return cached(
-            ("counts", int(share), *self.key),
+            ("counts", int(share), *self.key[:5]),
             lambda: count(self.text(share), len(self.words), weights, threads),
             Counts.pack,
             Counts.unpack,
@@ -93,7 +95,8 @@ class Corpus:
 
     def with_options(self, **changes: object) -> "Corpus":
         """The same tokens, counted another way."""
-        return replace(self, options=CorpusOptions.of({**self.options.values(), **changes})).checked()
+        options = CorpusOptions.of({**self.options.values(), **changes})
+        return replace(self, options=options, altered_counts=None).checked()
 
     def checked(self) -> "Corpus":
         if not self.words:

@@ -26,7 +26,7 @@ class Counts:
         return len(self.starts) - 1
 
     @property
-    def pairs(self) -> int:
+    def n_pairs(self) -> int:
         return len(self.values)
 
     @cached_property
@@ -56,7 +56,7 @@ class Counts:
 
     def matrix(self, per_pair: Array) -> csr_array:
         """A sparse matrix with X's shape and these entries. Nothing is copied."""
-        starts = self.starts.astype(np.int32) if self.pairs < 2**31 else self.starts
+        starts = self.starts.astype(np.int32) if self.n_pairs < 2**31 else self.starts
         return csr_array((per_pair, self.contexts, starts), shape=(self.size, self.size))
 
     def dense(self, columns: int | None = None) -> Array:
@@ -71,7 +71,7 @@ class Counts:
     def unpack(cls, arrays: dict[str, Array]) -> "Counts":
         """Raises ValueError on arrays that would send a kernel out of bounds."""
         counts = cls(arrays["starts"], arrays["contexts"], arrays["values"])
-        rows_fit = counts.starts[0] == 0 and counts.starts[-1] == counts.pairs and (np.diff(counts.starts) >= 0).all()
+        rows_fit = counts.starts[0] == 0 and counts.starts[-1] == counts.n_pairs and (np.diff(counts.starts) >= 0).all()
         if not rows_fit or counts.contexts.view(np.uint32).max(initial=0) >= counts.size:
             raise ValueError("the counts are damaged")
         return counts

@@ -9,7 +9,7 @@ from ..corpus.corpus import Corpus
 from ..measures.scores import Embedding
 from ..models.glove import GloVe
 from ..models.gradient import capped_power
-from ..training.in_memory import Fitted
+from ..training.loop import Fitted
 
 
 def counted_and_implied(corpus: Corpus, fitted: Fitted, i: str, j: str) -> tuple[list[str], Array, Array]:

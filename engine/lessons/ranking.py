@@ -11,7 +11,7 @@ from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from ..training.parameters import Parameters
-from ..training.two_stage import triple_steps
+from ..training.published.two_stage import triple_steps
 
 RATE = 0.4
 
@@ -54,7 +54,7 @@ def updates(model: WordRank, rank_bound: float, steps: int) -> list[Update]:
     for _ in range(steps):
         before = np.vstack([rows.words[:1, :2], rows.contexts[:, :2]])
         sizes = np.array([RATE * pull, 0], np.float32)
-        triple_steps(rows.words, rows.contexts, rows.pace, triple, sizes[:1], sizes[1:], model.bound == "logistic")
+        triple_steps(rows.words, rows.contexts, rows.lr_scale, triple, sizes[:1], sizes[1:], model.bound == "logistic")
         margin = float(before[0] @ (before[1] - before[2]))
         slope = -1 / (1 + 2**margin) if model.bound == "logistic" else -float(margin < 1)
         made.append(Update(before, np.vstack([rows.words[:1, :2], rows.contexts[:, :2]]), margin, slope, pull))

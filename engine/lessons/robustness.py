@@ -15,8 +15,8 @@ from ..corpus.split import Share, Stretches
 from ..measures.questions import Questions, standard_questions
 from ..measures.scores import Embedding, score
 from ..models import make_model
-from ..runs.task import Task
-from ..training.in_memory import fit
+from ..service.runtime import runtime
+from ..service.task import Task
 
 MODELS = ("glove", "wordrank")
 NOISE = (0.0, 0.5, 0.8, 0.95)
@@ -61,7 +61,7 @@ class Experiment:
         self.results: dict[tuple[str, str], dict[float, list[float]]] = {
             key: defaultdict(list) for key in product(("share", "noise"), MODELS)
         }
-        self.task = Task(lambda task: self._run(task, name, seeds), owner)
+        self.task = runtime.task(lambda task: self._run(task, name, seeds), owner)
 
     def _run(self, task: Task, name: str, seeds: int) -> None:
         corpus = load_corpus(catalogue()[name].source()).with_options(holdout=0, max_vocab=5000)
@@ -75,12 +75,10 @@ class Experiment:
         plan = list(product(range(seeds), [*product(["share"], SHARES[name]), *product(["noise"], NOISE)]))
         for done, (seed, (kind, level)) in enumerate(plan, 1):
             with task.turn():
-                altered = replace(corpus)
-                altered.__dict__["counts"] = (shrunk if kind == "share" else noisy)(
-                    corpus, level, np.random.default_rng(seed)
-                )
+                alter = shrunk if kind == "share" else noisy
+                altered = replace(corpus, altered_counts=alter(corpus, level, np.random.default_rng(seed)))
                 for model in MODELS:
-                    vectors = fit(altered, make_model(model, seed=seed, **work), task.check, measured=False).vectors
+                    vectors = task.fit(altered, make_model(model, seed=seed, **work), measured=False).vectors
                     (found,) = score([Embedding(corpus.words, vectors.pick())], self.questions, intervals=False)
                     self.results[kind, model][level].append(100 * (found.value or 0))
             task.progress = done / len(plan)

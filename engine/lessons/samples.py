@@ -8,7 +8,7 @@ from ..corpus.catalogue import catalogue
 from ..corpus.corpus import Corpus, load_corpus
 from ..memo import memo
 from ..models import make_model
-from ..training.in_memory import Fitted, fit
+from ..training.loop import Fitted, fit
 
 COMMON_WORDS = 1000
 STEPS = ("skipgram", "squared-error", "log-squares", "capped-weights", "glove")

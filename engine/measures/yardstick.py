@@ -18,7 +18,7 @@ class Yardstick:
     def __init__(self, corpus: Corpus, share: Share = Share.HELD_OUT, scores: float = CLOSE_LOOK) -> None:
         self.counts = corpus.counts_of(share)
         self.panel = choose_panel(corpus.tokens.frequency[: self.counts.size], scores)
-        if not self.counts.rows(self.panel.words).pairs:
+        if not self.counts.rows(self.panel.words).n_pairs:
             raise WordlabError(
                 f"No pairs of {corpus.name} are held out. Raise the held-out share, or use a longer text."
             )

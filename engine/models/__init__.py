@@ -30,11 +30,15 @@ def model_class(name: str) -> type[Model]:
     raise WordlabError(f"There is no model {name!r}. Choose from: {', '.join(model.name for model in MODELS)}.")
 
 
-def make_model(name: str, /, **settings: Any) -> Model:
-    """With recipe="published", the paper's recipe stands in for our defaults; other settings still win."""
-    model, recipe = model_class(name), settings.pop("recipe", "tuned")
+def make_model(given: str | type[Model] | Model, /, **settings: Any) -> Model:
+    """From a name, a class or an instance. With recipe="published", the paper's recipe stands in for our defaults;
+    other settings still win."""
+    model, recipe = model_class(given) if isinstance(given, str) else given, settings.pop("recipe", "tuned")
+    if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Model))):
+        raise WordlabError(f"A model is a name, or a subclass of GradientModel or an instance of one, not {given!r}.")
     if recipe not in ("tuned", "published"):
         raise WordlabError(f"recipe must be tuned or published, not {recipe!r}.")
     if recipe == "published" and not model.published:
         raise WordlabError(f"{model.title} has no published recipe here. Leave the recipe out.")
-    return model.of({**(model.published if recipe == "published" else {}), **settings})
+    values = {**(model.published if recipe == "published" else {}), **settings}
+    return model.of(values) if isinstance(model, type) else model.with_values(values)

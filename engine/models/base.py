@@ -43,7 +43,7 @@ class Model(Settings, ABC):
                 f"The vocabulary of {corpus.name} has only one word, and there is nothing to learn from it. "
                 "Lower the minimum count, or use a longer text."
             )
-        if self.has_contexts and not corpus.counts.pairs:
+        if self.has_contexts and not corpus.counts.n_pairs:
             raise WordlabError(
                 f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
                 "Put several words on a line, lower the minimum count, or count paragraphs as documents."

@@ -134,7 +134,7 @@ class GloVe(GradientModel):
 
     def tuned(self, corpus: Corpus) -> dict[str, Any]:
         if self.solver == "adagrad":  # an epoch is one pass over Ω, or several if Ω is tiny
-            passes, pairs = (5, 15, 50)[PRESETS.index(self.preset)], corpus.counts.pairs
+            passes, pairs = (5, 15, 50)[PRESETS.index(self.preset)], corpus.counts.n_pairs
             return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
         # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
         usual = {**super().tuned(corpus), "max_slope": 2.0}

@@ -31,8 +31,8 @@ class Group(NamedTuple):
     score: "Tensor"  # (groups, pairs)
     target: "Tensor"  # (groups, pairs): Model.targets at each pair
     rival: "Tensor"  # (groups, 1, rivals): the rivals' scores
-    worth: "Tensor"  # (groups, pairs, rivals): how many contexts a rival stands for; 0 if it is the pair's own
-    own_worth: "Tensor | None" = None  # (groups, pairs): see `needs_own_worth`; None stands for 1
+    importance: "Tensor"  # (groups, pairs, rivals): how many contexts a rival stands for; 0 if it is the pair's own
+    own_importance: "Tensor | None" = None  # (groups, pairs): see `needs_own_worth`; None stands for 1
 
 
 class Fused(NamedTuple):
@@ -45,7 +45,7 @@ class Fused(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class GradientModel(Model):
     has_rivals: ClassVar[bool] = False
-    needs_own_worth: ClassVar[bool] = False  # what each pair's context would be worth as a rival, and at least 1
+    needs_own_importance: ClassVar[bool] = False  # what each pair's context would be worth as a rival, and at least 1
     groups_at_once: ClassVar[float] = 1  # how many groups' worth of steps a row can take together, in a torch batch
     usual_epochs: ClassVar[tuple[int, int, int]] = (4, 8, 24)  # for each preset
     overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
@@ -146,7 +146,7 @@ class GradientModel(Model):
         targets = self.targets(pairs.values)
         wanted = torch.tensor(pairs.values if targets is None else targets).double()
         every = torch.arange(scored.scores.shape[1] if self.has_rivals else 0)
-        losses = np.empty(pairs.pairs)
+        losses = np.empty(pairs.n_pairs)
         for word, row in enumerate(torch.tensor(scored.scores).double()):
             for first in range(pairs.starts[word], pairs.starts[word + 1], 256):
                 part = slice(first, min(first + 256, pairs.starts[word + 1]))
@@ -167,7 +167,7 @@ class GradientModel(Model):
         """The length of a random starting vector."""
         return 0.1
 
-    def bias_pace(self) -> float:
+    def bias_lr_scale(self) -> float:
         """A bias's share of the learning rate: it is hit by every word, so it steps more gently than a vector."""
         return 0.1
 
@@ -190,13 +190,13 @@ class GradientModel(Model):
     def schedule(self, corpus: Corpus, *per_pair: float) -> dict[str, Any]:
         """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs
         nothing. Large ones get less, since each draw misses the cache more often and time must not outgrow them."""
-        pairs = max(corpus.counts.pairs, 200_000)
+        pairs = max(corpus.counts.n_pairs, 200_000)
         work = round(per_pair[PRESETS.index(self.preset)] * pairs * min(1, (pairs / 1e7) ** -0.2))
         # Few enough epochs that measuring and saving each stays a small part of the time.
         quick, standard, thorough = self.usual_epochs
-        if corpus.counts.pairs <= 200_000:
+        if corpus.counts.n_pairs <= 200_000:
             quick, standard, thorough = 10, 20, 24
-        elif corpus.counts.pairs < 7e6:
+        elif corpus.counts.n_pairs < 7e6:
             standard += standard // 2  # the size that is trained before a class, where curves must move within seconds
         epochs = self.epochs or (quick, standard, thorough)[PRESETS.index(self.preset)]
         return {"epochs": epochs, "draws": self.draws or -(-work // epochs)}

@@ -31,7 +31,7 @@ def logistic_bounds(scored: Scored, pairs: Counts) -> Array:
     lows = scored.scores.min(1).astype(np.float64)
     span = float(np.max(scored.scores.max(1) - lows, initial=0))
     if not math.isfinite(span):
-        return np.full(pairs.pairs, np.nan)
+        return np.full(pairs.n_pairs, np.nan)
     step = max(_STEP, span / _NODES)
     nodes = int(span / step) + 2
     table = np.logaddexp2(0, np.arange(-nodes, nodes + 1) * step).astype(np.float32)

@@ -38,7 +38,7 @@ class SkipGram(RivalModel):
     title = "Skip-gram"
     about = "word2vec's objective is a weighted cross-entropy on the same counts. Normalising it is costly."
     formula = r"J=-\sum_{\Omega} X_{ij}\log Q_{ij},\qquad Q_i=\operatorname{softmax}(u_i\cdot V)"
-    needs_own_worth = True
+    needs_own_importance = True
 
     subsample: float = setting(
         0.0,
@@ -58,8 +58,8 @@ class SkipGram(RivalModel):
         return counts.values * counts.per_pair(kept) * kept[counts.contexts]
 
     def loss(self, group: Group) -> "Tensor":
-        others = (group.rival + group.worth.clamp(min=1e-37).log()).logsumexp(-1)
-        own = group.score if group.own_worth is None else group.score + group.own_worth.log()
+        others = (group.rival + group.importance.clamp(min=1e-37).log()).logsumexp(-1)
+        own = group.score if group.own_importance is None else group.score + group.own_importance.log()
         return own.logaddexp(others) - own
 
     def exact_loss(self, scored: Scored, pairs: Counts) -> Array:
@@ -81,11 +81,13 @@ class SkipGram(RivalModel):
 
 
 @kernel
-def _slopes(score: Array, context: Array, worth: Array, k: int, n: int, _: Array, slope: Array, scratch: Array) -> None:
+def _slopes(
+    score: Array, context: Array, importance: Array, k: int, n: int, _: Array, slope: Array, scratch: Array
+) -> None:
     term, share, top = scratch[0], scratch[1], score[:n].max()
     for first in range(0, n, WIDTH):
         grown = exp2(max(-60, min(0, load(score, first) - top)) / math.log(2))
-        store(term, first, grown * load(worth, first))
+        store(term, first, grown * load(importance, first))
     for first in range(k, n, WIDTH):
         own, others = load(context, first), spread(0)
         for rival in range(k):

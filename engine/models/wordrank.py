@@ -153,7 +153,7 @@ class WordRank(RivalModel):
         margin = group.score[..., None] - group.rival
         zero = margin.new_zeros(())
         ell = (1 - margin).relu() if self.bound == "hinge" else (-margin * _LN2).logaddexp(zero) / _LN2
-        xi = ((group.worth * ell).sum(-1) + self.beta) / self.alpha
+        xi = ((group.importance * ell).sum(-1) + self.beta) / self.alpha
         return self.transform(xi, type(xi).log2)
 
     def transform(self, x: Any, log2: Any = np.log2) -> Any:
@@ -196,7 +196,7 @@ class WordRank(RivalModel):
     def start_size(self) -> float:
         return self.start or _STEADY["start"]
 
-    def bias_pace(self) -> float:
+    def bias_lr_scale(self) -> float:
         return self.bias_rate or _STEADY["bias_rate"]
 
     def start_biases(self, counts: Counts, weights: Array) -> tuple[None, Array | None]:

@@ -35,7 +35,7 @@ def _bounds_to_pulls(values: Array, k: int, n: int, constants: Array) -> None:
 
 @kernel
 def hinge_slopes(
-    score: Array, context: Array, worth: Array, k: int, n: int, constants: Array, slope: Array, scratch: Array
+    score: Array, context: Array, importance: Array, k: int, n: int, constants: Array, slope: Array, scratch: Array
 ) -> None:
     pull = scratch[0]
     for first in range(k, n, WIDTH):
@@ -44,8 +44,8 @@ def hinge_slopes(
         for half in range(k // 2):  # even and odd terms are summed apart, so that neither waits for the other
             even, odd = 2 * half, 2 * half + 1
             gap, odd_gap = score[even] - floor, score[odd] - floor
-            counted = worth[even] * ((gap > 0) & (own != context[even]))
-            odd_counted = worth[odd] * ((odd_gap > 0) & (own != context[odd]))
+            counted = importance[even] * ((gap > 0) & (own != context[even]))
+            odd_counted = importance[odd] * ((odd_gap > 0) & (own != context[odd]))
             bound, odd_bound = bound + counted * gap, odd_bound + odd_counted * odd_gap
             active, odd_active = active + counted, odd_active + odd_counted
         store(pull, first, bound + odd_bound)
@@ -61,12 +61,12 @@ def hinge_slopes(
             e, o = np.uint64(pair), np.uint64(pair + 1)
             push += pull[e] * ((rivals > score[e]) & (others != context[e]))
             odd_push += pull[o] * ((rivals > score[o]) & (others != context[o]))
-        store(slope, first, (push + odd_push) * load(worth, first))
+        store(slope, first, (push + odd_push) * load(importance, first))
 
 
 @kernel
 def logistic_slopes(
-    score: Array, context: Array, worth: Array, k: int, n: int, constants: Array, slope: Array, scratch: Array
+    score: Array, context: Array, importance: Array, k: int, n: int, constants: Array, slope: Array, scratch: Array
 ) -> None:
     """With z = 2^(rival − score): ℓ = log₂(1 + z) and −ℓ′ = z / (1 + z). One exponential a context serves all."""
     pull, grown = scratch[0], scratch[1]
@@ -77,7 +77,7 @@ def logistic_slopes(
         scores, own, mine = load(score, first), load(context, first), load(grown, first)
         bound, active = spread(0), spread(0)
         for rival in range(k):
-            counted = worth[rival] * (own != context[rival])
+            counted = importance[rival] * (own != context[rival])
             # log₂(1 + z) = max(0, log₂ z) − log₂(1 − q), where q is the lesser of −ℓ′ and 1 + ℓ′.
             share = grown[rival] / (mine + grown[rival])
             q = min(share, 1 - share)
@@ -94,4 +94,4 @@ def logistic_slopes(
         rivals, others, push = load(grown, first), load(context, first), spread(0)
         for pair in range(np.uint64(k), np.uint64(n)):
             push += pull[pair] * (others != context[pair]) * rivals / (rivals + grown[pair])
-        store(slope, first, push * load(worth, first))
+        store(slope, first, push * load(importance, first))

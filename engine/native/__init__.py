@@ -13,10 +13,9 @@ from numba.core import event
 
 from ..files import compiled_folder
 
-# numba's cache records a module's name, so `engine` and `wordlab.engine` need a folder each. It also
-# overlooks changes to code inlined from another file, so the folder's name follows lanes.py.
+# numba's cache overlooks changes to code inlined from another file, so the folder's name follows lanes.py.
 _LANES = hashlib.sha256(Path(__file__).with_name("lanes.py").read_bytes()).hexdigest()[:8]
-_CACHE = str(compiled_folder() / f"{__name__}-{_LANES}")
+_CACHE = str(compiled_folder() / f"kernels-{_LANES}")
 _choosing_folder = threading.Lock()  # numba takes the folder from a global, and kernels are defined on any thread
 
 T = TypeVar("T")

@@ -28,7 +28,7 @@ class Monitor:
         rows = counts.rows(panel.words)
         self.fit = Fit(panel, rows, counts.size)
         ranked = corpus.held_out.rows(panel.words) if corpus.options.holdout else None
-        self.is_held_out = ranked is not None and ranked.pairs > 0
+        self.is_held_out = ranked is not None and ranked.n_pairs > 0
         ranked = ranked if ranked is not None and self.is_held_out else rows
         self.ranked, _, self.rank_weights = self._sample(ranked, pair_weights(panel, ranked))
         if weights is not None:
@@ -40,7 +40,7 @@ class Monitor:
 
     def _sample(self, rows: Counts, weights: Array) -> tuple[Counts, Array, Array]:
         """Pairs taken at even gaps along their weights, their places in `rows`, and what each stands for."""
-        kept, weights = thin(weights, rows.pairs if self.panel.is_exact else _PAIRS)
+        kept, weights = thin(weights, rows.n_pairs if self.panel.is_exact else _PAIRS)
         return Counts(np.searchsorted(kept, rows.starts), rows.contexts[kept], rows.values[kept]), kept, weights
 
     def basis(self) -> dict[str, object]:
@@ -50,7 +50,7 @@ class Monitor:
             "exact": self.panel.is_exact,
             "words": len(self.panel.words),
             "held_out": self.is_held_out,
-            "pairs": self.ranked.pairs,
+            "pairs": self.ranked.n_pairs,
             "baselines": {name: Ranks(ranks, self.rank_weights).summary() for name, ranks in found.items()},
         }
 

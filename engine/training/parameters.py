@@ -24,20 +24,20 @@ WORD, CONTEXT, DECAYS = range(3)  # the rows of Parameters.pace
 class Parameters:
     words: Array  # (words, width) float32
     contexts: Array  # (words, width) float32
-    pace: Array  # (3, width) float32: for word rows, for context rows, and 1 where a column decays
+    lr_scale: Array  # (3, width) float32: for word rows, for context rows, and 1 where a column decays
     dim: int
 
     @classmethod
-    def of(cls, vectors: Vectors, bias_pace: float) -> "Parameters":
+    def of(cls, vectors: Vectors, bias_lr_scale: float) -> "Parameters":
         size, dim = vectors.word.shape
         width = padded(dim + 2)
-        words, contexts, pace = aligned(size, width), aligned(size, width), aligned(3, width)
-        words[:, :dim], contexts[:, :dim], pace[:, :dim] = vectors.word, vectors.pick("context"), 1
+        words, contexts, lr_scale = aligned(size, width), aligned(size, width), aligned(3, width)
+        words[:, :dim], contexts[:, :dim], lr_scale[:, :dim] = vectors.word, vectors.pick("context"), 1
         if vectors.word_bias is not None:
-            words[:, dim], contexts[:, dim], pace[WORD, dim] = vectors.word_bias, 1, bias_pace
+            words[:, dim], contexts[:, dim], lr_scale[WORD, dim] = vectors.word_bias, 1, bias_lr_scale
         if vectors.context_bias is not None:
-            contexts[:, dim + 1], words[:, dim + 1], pace[CONTEXT, dim + 1] = vectors.context_bias, 1, bias_pace
-        return cls(words, contexts, pace, dim)
+            contexts[:, dim + 1], words[:, dim + 1], lr_scale[CONTEXT, dim + 1] = vectors.context_bias, 1, bias_lr_scale
+        return cls(words, contexts, lr_scale, dim)
 
     def vectors(self, threads: int = 1) -> Vectors:
         """A copy, which later steps leave alone."""
@@ -55,8 +55,8 @@ class Parameters:
         return Vectors(
             word,
             context,
-            word_bias if self.pace[WORD, self.dim] else None,
-            context_bias if self.pace[CONTEXT, self.dim + 1] else None,
+            word_bias if self.lr_scale[WORD, self.dim] else None,
+            context_bias if self.lr_scale[CONTEXT, self.dim + 1] else None,
         )
 
 

@@ -13,13 +13,13 @@ from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
-from .fused_step import SHARING
+from .fused.step import SHARING
 
 SMALL = 500_000  # pairs; below this one thread is as fast as many, and auto prefers the CPU to a GPU
 # Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. An H200
 # saves 0.5 s in every 1e10, so this repays 15 s of compiling, about twice what was seen with a partly warm cache.
 _WORTH_COMPILING = {"cuda": 3e11}
-most_threads = 8  # that auto gives a run; a classroom lowers it to 1
+MAX_THREADS = 8  # that auto gives a run
 
 
 @cache
@@ -39,7 +39,7 @@ def is_present(device: str) -> bool:
     return bool(torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available())
 
 
-def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
+def place(model: Model, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THREADS) -> Model:
     """The model with nothing left on auto. `sharing` is how many runs will be using the machine."""
     check_memory(memory_needed(model, corpus), f"Training {model.title} on {corpus.name}")
     model = model.resolved(corpus)
@@ -58,7 +58,7 @@ def place(model: Model, corpus: Corpus, sharing: int = 1) -> Model:
     device = model.device or _device(model, corpus)
     step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
     # Two threads even on two shared cores, so that the longer of two runs has both once the other has ended.
-    most = 1 if corpus.counts.pairs < SMALL else min(most_threads, cores(), max(2, cores() // sharing))
+    most = 1 if corpus.counts.n_pairs < SMALL else min(max_threads, cores(), max(2, cores() // sharing))
     batch = model.batch or (_batch(model, len(corpus.words), device) if step == "torch" else None)
     work = (model.draws or 0) * (model.epochs or 0) * model.rival_count()
     compiled = (
@@ -83,7 +83,7 @@ def _device(model: GradientModel, corpus: Corpus) -> str:
     """A small corpus fills only small batches, so a GPU would spend its time waiting for the next."""
     if model.step == "fused" or model.solver != "sampled":
         return "cpu"
-    return "cpu" if model.step is None and model.fused() and corpus.counts.pairs < SMALL else best_device()
+    return "cpu" if model.step is None and model.fused() and corpus.counts.n_pairs < SMALL else best_device()
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:

@@ -10,7 +10,8 @@ from ..corpus.counts import Counts
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from .sampling import Marks, set_marks
-from .solver import Epoch, Solver
+from .schedule import Epoch
+from .solver import Solver
 
 ROUND = 2**24  # draws planned at once, which bounds the memory that a long epoch needs
 

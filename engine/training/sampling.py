@@ -44,10 +44,10 @@ def laid_end_to_end(weights: Array, unit: float, ends: Array) -> Array:
 
 def shuffled_groups(piles: Array, group: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
     """For each group, in random order: its pile, its hand h, and the pile's G. It holds marks h, h + G, h + 2G, …"""
-    hands = -(-piles // group)
-    order = random.permutation(hands.sum())
-    pile = np.repeat(np.arange(len(piles)), hands)[order]
-    return pile, runs_of(np.zeros_like(hands), hands)[order], hands[pile]
+    n_groups = -(-piles // group)
+    order = random.permutation(n_groups.sum())
+    pile = np.repeat(np.arange(len(piles)), n_groups)[order]
+    return pile, runs_of(np.zeros_like(n_groups), n_groups)[order], n_groups[pile]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,10 +55,10 @@ class Rivals:
     """Ready-made sets of rivals. Each is padded to whole lanes with rivals worth nothing."""
 
     sets: Array  # (sets, k) int32
-    worth: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
+    importance: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
     by_context: Array  # (contexts,) float32: the same, for each context
 
-    def own_worth(self, parts: int = 1) -> Array:
+    def own_importance(self, parts: int = 1) -> Array:
         """Each context's worth as a pair's own, when its rivals come from one of `parts` parts of the vocabulary."""
         return np.maximum(self.by_context * parts, 1)
 
@@ -72,15 +72,17 @@ def draw_rivals(mass: Array, k: int, random: np.random.Generator) -> Rivals:
     size = len(mass)
     if not k or k >= size:
         sets = np.arange(size if k else 0)[None]
-        worth = np.ones(size, np.float32)
+        importance = np.ones(size, np.float32)
     else:
         count = max(_RIVAL_PLACES, 16 * size) // k
         chance = mass**0.75
         spare = count * k - size  # every context gets one place, so that the estimate leaves none out
         places = 1 + np.diff(np.round(np.cumsum(chance) / chance.sum() * spare), prepend=0).astype(np.int64)
         sets = random.permuted(np.repeat(np.arange(size), places).reshape(k, count), axis=1).T
-        worth = (count / places).astype(np.float32)
+        importance = (count / places).astype(np.float32)
     padding = ((0, 0), (0, padded(sets.shape[1]) - sets.shape[1]))
     return Rivals(
-        np.pad(sets, padding).astype(np.int32, order="C"), np.ascontiguousarray(np.pad(worth[sets], padding)), worth
+        np.pad(sets, padding).astype(np.int32, order="C"),
+        np.ascontiguousarray(np.pad(importance[sets], padding)),
+        importance,
     )

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from ..corpus.counts import Counts
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from .parameters import Parameters
+from .schedule import Epoch
 
 LARGEST = 1e3  # healthy vectors and biases stay below about 20
 
@@ -25,32 +25,14 @@ class Ranked(NamedTuple):
     ranks: Array  # of some of their pairs
 
 
-@dataclass(frozen=True)
-class Epoch:
-    number: int  # from 1
-    first_rate: float
-    last_rate: float
-    is_last: bool = False
-
-    def rate(self, done: float) -> float:
-        return self.first_rate + (self.last_rate - self.first_rate) * done
-
-
-def falling_rates(rate: float, epoch: int, first: int, last: int) -> tuple[float, float]:
-    """The rate at an epoch's start and end, when it falls to zero over the epochs first … last."""
-    step = rate / (last - first + 1)
-    return step * (last - epoch + 1), step * (last - epoch)
-
-
 class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 
-    paces_biases = True  # by the model's bias_pace
-    opens_on_all_threads = False  # and then yields 0 before some work on one, beside which measuring is nearly free
+    scales_bias_lr = True  # by the model's bias_pace
 
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
-        self.parameters = Parameters.of(start, model.bias_pace() if self.paces_biases else 1.0)
+        self.parameters = Parameters.of(start, model.bias_lr_scale() if self.scales_bias_lr else 1.0)
         self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors; replaced, never changed

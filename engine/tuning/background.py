@@ -8,8 +8,8 @@ import optuna
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
-from ..runs.desk import Desk
-from ..runs.task import Task
+from ..service.task import Task
+from ..service.workspace import Workspace
 from .plan import Plan
 from .report import report
 from .studies import Studies, corpus_of, plan_of
@@ -24,12 +24,12 @@ def studies_at(address: str | None) -> Studies:
     return Studies(address)
 
 
-def visible(studies: Studies, desk: Desk) -> dict[str, Plan]:
+def visible(studies: Studies, workspace: Workspace) -> dict[str, Plan]:
     """The teacher also has the studies that were started from the command line."""
     with studies.guarded():
         plans = studies.plans()
-    mine = (desk.owner, "") if desk.is_teacher else (desk.owner,)
-    return {name: plan for name, plan in plans.items() if not desk.in_class or plan.owner in mine}
+    mine = (workspace.owner, "") if workspace.is_teacher else (workspace.owner,)
+    return {name: plan for name, plan in plans.items() if not workspace.in_class or plan.owner in mine}
 
 
 def task_of(studies: Studies, name: str) -> Task | None:
@@ -41,16 +41,18 @@ def is_running(studies: Studies, name: str) -> bool:
     return task is not None and not task.wait(0)
 
 
-def start(studies: Studies, desk: Desk, corpus: Corpus, plans: list[Plan], budget: dict[str, float]) -> list[str]:
+def start(
+    studies: Studies, workspace: Workspace, corpus: Corpus, plans: list[Plan], budget: dict[str, float]
+) -> list[str]:
     """One study a plan, each with the same budget on top of what it has spent. A grid's budget is its size."""
     for plan in plans:
         for name, values in plan.space.items():
             for value in values:
                 tried_corpus, model = plan.apply(corpus, {name: value})
-                desk.allow(tried_corpus, [model])
+                workspace.allow(tried_corpus, [model])
     _ = corpus.counts, corpus.held_out  # before the lock, since it may take seconds
     with _lock, studies.guarded():
-        desk.allow_jobs(len(plans))
+        workspace.allow_jobs(len(plans))
         for plan in plans:
             study = studies.open(plan.name, plan, corpus)
             found = report(study)
@@ -59,11 +61,11 @@ def start(studies: Studies, desk: Desk, corpus: Corpus, plans: list[Plan], budge
             study.set_user_attr(
                 "budget", grid if plan.seeds else {kind: spent[kind] + more for kind, more in budget.items()}
             )
-            resume(studies, desk, plan.name, corpus)
+            resume(studies, workspace, plan.name, corpus)
         return [plan.name for plan in plans]
 
 
-def resume(studies: Studies, desk: Desk, name: str, corpus: Corpus | None = None) -> None:
+def resume(studies: Studies, workspace: Workspace, name: str, corpus: Corpus | None = None) -> None:
     """Work on the study until its budget is spent."""
 
     def work(task: Task) -> None:
@@ -73,19 +75,19 @@ def resume(studies: Studies, desk: Desk, name: str, corpus: Corpus | None = None
             text, found = corpus or corpus_of(plan_of(study)), report(study)
             minutes = found.budget["minutes"] - found.minutes if "minutes" in found.budget else None
             trials = found.budget.get("trials", math.inf if found.budget else 0) - found.judged
-            Sweep(study, text, task=task, allow=desk.allow).run(trials, minutes)
+            Sweep(study, text, task=task, allow=workspace.allow).run(trials, minutes)
 
     with _lock:
-        if name not in visible(studies, desk):
+        if name not in visible(studies, workspace):
             raise WordlabError("That study is not yours, or has been deleted. Start a new one.")
         if not is_running(studies, name):
-            desk.allow_jobs(1)
-            _tasks[studies, name] = Task(work, desk.owner, is_long=True)
+            workspace.allow_jobs(1)
+            _tasks[studies, name] = workspace.task(work, is_long=True)
 
 
-def delete(studies: Studies, desk: Desk, name: str) -> None:
+def delete(studies: Studies, workspace: Workspace, name: str) -> None:
     with _lock, studies.guarded():
-        if name in visible(studies, desk):
+        if name in visible(studies, workspace):
             if task := _tasks.pop((studies, name), None):
                 task.stop()
                 task.wait(10)

@@ -15,8 +15,8 @@ from ..models.base import Model
 from ..models.gradient import two_figures
 from ..models.skipgram import SkipGram
 from ..models.wordrank import WordRank
-from ..runs.manifest import FIXED_IN_FORMAT_1
 from ..settings import Spec
+from ..storage.manifest import FIXED_IN_FORMAT_1
 from .judge import GOALS
 
 FORMAT = 3

@@ -13,9 +13,9 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..models.base import Model
-from ..runs.task import Cancelled, Task
+from ..service.task import Cancelled, Task
 from ..settings import spelled
-from ..training.in_memory import epochs, fit
+from ..training.loop import Fitted, fit
 from ..training.placement import place
 from ..training.solver import Diverged
 from .judge import Judge
@@ -39,6 +39,7 @@ class Sweep:
         self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
         self._turn: Callable[[], AbstractContextManager[None]] = task.turn if task else nullcontext
         self._check: Callable[[], None] = task.check if task else lambda: None
+        self._fit: Callable[..., Fitted] = task.fit if task else fit
         place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
         self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
@@ -85,15 +86,19 @@ class Sweep:
     def _trial(self, trial: optuna.Trial) -> float:
         tried, value = self._suggest(trial), math.nan
         label = f"Trial {trial.number} ({', '.join(f'{k}={spelled(v, 3)}' for k, v in tried.items())})"
+
+        def judge_epoch(fitted: Fitted) -> None:
+            nonlocal value
+            value = self._judge(fitted.vectors)
+            trial.report(value, fitted.epoch)
+            if fitted.epoch < (getattr(fitted.model, "epochs", 0) or 0) and trial.should_prune():
+                self._tell(f"{label}: pruned at epoch {fitted.epoch}")
+                raise optuna.TrialPruned
+
         try:
             corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
-            for fitted in epochs(corpus, model, self._check, measured=False):
-                epoch, value = int(fitted.history[-1]["epoch"]), self._judge(fitted.vectors)
-                trial.report(value, epoch)
-                if epoch < (getattr(fitted.model, "epochs", 0) or 0) and trial.should_prune():
-                    self._tell(f"{label}: pruned at epoch {epoch}")
-                    raise optuna.TrialPruned
+            self._fit(corpus, model, on_epoch=judge_epoch, measured=False)
         except (Diverged, WordlabError) as error:
             # Pruned rather than failed: the sampler learns from pruned trials, and ignores failed ones.
             trial.set_user_attr("note", str(error) or "diverged")
@@ -117,7 +122,7 @@ class Sweep:
         for name, tried in (("winner", best.params), ("defaults", {})):
             try:
                 corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
-                verdict[name] = judge(fit(corpus, model, self._check, measured=False).vectors)
+                verdict[name] = judge(self._fit(corpus, model, measured=False).vectors)
             except Diverged:
                 verdict[name] = None
         self.study.set_user_attr("verdict", verdict)

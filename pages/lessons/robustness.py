@@ -3,7 +3,7 @@ import streamlit as st
 from engine.lessons.robustness import MODELS, Experiment, experiment
 
 from ..charts.look import axis, chart, model_pen, spread_line
-from ..shell.visitor import desk
+from ..shell.visitor import workspace
 from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.progress import in_queue, until
@@ -37,7 +37,7 @@ def show() -> None:
         name = link.choose("Text", "text", TEXTS)
         seeds = link.switch("Seeds", "seeds", (2, 3, 5), 3)
     running = experiment(name, seeds)
-    if name == "sotu" and desk().is_teacher and not running.task.wait(0) and st.button("Stop"):
+    if name == "sotu" and workspace().is_teacher and not running.task.wait(0) and st.button("Stop"):
         running.task.stop()
         experiment.cache_clear()
         link.kept()["text"] = "analogies"

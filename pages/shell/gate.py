@@ -7,8 +7,8 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from engine.classroom.roll import COOKIE, Roll, TooManyTries
 from engine.errors import WordlabError
+from engine.service.classroom.login import COOKIE, Login, TooManyTries
 
 _MOST_BYTES = 4096  # of a submitted form
 _A_TERM = 180 * 24 * 3600  # seconds
@@ -22,8 +22,8 @@ input,button{{font:inherit;box-sizing:border-box;width:100%;padding:.5rem;margin
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, roll: Roll) -> None:
-        self.app, self.roll = app, roll
+    def __init__(self, app: ASGIApp, login: Login) -> None:
+        self.app, self.login = app, login
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or (self._is_inside(scope) and not _asks_to_enter(scope)):
@@ -37,7 +37,7 @@ class Gate:
         await response(scope, receive, send)
 
     def _is_inside(self, scope: Scope) -> bool:
-        return self.roll.visitor(HTTPConnection(scope).cookies.get(COOKIE)) is not None
+        return self.login.visitor(HTTPConnection(scope).cookies.get(COOKIE)) is not None
 
     async def _enter(self, request: Request) -> Response:
         body = b""
@@ -46,7 +46,7 @@ class Gate:
                 return _form(413, "That is too long to be the passphrase.")
         typed = parse_qs(body.decode("utf-8", "replace")).get("passphrase", [""])[0]
         try:
-            granted = self.roll.admit(
+            granted = self.login.admit(
                 typed, request.client.host if request.client else "", request.cookies.get(COOKIE, "")
             )
         except WordlabError as error:

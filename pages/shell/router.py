@@ -4,12 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from engine.classroom.desk import Classroom
-from engine.classroom.roll import is_loopback
+from engine.service.classroom.login import is_loopback
+from engine.service.visitors import is_classroom
 
 from ..widgets.text import friendly, note
 from .routes import PAGES, page
-from .visitor import desk, warm_up
+from .visitor import warm_up, workspace
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 
@@ -18,10 +18,10 @@ def route() -> None:
     st.set_page_config(page_title="Wordlab", page_icon="🔬", layout="wide")
     st.html(_STYLE)
     chosen = st.navigation([page(name) for name in PAGES], position="top")
-    if Classroom.current is None and not is_loopback(st.get_option("server.address")):
+    if not is_classroom() and not is_loopback(st.get_option("server.address")):
         note("Wordlab serves the network only behind a passphrase. Start it with: wordlab app --classroom", "error")
         return
     with friendly():
-        desk()
+        workspace()
         warm_up()
         chosen.run()

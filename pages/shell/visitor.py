@@ -2,21 +2,16 @@
 
 import streamlit as st
 
-from engine import warmup
-from engine.classroom.desk import ClassDesk, Classroom
-from engine.classroom.roll import COOKIE
-from engine.errors import WordlabError
-from engine.runs.desk import Desk
+from engine.service import warmup
+from engine.service.classroom.login import COOKIE
+from engine.service.visitors import workspace_for
+from engine.service.workspace import Workspace
 
 FIRST_CORPUS, FIRST_MODELS = "sotu", ("glove", "wordrank")
 
 
-def desk() -> Desk:
-    if (room := Classroom.current) is None:
-        return Desk()
-    if (visitor := room.roll.visitor(st.context.cookies.get(COOKIE))) is None:
-        raise WordlabError("This class needs its passphrase. Reload the page to type it.")
-    return ClassDesk(visitor, room.quotas)
+def workspace() -> Workspace:
+    return workspace_for(st.context.cookies.get(COOKIE))
 
 
 def warm_up() -> warmup.WarmUp:

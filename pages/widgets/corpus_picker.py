@@ -13,7 +13,7 @@ from engine.errors import WordlabError
 from engine.memo import memo
 from engine.models.base import Model
 
-from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, desk
+from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, workspace
 from . import link
 from .forms import fill_form
 from .run_picker import run_titles
@@ -27,7 +27,10 @@ def corpus_choice() -> str:
     if given := link.kept().get("given"):
         choices["given"] = given.name
     return link.choose(
-        "Corpus", "corpus", choices | ({"path": "A path on this machine…"} if desk().is_teacher else {}), FIRST_CORPUS
+        "Corpus",
+        "corpus",
+        choices | ({"path": "A path on this machine…"} if workspace().is_teacher else {}),
+        FIRST_CORPUS,
     )
 
 
@@ -43,7 +46,7 @@ def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Co
             caption(f"Using {source.name}, uploaded earlier.")
         return source
     if choice == "saved":
-        runs = {run.id: run for run in desk().runs()[0] if run.has_text}
+        runs = {run.id: run for run in workspace().runs()[0] if run.has_text}
         return (
             runs[link.choose("Run", "text_of", run_titles(list(runs.values())), linked=False)].corpus if runs else None
         )
@@ -75,8 +78,8 @@ def load(source: str | Path | Source | Corpus | None, options: CorpusOptions) ->
             _download(source)
         corpus = _named(source, options)
     else:
-        corpus = _own(desk().admit(source) if isinstance(source, Source) else Source.from_path(source), options)
-    desk().allow(corpus)
+        corpus = _own(workspace().admit(source) if isinstance(source, Source) else Source.from_path(source), options)
+    workspace().allow(corpus)
     return corpus
 
 

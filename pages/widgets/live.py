@@ -9,12 +9,11 @@ from engine.analysis.words import neighbours
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
 from engine.models.gradient import GradientModel
-from engine.runs.manifest import Status
-from engine.runs.run import Run
-from engine.runs.runner import ACTIVE, RESUMABLE, runner
+from engine.storage.manifest import ACTIVE, RESUMABLE, Status
+from engine.storage.run import Run
 
 from ..charts.training import MEASURES, loss_chart, measure_chart
-from ..shell.visitor import desk
+from ..shell.visitor import workspace
 from . import link
 from .figure import draw
 from .progress import run_bar
@@ -24,12 +23,12 @@ from .text import caption, friendly, heading, note, word_line
 
 def _pace(runs: Sequence[Shown]) -> float | None:
     """Seconds between redraws. A class's server has many pages to draw, so each gets fewer."""
-    statuses = {runner.status(each.run) for each in runs}
+    statuses = {workspace().status(each.run) for each in runs}
     return (
-        (1.5 if desk().in_class else 0.8)
+        (1.5 if workspace().in_class else 0.8)
         if Status.TRAINING in statuses
         else 3
-        if Status.PAUSED in statuses and desk().in_class
+        if Status.PAUSED in statuses and workspace().in_class
         else None
     )
 
@@ -39,7 +38,7 @@ def live_view(runs: Sequence[Shown]) -> None:
 
     @st.fragment(run_every=pace)
     def view() -> None:
-        visible = {run.id: run for run in desk().runs()[0]}
+        visible = {run.id: run for run in workspace().runs()[0]}
         if _pace(runs) != pace or any(each.run.id not in visible for each in runs):
             st.rerun()
         fresh = [Shown(visible[each.run.id], each.pen) for each in runs]
@@ -76,22 +75,18 @@ def _controls(runs: Sequence[Run]) -> None:
         st.button(label, icon=f":material/{icon}:", on_click=press, disabled=not targets)
 
     def having(*statuses: Status, shared: bool = False) -> list[Run]:
-        return [
-            run for run in runs if runner.status(run) in statuses and (desk().owns if shared else desk().controls)(run)
-        ]
+        rights = {run: workspace().rights(run) for run in runs if workspace().status(run) in statuses}
+        return [run for run, may in rights.items() if (may.stop if shared else may.control)]
 
-    def tell(command: str) -> Callable[[Run], object]:
-        return lambda run: (job := runner.job(run)) and getattr(job, command)()
-
-    if any(runner.status(run) in ACTIVE for run in runs):
+    if any(workspace().status(run) in ACTIVE for run in runs):
         if having(Status.PAUSED) and not having(Status.TRAINING):
-            button("Resume", "play_arrow", having(Status.PAUSED), tell("resume"))
+            button("Resume", "play_arrow", having(Status.PAUSED), workspace().resume)
         else:
-            button("Pause", "pause", having(Status.TRAINING), tell("pause"))
-        button("Step", "skip_next", having(*ACTIVE), tell("step"))
-        button("Stop", "stop", having(*ACTIVE, shared=True), desk().stop)
+            button("Pause", "pause", having(Status.TRAINING), workspace().pause)
+        button("Step", "skip_next", having(*ACTIVE), workspace().step)
+        button("Stop", "stop", having(*ACTIVE, shared=True), workspace().stop)
     elif unfinished := having(*RESUMABLE, shared=True):
-        button("Resume", "play_arrow", unfinished, desk().carry_on)
+        button("Resume", "play_arrow", unfinished, workspace().resume)
     elif finished := [run for run in having(Status.FINISHED) if isinstance(run.model, GradientModel)]:
         more = link.choose(
             "More epochs",
@@ -102,7 +97,7 @@ def _controls(runs: Sequence[Run]) -> None:
             label_visibility="collapsed",
             width=150,
         )
-        button("Train longer", "fast_forward", finished, lambda run: desk().carry_on(run, more))
+        button("Train longer", "fast_forward", finished, lambda run: workspace().resume(run, more))
 
 
 def _curves(runs: Sequence[Shown]) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from engine.runs.manifest import Status
-from engine.runs.run import Run
-from engine.runs.runner import ACTIVE, runner
+from engine.storage.manifest import ACTIVE, Status
+from engine.storage.run import Run
 from engine.training.placement import describe
 
 from ..charts.look import Pen
+from ..shell.visitor import workspace
 from .text import bar
 
 _REDRAW = 3.0  # seconds between two redraws of a page that follows a training
@@ -25,10 +25,8 @@ def duration(seconds: float) -> str:
 
 
 def run_bar(run: Run, pen: Pen) -> None:
-    job, status, legs = runner.job(run), runner.status(run), run.manifest.legs
-    share = (
-        1.0 if status is Status.FINISHED else job.progress if job else max(run.epoch, 0) / legs[-1].last if legs else 0
-    )
+    job, status, legs = workspace().progress(run), workspace().status(run), run.manifest.legs
+    share = 1.0 if status is Status.FINISHED else job.share if job else max(run.epoch, 0) / legs[-1].last if legs else 0
     parts = [
         in_queue(job.place)
         if job and job.place
@@ -48,7 +46,7 @@ def run_bar(run: Run, pen: Pen) -> None:
 
 def follow(runs: Sequence[tuple[Run, Pen]]) -> None:
     """While any run trains, shows its bar and redraws the page now and then."""
-    active = [(run, pen) for run, pen in runs if runner.status(run) in ACTIVE]
+    active = [(run, pen) for run, pen in runs if workspace().status(run) in ACTIVE]
     if not active:
         return
     began, epochs = time.monotonic(), [run.epoch for run, _ in active]
@@ -59,9 +57,9 @@ def follow(runs: Sequence[tuple[Run, Pen]]) -> None:
             with column:
                 run_bar(run, pen)
         waited = time.monotonic() - began
-        moved = epochs != [run.epoch for run, _ in active] or not all(runner.job(run) for run, _ in active)
+        moved = epochs != [run.epoch for run, _ in active] or not all(workspace().progress(run) for run, _ in active)
         if (moved and waited > _REDRAW) or (
-            waited > 0.5 and all(runner.status(run) not in ACTIVE for run, _ in active)
+            waited > 0.5 and all(workspace().status(run) not in ACTIVE for run, _ in active)
         ):
             st.rerun()
 

@@ -10,15 +10,14 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.analysis.view import View
 from engine.corpus.corpus import load_corpus
 from engine.errors import WordlabError
-from engine.runs.manifest import Status
-from engine.runs.recipe import Recipe
-from engine.runs.run import Run
-from engine.runs.runner import ACTIVE, runner
 from engine.settings import spelled
+from engine.storage.manifest import ACTIVE, Status
+from engine.storage.recipe import Recipe
+from engine.storage.run import Run
 
 from ..charts.look import Pen, pens
 from ..shell.routes import page
-from ..shell.visitor import desk
+from ..shell.visitor import workspace
 from . import link
 from .progress import follow
 from .text import caption, friendly, note
@@ -89,7 +88,7 @@ def current_runs(visible: Sequence[Run]) -> list[Run]:
 
 
 def _open_link(by_id: dict[str, Run]) -> None:
-    usable = [run for run in by_id.values() if runner.status(run) in (Status.FINISHED, *ACTIVE)]
+    usable = [run for run in by_id.values() if workspace().status(run) in (Status.FINISHED, *ACTIVE)]
     by_recipe = {str(Recipe.of(run)): run.id for run in usable[::-1]}
     asked = list(zip_longest(link.opened("run"), link.opened("recipe"), fillvalue=""))[:MOST]
     found = [run if run in by_id else by_recipe.get(recipe) for run, recipe in asked]
@@ -115,7 +114,9 @@ def offer_missing(chosen: Sequence[Run]) -> bool:
             runs = list(chosen)
             with st.spinner("Reading and counting the corpus…"):
                 for (name, options, longer), same in groupby(recipes, lambda r: (r.corpus, r.options, r.longer)):
-                    runs += desk().start(load_corpus(name, options), [recipe.model for recipe in same], longer=longer)
+                    runs += workspace().start(
+                        load_corpus(name, options), [recipe.model for recipe in same], longer=longer
+                    )
             select(runs)
             st.rerun()
     return True
@@ -139,7 +140,7 @@ def run_list(visible: Sequence[Run], chosen: Sequence[Run]) -> None:
 
 def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
     """The chosen runs that have vectors. If there are none, says what the page is for and ends it."""
-    visible = desk().runs()[0]
+    visible = workspace().runs()[0]
     chosen = current_runs(visible)
     if visible:
         with place or st.container():
@@ -151,12 +152,12 @@ def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
         try:
             if each.run.epoch >= 0 and each.run.corpus and each.view().vectors:
                 ready.append(each)
-            elif runner.status(each.run) not in ACTIVE:
+            elif workspace().status(each.run) not in ACTIVE:
                 caption(f"{each.label} has no vectors. {each.run.message}")
         except WordlabError as error:
             note(str(error), "warning")
     if not ready:
-        if not offered and not any(runner.status(run) in ACTIVE for run in chosen):
+        if not offered and not any(workspace().status(run) in ACTIVE for run in chosen):
             advice = "Choose a run above." if visible else "There are no runs yet: the first takes a few seconds."
             note(f"{purpose} {advice}")
             st.page_link(page("train"), label="Go to Train", icon=":material/arrow_forward:")

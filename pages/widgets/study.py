@@ -12,7 +12,7 @@ from engine.tuning.studies import Studies, corpus_of
 from ..charts import tuning as charts
 from ..charts.look import model_pen
 from ..shell.routes import go
-from ..shell.visitor import desk
+from ..shell.visitor import workspace
 from . import link
 from .corpus_picker import fill_setup
 from .figure import draw
@@ -77,12 +77,12 @@ def _progress(studies: Studies, found: Report, running: bool, at: int) -> None:
         if running and task:
             st.button("Stop", key=f"stop-{at}", on_click=task.stop)
         elif unfinished and st.button("Resume", key=f"resume-{at}"):
-            background.resume(studies, desk(), found.name)
+            background.resume(studies, workspace(), found.name)
             st.rerun()
         if not running:
             with st.popover("Delete…"):
                 if st.button("Delete this study for good", key=f"delete-{at}"):
-                    background.delete(studies, desk(), found.name)
+                    background.delete(studies, workspace(), found.name)
                     st.rerun()
     if task and task.error:
         note(task.error, "warning")
@@ -111,7 +111,7 @@ def _trials(found: Report, at: int) -> None:
             corpus, model = plan.apply(corpus_of(plan), trial.settings)
             fill_setup(corpus, [model])
             if as_run:
-                select(desk().start(corpus, [model]))
+                select(workspace().start(corpus, [model]))
             go("train")
     names = [*plan.space, *["seed"] * bool(plan.seeds)]
     rows = [

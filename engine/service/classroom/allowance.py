@@ -1,0 +1,52 @@
+"""Holding a student's request against the quotas. Each check raises an error that names the limit."""
+
+from collections.abc import Sequence
+
+from ...corpus.corpus import Corpus
+from ...corpus.limits import check_memory
+from ...errors import WordlabError
+from ...models.base import Model
+from ...models.gradient import GradientModel
+from ...training.placement import memory_needed
+from .quotas import Quotas
+
+
+def check_training(quotas: Quotas, corpus: Corpus, models: Sequence[Model], longer: int = 0) -> None:
+    check_memory(corpus.memory, f"Counting {corpus.name}", quotas.memory_mb * 1e6)
+    for model in models:
+        check_model_memory(quotas, corpus, model, f"Training {model.title}")
+        if isinstance(model, GradientModel):
+            if model.threads not in (None, 1):
+                raise WordlabError("In a class each job has one thread. Leave Threads on auto.")
+            resolved = model.resolved(corpus)
+            check_work(quotas, resolved, (resolved.epochs or 0) + longer)
+
+
+def check_model_memory(quotas: Quotas, corpus: Corpus, model: Model, what: str) -> None:
+    check_memory(memory_needed(model, corpus), what, quotas.memory_mb * 1e6)
+
+
+def check_work(quotas: Quotas, model: GradientModel, epochs: int) -> None:
+    """Of a model with nothing left on auto."""
+    effort = max(0.3, (model.dim or 1) / 100) * max(1, model.rival_count() / (model.group or 1) / 4)
+    if (work := (model.draws or 0) * epochs * effort / 1e6) > quotas.draws_m:
+        raise WordlabError(
+            f"{model.title} would take the work of {work:,.0f} million draws, and this class's limit is "
+            f"{quotas.draws_m:,}. Choose a quicker preset, or fewer draws, epochs or dimensions."
+        )
+
+
+def check_jobs(quotas: Quotas, busy: int, more: int) -> None:
+    if busy + more > quotas.jobs:
+        raise WordlabError(
+            f"You have {busy} jobs queued or running, this would add {more}, and the limit is {quotas.jobs}. "
+            "Wait for one to end, stop one, or start fewer."
+        )
+
+
+def check_disk(quotas: Quotas, used: int, more: int) -> None:
+    if used + more > quotas.disk_mb * 1e6:
+        raise WordlabError(
+            f"Your runs take {used / 1e6:,.0f} MB, this would add about {more / 1e6:,.0f} MB, and the limit is "
+            f"{quotas.disk_mb:,} MB. Delete some on the Runs page, and empty the bin there."
+        )

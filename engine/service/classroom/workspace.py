@@ -1,0 +1,244 @@
+"""One visitor's workspace in a classroom: whose each run is, and what follows from that."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...corpus.corpus import Corpus
+from ...corpus.source import Source
+from ...errors import WordlabError
+from ...models.base import Model
+from ...models.gradient import GradientModel
+from ...storage import bin
+from ...storage.bin import Deleted
+from ...storage.importing import IMPORTED, import_file
+from ...storage.manifest import ACTIVE, Status
+from ...storage.recipe import asked_model
+from ...storage.run import Run
+from ...storage.snapshots import expected_bytes
+from ..runtime import Runtime, runtime
+from ..workspace import Rights, Workspace
+from . import allowance
+from .access import Access
+from .login import Visitor
+from .room import Classroom
+
+TEACHER = "teacher"  # as an owner, whichever browser the teacher uses
+
+
+class ClassWorkspace(Workspace):
+    in_class = True
+
+    def __init__(self, visitor: Visitor, classroom: Classroom, runtime: Runtime = runtime) -> None:
+        super().__init__(runtime)
+        self.is_teacher, self.quotas, self._lock = visitor.is_teacher, classroom.quotas, classroom.lock
+        self.limits = str(self.quotas)
+        self.owner = TEACHER if visitor.is_teacher else visitor.id
+
+    def runs(self) -> tuple[list[Run], list[str]]:
+        """The teacher's list has no student's private runs either."""
+        runs, problems = super().runs()
+        seen = [run for run in runs if self.owner in _owners(run) or Access.of(run).shared_by]
+        return seen, problems if self.is_teacher else []
+
+    def rights(self, run: Run) -> Rights:
+        owners, shared_by = _owners(run), Access.of(run).shared_by
+        others, is_owner = owners - {self.owner}, self.owner in owners
+        oversees = self.is_teacher and (is_owner or bool(shared_by))
+        control = oversees or (is_owner and not others and shared_by in ("", self.owner))
+        why_not = ""
+        if not control and is_owner:
+            why_not = (
+                f"This run is not yours alone: it also belongs to {_in_words(others)}. So only the teacher can pause, "
+                "rename or extend it. Clone its settings, and change one, to get your own."
+            )
+        elif not control:
+            why_not = "This run is not yours, so you can look at it but not change it. Clone its settings to train one."
+        elif not is_owner:
+            why_not = f"This run is not yours: it belongs to {_in_words(others)}, who would lose it if you removed it."
+        return Rights(
+            stop=is_owner or oversees,
+            control=control,
+            delete=is_owner,
+            delete_for_everyone=oversees and bool(others),
+            share=control or shared_by == self.owner,
+            is_shared=bool(shared_by),
+            other_owners=len(others),
+            others=_in_words(others),
+            why_not=why_not,
+        )
+
+    def admit(self, source: Source) -> Source:
+        limit = self.quotas.upload_mb * 2**20
+        if sum(len(data) for _, data in source.files) > limit:
+            raise WordlabError(
+                f"{source.name} is over this class's limit of {self.quotas.upload_mb} MB. Use a part of it."
+            )
+        return replace(source, most_bytes=limit)
+
+    def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
+        if not self.is_teacher:
+            allowance.check_training(self.quotas, corpus, models)
+
+    def allow_jobs(self, count: int) -> None:
+        if count and not self.is_teacher:
+            busy = sum(self.status(run) in ACTIVE for run in self._own_runs())
+            allowance.check_jobs(self.quotas, busy + self._runtime.long_tasks(self.owner), count)
+
+    def disk_bytes(self) -> int:
+        """A run that is still training counts at the size that it will reach, and a joint one in equal parts. One
+        in the bin counts once nobody else has it."""
+        used = sum(each.run.disk_bytes() for each in self.deleted() if not each.is_in_use)
+        for run in self._own_runs():
+            used += (_final_bytes(run) if self.status(run) in ACTIVE else run.disk_bytes()) // max(1, len(_owners(run)))
+        return used
+
+    def start(
+        self, corpus: Corpus, models: Sequence[Model], paused: bool = False, longer: Sequence[int] = ()
+    ) -> list[Run]:
+        """Someone else's identical training is joined, not repeated. Stepping needs a run of one's own."""
+        if not self.is_teacher:
+            allowance.check_training(self.quotas, corpus, models, sum(longer))
+        for model in models:
+            self.place(model, corpus)  # before the lock, since counting and waking a GPU may take seconds
+        with self._lock:
+            existing = [] if paused else self._runtime.runs()[0]
+            joined = [next((r for r in existing if self._is_same(r, corpus, model, longer)), None) for model in models]
+            new = [model for model, run in zip(models, joined, strict=True) if run is None]
+            if new:
+                self.allow_jobs(len(new))
+                self._allow_disk(sum(expected_bytes(corpus, model, sum(longer)) for model in new))
+            started = super().start(corpus, new, paused, longer)
+            for run in started:
+                Access(frozenset({self.owner})).save(run)
+            for run in filter(None, joined):
+                replace(Access.of(run), owners=_owners(run) | {self.owner}).save(run)
+            for each in self.deleted():
+                if each.is_in_use and self.owner in _owners(each.run):
+                    bin.forget(each)  # theirs again
+            return [run or started.pop(0) for run in joined]
+
+    def stop(self, run: Run) -> None:
+        """A student who stops a joint run only leaves it."""
+        with self._lock:
+            if self.status(run) in ACTIVE and not self.is_teacher and self.rights(run).other_owners:
+                self.delete(run)
+            else:
+                super().stop(run)
+
+    def share(self, run: Run, shared: bool) -> None:
+        with self._lock:
+            self._require(run, "share")
+            owners = Access.of(run).owners
+            (Access(owners | {self.owner}, self.owner) if shared else Access(owners)).save(run)
+
+    def import_file(self, source: Source, keep_partial: bool = False) -> Run:
+        def admit(run: Run) -> None:
+            if run.has_text and not self.is_teacher:
+                allowance.check_model_memory(self.quotas, run.corpus, run.model, f"Opening {source.name}")
+            self._allow_disk(run.disk_bytes())
+            Access(frozenset({self.owner})).save(run)
+
+        return import_file(self.admit(source), keep_partial=keep_partial, admit=admit)
+
+    def delete(self, run: Run) -> None:
+        """Takes this visitor off the run, and nobody else."""
+        while True:
+            with self._lock:
+                self._require(run, "delete")
+                shared_by, others = Access.of(run).shared_by, _owners(run) - {self.owner}
+                if others:
+                    bin.record(run, self.owner)
+                    Access(others, "" if shared_by == self.owner else shared_by).save(run)
+                    return
+                if self._has_stopped(run):
+                    self._move_to_bin(run, for_everyone=False)
+                    return
+            self._runtime.end(run)
+
+    def delete_for_everyone(self, run: Run) -> None:
+        """Into the teacher's bin. Restoring it gives it back to all of its owners."""
+        while True:
+            with self._lock:
+                self._require(run, "delete_for_everyone")
+                if self._has_stopped(run):
+                    self._move_to_bin(run, for_everyone=True)
+                    return
+            self._runtime.end(run)
+
+    def deleted(self) -> list[Deleted]:
+        with self._lock:
+            return [each for each in bin.contents() if (each.by or TEACHER) == self.owner]
+
+    def restore(self, id: str) -> Run:
+        with self._lock:
+            deleted = self._in_bin(id)
+            access, owners = Access.of(deleted.run), _owners(deleted.run)
+            if deleted.is_in_use:
+                replace(access, owners=owners | {self.owner}).save(deleted.run)
+            elif not deleted.for_everyone and owners != {self.owner}:  # its last owner has deleted it too
+                Access(frozenset({self.owner})).save(deleted.run)
+            return bin.restore(deleted)
+
+    def empty_bin(self, ids: Sequence[str]) -> None:
+        with self._lock:
+            for each in self.deleted():
+                if each.run.id in ids:
+                    bin.forget(each)
+
+    def _has_stopped(self, run: Run) -> bool:
+        """If not, it is told to stop, and so can no longer be joined. The wait is left to outside the lock."""
+        if job := self._runtime.job(run):
+            job.stop()
+        return self._runtime.wait(run, 0)
+
+    def _start_again(self, run: Run, more_epochs: int) -> None:
+        """Any owner may resume a run, which only brings it to where all of them asked for."""
+        if self.is_teacher or not isinstance(run.model, GradientModel) or not run.manifest.legs:
+            return super()._start_again(run, more_epochs)
+        allowance.check_work(
+            self.quotas, run.model.resolved(run.corpus), more_epochs or max(1, run.manifest.legs[-1].last - run.epoch)
+        )
+        more_bytes = max(0, _final_bytes(run, more_epochs) - run.disk_bytes())
+        with self._lock:
+            self._require(run, "control" if more_epochs else "stop")
+            self.allow_jobs(1)
+            self._allow_disk(more_bytes)
+            self._runtime.resume(run, more_epochs, self.owner, threads=1)  # it may come from a larger machine
+
+    def _own_runs(self) -> list[Run]:
+        return [run for run in self._runtime.runs()[0] if self.owner in _owners(run)]
+
+    def _allow_disk(self, more: int) -> None:
+        if not self.is_teacher:
+            allowance.check_disk(self.quotas, self.disk_bytes(), more)
+
+    def _is_same(self, run: Run, corpus: Corpus, model: Model, longer: Sequence[int]) -> bool:
+        """Joining must reveal nothing new, so the names must match too; and an imported run is never trusted."""
+        manifest, job = run.manifest, self._runtime.job(run)
+        return (
+            manifest.fingerprint == corpus.tokens.fingerprint
+            and (manifest.options, manifest.corpus_name) == (corpus.options, corpus.name)
+            and (manifest.name, manifest.longer) == (model.title, tuple(longer))
+            and not run.id.startswith(IMPORTED)
+            and (job.will_finish if job else run.status in (Status.TRAINING, Status.FINISHED))
+            and asked_model(run) == model
+        )
+
+
+def _owners(run: Run) -> frozenset[str]:
+    """A run that was made outside class is the teacher's, and one that has just been deleted is nobody's."""
+    if not (run.folder / "run.json").exists():
+        return frozenset()
+    return Access.of(run).owners or frozenset({TEACHER})
+
+
+def _in_words(owners: frozenset[str]) -> str:
+    students = len(owners - {TEACHER})
+    parts = ["the teacher"] if TEACHER in owners else []
+    if students:
+        parts.append("1 student" if students == 1 else f"{students} students")
+    return " and ".join(parts)
+
+
+def _final_bytes(run: Run, more_epochs: int = 0) -> int:
+    return expected_bytes(run.corpus, run.model, sum(run.manifest.longer) + more_epochs)

@@ -1,0 +1,1 @@
+"""A run on disk: its files, the bin, archives, import and export."""

@@ -1,0 +1,337 @@
+"""A run: a folder with a corpus, one model's settings, a history of measures and snapshots of the vectors."""
+
+import os
+import re
+import shutil
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from filelock import BaseFileLock, FileLock, Timeout
+
+from ..arrays import Array
+from ..corpus.corpus import Corpus
+from ..corpus.tokenise import Tokens
+from ..errors import WordlabError
+from ..files import folder_bytes, home, replacing
+from ..models.base import Model
+from ..models.imported import Imported
+from ..models.vectors import READABLE, Vectors
+from ..tensors import read_arrays, write_arrays
+from ..training.loop import Fitted
+from ..training.schedule import Leg
+from .manifest import Manifest, Status
+from .own_models import StandIn, is_built_in, plain_values
+from .snapshots import most_snapshots, thinned
+from .staging import remove_abandoned
+
+_corpora: WeakValueDictionary[tuple[object, ...], Corpus] = WeakValueDictionary()  # runs share one copy
+_recent: deque[Corpus] = deque(maxlen=4)  # kept alive between redraws
+
+
+def runs_folder() -> Path:
+    return home() / "runs"
+
+
+def new_id(model: Model) -> str:
+    name = re.sub(r"[^\w-]+", "-", model.name)[:40]
+    return f"{time.strftime('%Y%m%d-%H%M%S')}-{name}-{uuid.uuid4().hex[:4]}"
+
+
+def new_folder(name: str, chosen: Path | None) -> Path:
+    """Where a new run goes. `chosen` becomes its own folder if that is new or empty, and else its parent."""
+    folder = (chosen or runs_folder() / name).resolve()
+    remove_abandoned(folder)
+    if (folder / "run.json").exists():
+        raise WordlabError(f"{folder} already holds a run, which is left as it is. Name another folder.")
+    return folder / name if folder.exists() and any(folder.iterdir()) else folder
+
+
+class Run:
+    """Readers take `manifest` once and get a consistent view: it is replaced whole, never changed."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self._writing = threading.RLock()
+        self._unsaved_epochs, self._saved_at = 0, time.monotonic()
+
+    @classmethod
+    def create(
+        cls, corpus: Corpus, model: Model, batch: str = "", folder: Path | None = None, legs: tuple[Leg, ...] = ()
+    ) -> "Run":
+        """A run with no epochs yet, in `new_folder`."""
+        name = new_id(model)
+        manifest = Manifest(
+            name=model.title,
+            batch=batch or name,
+            created=time.time(),
+            model=model,
+            asked=model.changes(),
+            corpus_name=corpus.name,
+            corpus_origin=corpus.origin,
+            fingerprint=corpus.tokens.fingerprint,
+            options=corpus.options,
+            vocabulary=len(corpus.words),
+            legs=legs,
+        )
+        try:
+            run = cls(new_folder(name, folder), manifest)
+            write_arrays(run.folder / "corpus.safetensors", corpus.tokens.pack())
+            run.update()
+        except OSError as error:
+            raise WordlabError(
+                f"Cannot save a run in {folder or runs_folder()}: {error}. Free some space, or choose another folder."
+            ) from None
+        _keep(_corpora.setdefault(run._corpus_key, corpus))
+        return run
+
+    @classmethod
+    def open(cls, folder: Path) -> "Run":
+        try:
+            run = cls(folder.resolve(), Manifest.from_json((folder / "run.json").read_text(encoding="utf-8")))
+        except WordlabError as error:
+            raise WordlabError(f"Cannot open the run {folder.name}: {error}") from None
+        except (OSError, ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+            raise _damaged(folder, f"run.json: {error}") from None
+        if run.manifest.status is Status.TRAINING and not run.is_locked():
+            run.manifest = replace(run.manifest, status=Status.INTERRUPTED)
+        return run
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def model(self) -> Model:
+        return self.manifest.model
+
+    @property
+    def status(self) -> Status:
+        return self.manifest.status
+
+    @property
+    def message(self) -> str:
+        return self.manifest.message
+
+    @property
+    def history(self) -> tuple[dict[str, float], ...]:
+        return self.manifest.history
+
+    @property
+    def epoch(self) -> int:
+        """The last epoch that has ended; −1 before there are any vectors."""
+        return max(self.manifest.snapshots, default=-1)
+
+    @property
+    def words(self) -> list[str]:
+        return self.corpus.words
+
+    @property
+    def has_text(self) -> bool:
+        """Imported vectors come with words, but no text to count."""
+        return not isinstance(self.model, Imported)
+
+    @property
+    def is_built_in(self) -> bool:
+        """False for a user's own model, which only a process that has its class can train."""
+        return is_built_in(self.model)
+
+    @property
+    def _corpus_key(self) -> tuple[object, ...]:
+        return self.manifest.fingerprint, self.manifest.options, self.manifest.corpus_name
+
+    @property
+    def corpus(self) -> Corpus:
+        manifest = self.manifest
+        if (shared := _corpora.get(self._corpus_key)) is not None:
+            return _keep(shared)
+        try:
+            tokens = Tokens.unpack(read_arrays(self.folder / "corpus.safetensors"))
+        except (OSError, ValueError, KeyError) as error:
+            raise _damaged(self.folder, str(error)) from None
+        corpus = Corpus(manifest.corpus_name, tokens, manifest.options, manifest.corpus_origin)
+        if tokens.fingerprint != manifest.fingerprint or len(corpus.words) != manifest.vocabulary:
+            raise _damaged(self.folder, "its corpus is not the one that it was trained on")
+        return _keep(_corpora.setdefault(self._corpus_key, corpus))
+
+    def snapshot_at(self, epoch: int | None = None) -> int:
+        """The latest kept epoch that is not after `epoch`."""
+        kept = self.manifest.snapshots
+        if not kept:
+            raise WordlabError(f"The run {self.id} has no vectors yet. Let it train first.")
+        return max((each for each in kept if epoch is None or each <= epoch), default=kept[0])
+
+    def vectors(self, epoch: int | None = None) -> Vectors:
+        """The snapshot at or before `epoch`; by default the latest."""
+        with self._writing:  # or the snapshot might be thinned out between choosing and reading it
+            if not self.snapshot_path("vectors", self.snapshot_at(epoch)).exists() and not self._unsaved_epochs:
+                self.reload()  # another process may have trained it on
+            try:
+                vectors = Vectors(**read_arrays(self.snapshot_path("vectors", self.snapshot_at(epoch))))
+            except (OSError, TypeError) as error:
+                raise _damaged(self.folder, str(error)) from None
+        shape = (self.manifest.vocabulary, self.model.dim)
+        for name, array in vectors.pack().items():
+            if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
+                raise _damaged(self.folder, f"its {name} array does not fit its vocabulary")
+        if (vectors.context is None) == self.model.has_contexts or not vectors.largest() < READABLE:
+            raise _damaged(self.folder, "its vectors are incomplete or not finite")
+        return vectors
+
+    def solver_state(self) -> dict[str, Array]:
+        path = self.snapshot_path("state", self.epoch)
+        try:
+            return read_arrays(path) if path.exists() else {}
+        except OSError as error:
+            raise _damaged(self.folder, str(error)) from None
+
+    def check(self) -> None:
+        """Read all of the run, to raise its error now if it is damaged."""
+        _ = self.corpus, self.solver_state()
+        for epoch in self.manifest.snapshots:
+            self.vectors(epoch)
+
+    def check_trainable(self) -> None:
+        if isinstance(self.model, StandIn):
+            raise WordlabError(
+                f"{self.model.title} is a model of its author's own, and a run does not store its code. "
+                "Train it from Python, where the class is: engine.resume(run, epochs, model=TheClass)."
+            )
+
+    def adopt(self, model: type[Model] | Model) -> None:
+        """Hand a run of a user's own model its class again. The run's settings hold, and not an instance's."""
+        if model.name != self.model.name:
+            raise WordlabError(f"The run {self.id} is of {self.model.name}, not of {model.name}. Give its own class.")
+        values = plain_values(self.model)
+        try:
+            adopted = replace(model, **values) if isinstance(model, Model) else model(**values)
+        except TypeError as error:
+            raise WordlabError(f"{model.title} no longer takes this run's settings ({error}). Train it anew.") from None
+        self.manifest = replace(self.manifest, model=adopted)
+
+    def disk_bytes(self) -> int:
+        return folder_bytes(self.folder)
+
+    def unchanging(self) -> AbstractContextManager[object]:
+        """While this is held, no epoch is added and no snapshot thinned out by this process."""
+        return self._writing
+
+    def reload(self) -> None:
+        """Take up whatever another process, or another Run of this folder, has saved since."""
+        with self._writing:
+            model, self.manifest, self._unsaved_epochs = self.model, Run.open(self.folder).manifest, 0
+            if isinstance(self.model, StandIn) and not isinstance(model, StandIn):
+                self.adopt(model)
+
+    @contextmanager
+    def locked(self) -> Iterator[BaseFileLock]:
+        """The right to change the run, whose manifest is read afresh. The system lets go if this process dies."""
+        if not (self.folder / "run.json").exists():
+            raise WordlabError(f"The run {self.id} has been deleted or moved. If it is in the bin, restore it first.")
+        lock = self._lock()
+        try:
+            with lock.acquire(timeout=1):
+                self.reload()
+                if self.status is Status.TRAINING:  # the lock was free
+                    self.manifest = replace(self.manifest, status=Status.INTERRUPTED)
+                for leftover in self.folder.rglob(".*.partial"):
+                    if time.time() - leftover.stat().st_mtime > 5:  # access.json is written without this lock
+                        leftover.unlink()
+                yield lock
+        except Timeout:
+            raise WordlabError(f"The run {self.id} is still being trained. Wait for that to end, or stop it.") from None
+        except OSError as error:
+            raise WordlabError(
+                f"Cannot write to {self.folder}: {error}. Free some space, or mend its permissions."
+            ) from None
+
+    def update(self, **changes: Any) -> None:
+        """Save the manifest with these changes. Only for whoever holds the lock, or has just made the run."""
+        with self._writing:
+            manifest = replace(self.manifest, **changes)
+            with replacing(self.folder / "run.json") as scratch, scratch.open("w", encoding="utf-8") as file:
+                file.write(manifest.to_json())
+                file.flush()
+                if manifest.status is not Status.TRAINING:
+                    os.fsync(file.fileno())
+            self.manifest, self._saved_at = manifest, time.monotonic()
+            if self._unsaved_epochs:
+                self._unsaved_epochs = 0
+                self._remove_thinned()
+
+    def update_while_training(self, **changes: Any) -> bool:
+        """`update`, from beside the job that holds the lock. False if that job has ended."""
+        with self._writing:
+            if self.status is not Status.TRAINING:
+                return False
+            try:
+                self.update(**changes)
+            except OSError as error:
+                raise WordlabError(f"Cannot write to the run {self.id}: {error.strerror}. Check the disk.") from None
+            return True
+
+    def add_epoch(self, fitted: Fitted) -> None:
+        """Arrays first, then run.json, then the clean-up: a crash at any point leaves a run that opens."""
+        path = self.snapshot_path("vectors", fitted.epoch)
+        write_arrays(path, fitted.vectors.pack())
+        if fitted.state:
+            write_arrays(self.snapshot_path("state", fitted.epoch), fitted.state)
+        kept = thinned([*self.manifest.snapshots, fitted.epoch], most_snapshots(path.stat().st_size))
+        with self._writing:
+            self.manifest = replace(self.manifest, history=fitted.history, snapshots=tuple(kept), basis=fitted.basis)
+            self._unsaved_epochs += 1
+            # run.json holds the whole history. Writing it after each of thousands of epochs would take quadratic time.
+            if 50 * self._unsaved_epochs >= fitted.epoch or time.monotonic() - self._saved_at > 1:
+                self.update()
+
+    def files(self) -> list[Path]:
+        """The arrays that the manifest refers to."""
+        vectors = [self.snapshot_path("vectors", epoch) for epoch in self.manifest.snapshots]
+        state = self.snapshot_path("state", self.epoch)
+        return [self.folder / "corpus.safetensors", *vectors, *([state] if state.exists() else [])]
+
+    def _remove_thinned(self) -> None:
+        """Later epochs are left alone, since one may be on its way in."""
+        for path in set(self.folder.glob("snapshots/*-*.safetensors")) - set(self.files()):
+            number = path.stem.rpartition("-")[2]
+            if number.isdecimal() and int(number) < self.epoch:
+                path.unlink(missing_ok=True)
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.folder / ".lock", thread_local=False)
+
+    def is_locked(self) -> bool:
+        try:
+            with self._lock().acquire(blocking=False):
+                pass
+        except Timeout:
+            return True
+        except OSError:  # a read-only disk, where nobody can be training
+            pass
+        return False
+
+    def delete(self) -> None:
+        (self.folder / "run.json").unlink(missing_ok=True)
+        shutil.rmtree(self.folder)
+
+    def snapshot_path(self, kind: str, epoch: int) -> Path:
+        return self.folder / "snapshots" / f"{kind}-{epoch:05d}.safetensors"
+
+
+def _keep(corpus: Corpus) -> Corpus:
+    with suppress(ValueError, IndexError):  # not there, or another thread is moving it too
+        _recent.remove(corpus)
+    _recent.append(corpus)
+    return corpus
+
+
+def _damaged(folder: Path, why: str) -> WordlabError:
+    return WordlabError(f"The run {folder.name} is damaged ({why}). Restore its folder from a copy, or train it again.")

@@ -1,0 +1,25 @@
+"""What a training will take, before it is started."""
+
+import time
+from dataclasses import replace
+
+from ..corpus.corpus import Corpus
+from ..models.base import Model
+from ..models.gradient import GradientModel
+from .placement import memory_needed
+from .schedule import Epoch
+from .solvers import make_solver
+
+
+def estimate(corpus: Corpus, model: Model) -> tuple[float | None, int]:
+    """Seconds and bytes for training a placed model alone on this machine. The seconds come from timing a little of
+    the real work, and are None for a model that is solved in one go."""
+    if not isinstance(model, GradientModel):
+        return None, memory_needed(model, corpus)
+    draws = model.draws or 1
+    solver = make_solver(replace(model, draws=min(draws, 10**7)), corpus.counts, model.weights(corpus.counts))
+    work = solver.run(Epoch(1, model.rate or 0, model.rate or 0))
+    first, began = next(filter(None, work)), time.perf_counter()  # the first slice may have waited for compilation
+    done = next((share for share in work if time.perf_counter() - began > 0.4), 1.0)
+    each = (time.perf_counter() - began) / max(done - first, 1e-3) * draws / solver.draws if first < 1 else 0.02
+    return each * (model.epochs or 1), memory_needed(model, corpus)

@@ -1,0 +1,1 @@
+"""The compiled CPU step, and each model's slopes for it."""

@@ -1,0 +1,1 @@
+"""The papers' own solvers: AdaGrad for GloVe, and two stages for WordRank."""

@@ -1,0 +1,1 @@
+"""The batched step, on any torch device."""

@@ -1,0 +1,243 @@
+import bz2
+import gzip
+import io
+import json
+import textwrap
+import tracemalloc
+import unicodedata
+import zipfile
+from contextlib import suppress
+from itertools import pairwise
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import engine
+from engine.corpus.catalogue import catalogue
+from engine.corpus.chunks import number_chunks
+from engine.corpus.decode import decode
+from engine.corpus.source import Source
+from engine.errors import WordlabError
+
+from ..conftest import DATA, in_process
+
+CASES = json.loads((DATA / "cases" / "expected.json").read_text())
+LINES = ["The café's first office, in Zürich", "didn't open; it was “too cold”", "so they built a fire"]
+WANTED = [
+    ["the", "café's", "first", "office", "in", "zürich"],
+    ["didn't", "open", "it", "was", "too", "cold"],
+    LINES[2].split(),
+]
+TEXT = "\n".join(LINES)
+
+
+def read(data, name="a.txt", **options):
+    data = data.encode() if isinstance(data, str) else data
+    tokens = engine.load_corpus(Source(name, ((name, data),)), min_count=1, **options).tokens
+    return [[tokens.words[n] for n in tokens.ids[a:b]] for a, b in zip(tokens.starts, tokens.starts[1:], strict=False)]
+
+
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_files_as_people_save_them(name, cli):
+    wanted = dict(CASES[name])
+    found = cli("counts", DATA / "cases" / name, "--window", 2, "--min-count", 1, *wanted.pop("flags"), "--json")
+    assert {key: found[key] for key in wanted} == wanted
+
+
+SAME = {
+    "old Mac line ends": TEXT.replace("\n", "\r"),
+    "blank lines": TEXT.replace("\n", "\n \n\n"),
+    "upper case": TEXT.upper(),
+    "decomposed": unicodedata.normalize("NFD", TEXT),
+    "ligatures": TEXT.replace("ffi", "ﬃ").replace("fi", "ﬁ"),
+    "odd spaces": TEXT.replace(" ", "\u2009", 3).replace(" ", "\u3000", 3).replace(" ", "\t"),
+    "invisible": TEXT.replace("off", "of\u00adf").replace("col", "c\u200do\u2060l").replace("so ", "\ufeffso\u200b "),
+    "curly": TEXT.replace("'", "’"),
+    "UTF-16 without a BOM": TEXT.encode("utf-16-le"),
+    "UTF-16, big end": b"\xfe\xff" + TEXT.encode("utf-16-be"),
+    "Windows-1252": TEXT.encode("cp1252"),
+    "gz": gzip.compress(TEXT.encode()),
+    "bz2": bz2.compress(TEXT.encode()),
+    "zip from a Mac": zipped(
+        {"t/2.txt": LINES[2], "t/1.txt": "\n".join(LINES[:2]), "__MACOSX/._1.txt": "\0", ".DS_Store": "\0"}
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SAME)
+def test_the_way_it_is_saved_changes_nothing(kind):
+    assert read(SAME[kind]) == WANTED
+
+
+def rows(separator):
+    return "\n".join(f'{n}{separator}"{line}"' for n, line in enumerate(LINES))
+
+
+TABLES = {
+    "a.csv": "id,text\n" + rows(","),
+    "semicolons.csv": "id;text\n" + rows(";"),
+    "a.tsv": "id\ttext\n" + rows("\t"),
+    "title.csv": "Survey answers, 2026\n\nID,Text \n" + rows(","),
+    "empty-rows.csv": "\ufeffid,text\r\n,\r\n\r\n" + rows(",").replace("\n", "\r\n,,\r\n"),
+    "excel.csv": "sep=;\nid;text\n" + rows(";"),
+    "line-in-a-cell.csv": "id,text\n" + rows(",").replace("they ", "they\n"),
+    "stray-quote.tsv": "id\ttext\n" + "\n".join(f"{n}\t{chr(34) * (n == 0)}{line}" for n, line in enumerate(LINES)),
+    "padded-title.csv": "Text,,\nid,text,stars\n" + rows(",").replace("\n", ",5\n") + ",5",
+    "unquoted.csv": "id,text\n" + rows(",").replace('"', ""),
+    "pandas.csv": ",text\n" + rows(","),
+    "two-stray-quotes.tsv": 'id\ttext\n0\t"{}\n1\t{}\n2\t{}"'.format(*LINES),
+    "list.json": json.dumps([{"text": line} for line in LINES], indent=1),
+    "a.jsonl": "\n\n".join(json.dumps({"id": 1, "text": line}) for line in [*LINES, None]),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_tables(name):
+    assert read(TABLES[name], name, column="text") == read(gzip.compress(TABLES[name].encode()), f"{name}.gz") == WANTED
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("gb18030", "我们在学校里学习自然语言处理，老师讲得非常清楚。今天天气很好，大家一起去公园散步。"),
+        ("big5", "我們在學校裡學習自然語言處理，老師講得非常清楚。今天天氣很好，大家一起去公園散步。"),
+        ("shift_jis", "私たちは学校で自然言語処理を勉強しています。今日は天気がとても良いので、公園を散歩しました。"),
+    ],
+)
+def test_east_asian_encodings(encoding, text):
+    assert read(text.encode(encoding)) == read(text.encode(encoding), encoding=encoding) == read(text)
+
+
+def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
+    from engine.cli import main
+
+    (tmp_path / "a.txt").write_bytes("中文 中文".encode("gb18030"))
+    assert main(["counts", str(tmp_path / "a.txt"), "--min-count", "1"]) == 0
+    assert "could also be" in capsys.readouterr().err
+
+
+def test_many_distinct_words_across_batches(monkeypatch):
+    monkeypatch.setattr("engine.corpus.chunks._BATCH", 600_000)
+    documents = [[f"w{(7 * n + line) % 90_000}" for n in range(50_000)] for line in range(3)]
+    assert read("\n".join(map(" ".join, documents))) == documents
+
+
+def test_a_file_cut_mid_character_stays_utf_8():
+    assert read("we’re here, it’".encode()[:-1]) == [["we're", "here", "it"]]
+    assert read("one café".encode("cp1252")) == [["one", "café"]]
+
+
+def test_english_with_curly_apostrophes_is_never_taken_for_japanese():
+    for speech in sorted(catalogue()["sotu"].path.iterdir())[::12]:
+        data = speech.read_text(encoding="utf-8").replace("'", "’").encode("cp1252", "ignore")
+        assert decode("a", data, None)[0] == data.decode("cp1252")
+
+
+def test_hard_wrapped_chinese_is_not_cut_inside_words():
+    paragraph = "我们在学校里学习自然语言处理，老师讲得非常清楚。今天天气很好，大家一起去公园散步。" * 6
+    assert read("\n\n".join([textwrap.fill(paragraph, 25)] * 2)) == read(f"{paragraph}\n{paragraph}")
+
+
+def test_one_column_with_or_without_a_name():
+    assert read("ice is cold\nsteam is hot", "a.csv") == read("Review\nice is cold\nsteam is hot", "a.csv")
+
+
+def test_scripts():
+    assert read("हिन्दी भाषा தமிழ்") == [["हिन्दी", "भाषा", "தமிழ்"]]
+    assert read("我们学习Python语言 and more") == [["我们", "学习", "python", "语言", "and", "more"]]
+    assert read("ab 中文", tokenizer="characters") == [["a", "b", "中", "文"]]
+
+
+def test_markdown_links_keep_their_words_only():
+    assert read("# A [good page](https://a.example/b_(c)) *here*", "a.md") == [["a", "good", "page", "here"]]
+
+
+def test_documents_can_be_overridden():
+    wrapped = (DATA / "cases" / "hard-wrapped.txt").read_bytes()
+    assert len(read(wrapped, documents="lines")) > len(read(wrapped))
+    assert read("a b\nc\n\nd", documents="paragraphs") == [["a", "b", "c"], ["d"]]
+
+
+def test_stop_words():
+    assert read("The cat sat on a mat", stop_words="english, Mat") == [["cat", "sat"]]
+
+
+def test_folders_and_standard_input(tmp_path, cli):
+    for number, line in enumerate(LINES):
+        (tmp_path / "texts" / str(number)).mkdir(parents=True)
+        (tmp_path / "texts" / str(number) / "a.txt").write_text(line)
+    piped = in_process("counts", "-", "--min-count", 1, input=TEXT.encode("utf-16"))
+    assert cli("counts", tmp_path / "texts", "--min-count", 1, "--json") == piped
+    assert (piped["documents"], piped["tokens"]) == (3, 17)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "advice"),
+    [
+        ("a.txt", b"", "no words"),
+        ("a.txt", b" ... !\n", "no words"),
+        ("a.txt", b"%PDF-1.7 ...", "PDF"),
+        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "does not look like text"),
+        ("a.docx", zipped({"[Content_Types].xml": "<a/>"}), "plain text"),
+        ("a.gz", gzip.compress(TEXT.encode())[:-9], "cut-off"),
+        ("a.csv", b"My survey\n\nid,body\n1,hello\n2,there", "It has: id, body"),
+        ("a.csv", b"id,type,body\n1,text,hello\n2,image,there", "It has: id, type, body"),
+        ("a.csv", b"text,stars\nfine,1\ncold, hard,2", "Row 2"),
+        ("a.rtf", b"{\\rtf1 hello}", "RTF"),
+        ("a.txt", "中文文本很好\n".encode() * 3 + b"caf\xe9 noir", "Line 4"),
+        ("a.csv", b"id,body\n1,hello", "It has: id, body"),
+        ("a.csv", b'id,text\n1,fine\n2,"never closed\n3,more', "Line 3"),
+        ("a.jsonl", b'{"text": "a"}\n{oops', "Line 2"),
+        ("a.txt", b"x" * 2000, "limit is 1,000"),
+    ],
+)
+def test_bad_files_get_the_cause_and_the_fix(name, data, advice):
+    with pytest.raises(WordlabError, match=advice):
+        read(data, name)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lambda data: zipped({"a.txt": data})])
+def test_an_archive_that_swells_is_refused_without_being_held(pack):
+    packed = pack(b"a " * 2**23)
+    assert len(next(Source("a", (("a", packed),)).unpacked())[1]) == 2**24
+    tracemalloc.start()
+    with pytest.raises(WordlabError, match="limit"):
+        list(Source("a", (("a", packed),), most_bytes=2**24 - 1).unpacked())
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2**23
+
+
+@given(
+    st.one_of(
+        st.binary(max_size=200),
+        st.text(max_size=200).map(str.encode),
+        st.text('ab,;"\t\r\n{}:text', max_size=60).map(str.encode),
+    ),
+    st.sampled_from([b"", b"\xff\xfe", b"PK\x03\x04", b"\x1f\x8b", b"text,b\n"]),
+    st.sampled_from(["a.txt", "a.md", "a.csv", "a.tsv", "a.jsonl"]),
+    st.sampled_from(["auto", "whitespace", "characters"]),
+)
+def test_any_bytes_end_in_tokens_or_our_error(data, start, name, tokenizer):
+    with suppress(WordlabError):
+        found = read(start + data, name, tokenizer=tokenizer)
+        assert found and all(word and word.split() == [word] for document in found for word in document)
+
+
+@given(st.lists(st.text("ab é語\t\r\x00\xa0", max_size=12), max_size=8), st.integers(1, 30))
+def test_chunks_are_numbered_as_a_dict_would_however_they_are_batched(documents, batch):
+    cut = [[chunk.decode() for chunk in document.encode().split()] for document in documents]
+    with patch("engine.corpus.chunks._BATCH", batch):
+        chunks, numbers, starts = number_chunks(documents)
+    assert chunks == list(dict.fromkeys(chunk for document in cut for chunk in document))
+    assert [[chunks[number] for number in numbers[first:last]] for first, last in pairwise(starts)] == cut

@@ -1,0 +1,133 @@
+"""What every model must do, by every solver and step, on every device that this machine has."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+import pytest
+
+import engine
+from engine.lessons.robustness import planted_analogies
+from engine.measures.scores import Embedding, score
+from engine.models import MODELS, make_model
+from engine.models.gradient import GradientModel
+from engine.training.loop import fit
+from engine.training.placement import is_present
+from sample_corpora import generate
+
+from ..conftest import brief, train
+
+
+def ways():
+    for model in MODELS:
+        if not issubclass(model, GradientModel):
+            yield pytest.param(model.name, {}, id=model.name)
+            continue
+        yield pytest.param(model.name, {"device": "cpu"}, id=model.name)
+        if model.published:
+            yield pytest.param(model.name, {"recipe": "published"}, id=f"{model.name}-published")
+        for device in ("cpu", "cuda", "mps"):
+            absent = pytest.mark.skipif(not is_present(device), reason=f"no {device} device")
+            settings = {"step": "torch", "device": device, "preset": "quick"}
+            yield pytest.param(model.name, settings, id=f"{model.name}-torch-{device}", marks=absent)
+
+
+def purity(run, groups):
+    """The share of each planted word's two nearest planted words that are of its own group."""
+    group_of = {word: number for number, group in enumerate(groups) for word in group}
+    nearest = {word: [n for n, _ in engine.neighbours(run, word, 1000) if n in group_of][:2] for word in group_of}
+    return np.mean([group_of[word] == group_of[near] for word, found in nearest.items() for near in found])
+
+
+@pytest.mark.parametrize(("name", "settings"), list(ways()))
+class TestContract:
+    def test_finds_the_planted_groups_and_lowers_its_loss(self, ice, name, settings):
+        run = train(ice, name, **settings)
+        assert run.status == "finished"
+        assert purity(run, [generate.SOLIDS, generate.GASES, generate.CLOTHES]) >= (0.85 if name == "lsa" else 0.95)
+        assert engine.vectors(run).shape == (len(ice.words), run.model.dim)
+        if isinstance(run.model, GradientModel):
+            first, last = run.history[0], run.history[-1]
+            assert last["loss"] < first["loss"] and last["mrr"] > first["mrr"]
+
+    def test_finds_the_planted_analogies(self, name, settings):
+        corpus = engine.load_corpus("analogies")
+        vectors = fit(corpus, make_model(name, **settings), measured=False).vectors
+        # The steps between skip-gram and GloVe are there to show their flaws. Chance is about 0.01.
+        floor = 0.7 if name in ("squared-error", "log-squares", "capped-weights") else 0.9
+        assert score([Embedding(corpus.words, vectors.pick())], planted_analogies("analogies"))[0].value >= floor
+
+    def test_more_dimensions_than_words(self, tiny, name, settings):
+        short = {"epochs": 2, "draws": 2000} if settings else {}
+        vectors = fit(tiny, make_model(name, dim=40, **settings, **short)).vectors.pick()
+        assert vectors.shape == (len(tiny.words), 40) and np.isfinite(vectors).all()
+
+
+@pytest.mark.parametrize("name", ["glove", "wordrank"])
+def test_chinese(name):
+    assert purity(train("chinese", name), list(generate.CHINESE)) == 1
+
+
+@pytest.fixture(scope="module")
+def sotu():
+    return engine.load_corpus("sotu")
+
+
+CONCAVE = [
+    {"bound": bound, "rho": rho} for bound, rho in product(["hinge", "logistic"], ["log", "inverse-log", "power"])
+]
+SHARP = [{"bound": bound, "alpha": 1, "beta": 0} for bound in ("hinge", "logistic")]
+
+
+@pytest.mark.parametrize("objective", CONCAVE + SHARP, ids=str)
+def test_no_objective_needs_its_own_learning_rate(sotu, objective):
+    history = fit(sotu, make_model("wordrank", device="cpu", threads=1, **objective)).history
+    assert history[-1]["median"] <= 0.8 * history[0]["median"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("skipgram", {"subsample": 1e-4, "max_slope": 2}),
+        ("skipgram", {"rivals": 8}),
+        ("skipgram", {"group": 64, "step": "torch"}),
+        ("wordrank", {"max_slope": 0.5}),
+    ],
+    ids=str,
+)
+def test_slopes_that_often_meet_their_bound_do_not_run_away(sotu, name, settings):
+    few = sotu.with_options(max_vocab=2000)
+    fitted = fit(few, make_model(name, device="cpu", threads=1, dim=16, epochs=2, draws=3_000_000, **settings))
+    assert fitted.history[-1]["loss"] < fitted.history[0]["loss"]
+
+
+def test_heavy_subsampling_needs_no_learning_rate_of_its_own(sotu):
+    history = fit(sotu, make_model("skipgram", device="cpu", threads=1, subsample=1e-5)).history
+    assert history[-1]["loss"] < 0.9 * history[0]["loss"]  # at the rate for no subsampling, 0.99
+
+
+def test_threads_repeat_to_the_bit_and_keep_the_quality(sotu):
+    one, two, again, three = (
+        fit(sotu, make_model("glove", device="cpu", preset="quick", dim=16, threads=n)) for n in (1, 2, 2, 3)
+    )
+    np.testing.assert_array_equal(two.vectors.word, again.vectors.word)
+    assert [each.history[-1]["loss"] for each in (two, three)] == pytest.approx([one.history[-1]["loss"]] * 2, rel=0.03)
+
+
+def test_a_new_model_needs_only_its_objective(ice, monkeypatch):
+    @dataclass(frozen=True, kw_only=True)
+    class Absolute(GradientModel):
+        name, title, about, formula = "absolute", "Absolute error", "", ""
+
+        def weights(self, counts):
+            return np.sqrt(counts.values)
+
+        def targets(self, values):
+            return np.log(values)
+
+        def loss(self, group):
+            return (group.score - group.target).abs()
+
+    monkeypatch.setattr("engine.models.MODELS", [*MODELS, Absolute])
+    run = engine.open_run(brief(ice, "absolute").folder)
+    assert run.model.step == "torch" and run.history[-1]["loss"] < run.history[0]["loss"] / 3
