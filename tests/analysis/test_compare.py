@@ -1,0 +1,24 @@
+import pytest
+
+import engine
+from engine.analysis import compare
+from engine.analysis.view import View
+from engine.errors import WordlabError
+
+from ..conftest import brief
+
+
+def test_runs_that_differ_are_compared_on_what_they_share(ice):
+    first, second = brief(ice), brief(ice.with_options(max_vocab=40, holdout=0.2))
+    assert [told.split(" (")[0] for told in compare.caveats([first, second])] == [
+        "These runs differ in vocabulary",
+        "These runs differ in held-out share",
+    ]
+    test = compare.shared_test([first, second])
+    assert (len(test.words), test.options.holdout) == (40, 0.05)
+    assert compare.shared_words([View.of(first), View.of(second)]) == ice.words[:40]
+    with pytest.raises(WordlabError, match="different texts"):
+        compare.shared_test([first, brief("analogies")])
+    twin = brief(ice, seed=1)
+    assert compare.twin_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) is twin
+    assert compare.twin_of(engine.resume(first, 1, progress=False), [twin]) is None

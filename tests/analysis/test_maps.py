@@ -1,0 +1,45 @@
+import numpy as np
+from scipy.stats import ortho_group
+
+import engine
+from engine.analysis import compare, maps, projection
+from engine.analysis.view import View
+from engine.arrays import unit_rows
+from engine.corpus.source import Source
+
+RANDOM = np.random.default_rng(0)
+
+
+def imported(matrix, names=None):
+    lines = (
+        f"{name} {' '.join(map(str, row))}\n"
+        for name, row in zip(names or [f"w{n}" for n in range(len(matrix))], matrix, strict=True)
+    )
+    return View.of(engine.import_file(Source.from_text("".join(lines))))
+
+
+def test_a_rotated_copy_aligns_exactly_and_overlaps_fully():
+    matrix = RANDOM.normal(size=(300, 10)) * np.arange(10, 0, -1)
+    first, turned, other = views = [
+        imported(m) for m in (matrix, 3 * matrix @ ortho_group.rvs(10, random_state=1), RANDOM.normal(size=(300, 10)))
+    ]
+    assert compare.disagreement(first, turned, views).band_means() == [1, 1, 1]
+    assert compare.disagreement(first, other, views).overlaps.mean() < 0.1
+    one, two, three = maps.lay_out(views, maps.sheet(views, 200), 2, ["w250"], None)
+    np.testing.assert_allclose(one.points, two.points, atol=1e-4)
+    assert one.words[-1] == "w250" and np.abs(one.points - three.points).mean() > 0.1
+
+
+def test_frames_that_only_turn_stand_still():
+    matrix = RANDOM.normal(size=(50, 6))
+    frames = projection.glide(
+        [matrix @ ortho_group.rvs(6, random_state=n) for n in range(3)] + [matrix], projection.pca(matrix, 2)
+    )
+    np.testing.assert_allclose(frames[0], frames[-1], atol=1e-9)
+
+
+def test_a_faithful_picture_keeps_all_neighbours_and_a_random_one_few():
+    flat = unit_rows(RANDOM.normal(size=(200, 2)))
+    unit = np.pad(flat, ((0, 0), (0, 6))) @ ortho_group.rvs(8, random_state=0)
+    assert projection.kept_neighbours(unit, projection.pca(unit, 2)(unit)) == 1
+    assert projection.kept_neighbours(unit, RANDOM.normal(size=(200, 2))) < 0.1

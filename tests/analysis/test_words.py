@@ -1,0 +1,30 @@
+import pytest
+
+from engine.analysis import words
+from engine.analysis.view import View
+from engine.errors import WordlabError
+
+from ..conftest import train
+
+
+def test_an_unknown_word_gets_close_spellings(ice):
+    with pytest.raises(WordlabError, match="Close spellings: steam"):
+        ice.find("staem")
+    with pytest.raises(WordlabError, match="raise the vocabulary cap"):
+        ice.with_options(max_vocab=3).find("steam")
+
+
+def test_sums_are_parsed_and_never_evaluated():
+    assert words.parse_sum("king−man + 0.5*woman") == [(1, "king"), (-1, "man"), (0.5, "woman")]
+    assert words.parse_sum("-1984 + well-known", {"well-known"}) == [(-1, "1984"), (1, "well-known")]
+    assert words.parse_sum("print(1)") == [(1, "print(1)")]
+    for bad in ("", "a b", "a +", "a + * b", "a * 2"):
+        with pytest.raises(WordlabError, match="Join words"):
+            words.parse_sum(bad)
+
+
+def test_arithmetic_and_named_axes():
+    view = View.of(train("analogies"))
+    assert words.arithmetic(view, words.parse_sum("king - man + woman"))[0][0] == "queen"
+    across = words.on_axes(view, ["boy", "father", "girl", "mother"], [("man", "woman")])[:, 0]
+    assert across[:2].max() < across[2:].min()

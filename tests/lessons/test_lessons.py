@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import engine
+from engine.lessons import counting, ranking, robustness
+from engine.models import make_model
+
+RANDOM = np.random.default_rng(0)
+
+
+def test_the_sliding_window_ends_on_the_engines_counts():
+    sentence = "the cat sat on the mat and the dog sat too"
+    corpus, slid = (
+        engine.load_corpus(text=sentence, min_count=1, window=3, holdout=0),
+        counting.slide(sentence, 3, "harmonic"),
+    )
+    order = [corpus.index[word] for word in slid.words]
+    np.testing.assert_allclose(slid.counts(11), corpus.counts.dense()[np.ix_(order, order)], rtol=1e-6)
+
+
+def test_the_lessons_update_shows_the_numbers_that_the_kernel_used():
+    model = make_model("wordrank", alpha=1, beta=0)
+    for update in ranking.updates(model, 3, 8):
+        (u, v, rival), g = update.before, update.g
+        np.testing.assert_allclose(update.after, [u - g * (v - rival), v - g * u, rival + g * u], atol=1e-6)
+    assert ranking.updates(model, 1, 1)[0].g / ranking.updates(model, 50, 1)[0].g == pytest.approx(25.5)
+
+
+def test_the_experiment_shrinks_and_mixes_the_counts(ice):
+    corpus, total = ice.whole, ice.whole.counts.values.sum()
+    assert robustness.shrunk(corpus, 0.2, RANDOM).values.sum() == pytest.approx(0.2 * total, rel=0.05)
+    np.testing.assert_array_equal(robustness.noisy(corpus, 0, RANDOM).dense(), corpus.counts.dense())
+    mixed = robustness.noisy(corpus, 0.5, RANDOM)
+    assert (
+        mixed.values.sum() == pytest.approx(total, rel=1e-4)
+        and mixed.n_pairs > 1.5 * corpus.counts.n_pairs
+        and mixed.values.min() > 0
+    )
