@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from ..arrays import Array, largest, unit_rows
+from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.scores import Embedding
 from .view import View
@@ -15,6 +16,23 @@ _TIMES = ("*", "×")
 _OPERATOR = re.compile(r"([+\-−–*×])")
 _NUMBER = re.compile(r"\d{1,9}(\.\d*)?|\.\d+")
 _FORM = "Join words with + and −, and put any weight before its word: king − man + 0.5 * woman."
+
+
+def known(corpus: Corpus, typed: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The typed words that the vocabulary has, in its spelling, and a message for each that it lacks."""
+    terms, problems = known_terms(corpus, [(1.0, word) for word in typed if word.strip()])
+    return list(dict.fromkeys(word for _, word in terms)), problems
+
+
+def known_terms(corpus: Corpus, terms: Sequence[tuple[float, str]]) -> tuple[list[tuple[float, str]], list[str]]:
+    """As `known`, for the terms of a sum."""
+    found, problems = [], []
+    for weight, word in terms:
+        try:
+            found.append((weight, corpus.words[corpus.find(word)]))
+        except WordlabError as error:
+            problems.append(str(error))
+    return found, list(dict.fromkeys(problems))
 
 
 def nearest(

@@ -28,3 +28,10 @@ def test_arithmetic_and_named_axes():
     assert words.arithmetic(view, words.parse_sum("king - man + woman"))[0][0] == "queen"
     across = words.on_axes(view, ["boy", "father", "girl", "mother"], [("man", "woman")])[:, 0]
     assert across[:2].max() < across[2:].min()
+
+
+def test_an_unknown_or_empty_word_is_named_and_the_rest_are_kept(ice):
+    found, problems = words.known(ice, ["Ice", "staem", " ", "gas", "ice", "staem"])
+    assert found == ["ice", "gas"] and len(problems) == 1 and "“staem”" in problems[0]
+    terms, problems = words.known_terms(ice, words.parse_sum("ice - 2 * Solid + oops"))
+    assert terms == [(1, "ice"), (-2, "solid")] and "“oops”" in problems[0]
