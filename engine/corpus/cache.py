@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,8 @@ from ..files import folder_bytes, home
 from ..tensors import read_arrays, write_arrays
 
 MAX_BYTES = 2 * 2**30
-_RULES = 1  # raise when reading, tokenising or counting would give another result
+_RULES = 2  # part of every file's name. Raise it when the files already there must no longer be trusted
+_ABANDONED_AFTER = 3600  # seconds without a write, for a file that was still being written
 
 T = TypeVar("T")
 _in_memory: WeakValueDictionary[Path, Any] = WeakValueDictionary()
@@ -48,8 +50,16 @@ def cache_bytes() -> int:
 
 
 def _trim(folder: Path) -> None:
+    """Remove what killed writers left, and the files that were used longest ago, down to the cap."""
+    stats = {}
+    for path in folder.iterdir():
+        with suppress(FileNotFoundError):  # another process is trimming too
+            stats[path] = path.stat()
     room = MAX_BYTES
-    for path in sorted(folder.glob("*.safetensors"), key=lambda p: p.stat().st_mtime, reverse=True):
-        room -= path.stat().st_size
-        if room < 0:
-            path.unlink()
+    for path, stat in sorted(stats.items(), key=lambda item: item[1].st_mtime, reverse=True):
+        if path.suffix == ".safetensors":
+            room -= stat.st_size
+            if room < 0:
+                path.unlink(missing_ok=True)
+        elif path.name.startswith(".") and time.time() - stat.st_mtime > _ABANDONED_AFTER:
+            path.unlink(missing_ok=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import WordlabError
 from ..files import ROOT, home
+from ..paths import user_path
 from .download import OnBytes, download
 from .source import Source
 
@@ -25,9 +26,9 @@ class Entry:
     package: str = ""
     url: str = ""
     sha256: str = ""
-    examples: dict[str, list[str]] = field(
-        default_factory=dict
-    )  # words worth a first look: watch, pair, probes, analogy
+    # Words worth a first look: watch, pair, probes, analogy.
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    preview: list[int] = field(default_factory=list)  # the documents to show first, from 1, if not the opening ones
     planted: dict[str, list[list[str]]] = field(default_factory=dict)  # pairs of words in each planted relation
 
     @property
@@ -59,7 +60,7 @@ def catalogue() -> dict[str, Entry]:
 
 def find_source(corpus: str | Path, on_bytes: OnBytes | None = None) -> Source:
     """A file of that name wins over the catalogue, and the catalogue over a folder."""
-    path = Path(corpus).expanduser()
+    path = user_path(corpus)
     if corpus in catalogue() and not path.is_file():
         return catalogue()[str(corpus)].source(on_bytes)
     if not corpus or not path.exists():

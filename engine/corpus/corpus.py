@@ -13,7 +13,7 @@ from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, window_weights
 from .limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
-from .options import READING_OPTIONS, CorpusOptions
+from .options import READING_OPTIONS, CorpusOptions, OptionError
 from .read import Reading, read_documents
 from .source import Source
 from .split import Share, Stretches, stretches
@@ -100,9 +100,10 @@ class Corpus:
 
     def checked(self) -> "Corpus":
         if not self.words:
-            raise WordlabError(
+            raise OptionError(
                 f"No word in {self.name} occurs {self.options.min_count} times; the most frequent occurs "
-                f"{np.max(self.tokens.frequency)}×. Lower the minimum count (--min-count), or use a longer text."
+                f"{np.max(self.tokens.frequency)}×. Lower the minimum count, or use a longer text.",
+                "min_count",
             )
         if len(longest := max(self.words, key=len)) > LONGEST_WORD:
             raise WordlabError(

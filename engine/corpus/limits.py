@@ -1,6 +1,7 @@
 """Refusing work that cannot fit, before any of it is allocated."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..errors import WordlabError
 LONGEST_WORD = 1000  # characters
 BYTES_A_PAIR = 24  # a context, a count and a weight, and a second copy of each while they are being made
 BYTES_A_TOKEN = 20
+BYTES_A_DOCUMENT = 80  # its start, and the arrays that assign it to a share
 
 
 def machine_memory() -> int:
@@ -36,3 +38,25 @@ def check_memory(needed: float, what: str, allowed: float | None = None) -> None
             f"{what} would need about {needed / 1e9:,.2f} GB of memory, and the limit here is {allowed / 1e9:,.2f} GB. "
             "Raise the minimum count, or lower the vocabulary cap, the window or the dimensions."
         )
+
+
+@dataclass
+class TextMeter:
+    """Adds up what a text will need as its bytes go by, and refuses it as soon as that is too much."""
+
+    name: str
+    needed: int = 0
+    allowed: int = field(default_factory=lambda: machine_memory())
+
+    def add(self, block: bytes | memoryview) -> None:
+        data = np.frombuffer(block, np.uint8)
+        is_line_end = (data == ord("\n")) | (data == ord("\r"))
+        is_space = is_line_end | (data == ord(" ")) | (data == ord("\t"))
+        tokens = np.count_nonzero(is_space[1:] & ~is_space[:-1])
+        lines = np.count_nonzero(is_line_end[1:] & ~is_line_end[:-1])
+        self.needed += int(2 * len(data) + BYTES_A_TOKEN * tokens + BYTES_A_DOCUMENT * lines)
+        if self.needed > self.allowed:
+            raise WordlabError(
+                f"{self.name} has too many words and lines for the {self.allowed / 1e9:,.2f} GB of memory here. "
+                "Use a part of it."
+            )

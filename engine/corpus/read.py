@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 from .decode import decode
+from .limits import TextMeter
+from .lines import lines_of
 from .options import CorpusOptions
 from .source import Source
-from .tables import is_table, table_documents
+from .tables import has_column, is_table, table_documents
 
 _CJK = r"[\u2e80-\ud7af\uf900-\ufaff\uff01-\uff60]"
 _WIDE, _SPACED, _BREAK = map(re.compile, (_CJK, f"{_CJK} {_CJK}", f"(?<={_CJK})\n(?={_CJK})"))
@@ -32,28 +34,39 @@ class Reading:
             return ""
         return (
             f"{self.file} was read as {self.encoding}, but it could also be {' or '.join(self.others)}. "
-            "If its words look wrong, set the encoding (--encoding)."
+            "If its words look wrong, set Encoding."
         )
 
 
 def read_documents(source: Source, options: CorpusOptions, readings: list[Reading]) -> Iterator[str]:
     """Adds a Reading to `readings` for each file."""
-    for name, data in source.unpacked():
+    has_tables = any(map(is_table, source.names()))
+    for name, data in source.unpacked(TextMeter(source.name).add):
         text, encoding, *others = decode(name, data, options.encoding)
-        if is_table(name) or (options.column and not _NEVER_A_TABLE.search(name)):
+        del data
+        by_rows = is_table(name)
+        if options.column and not by_rows and may_be_table(name):
+            by_rows = not has_tables or has_column(name, text, options.column)  # plain text may lie beside tables
+        if by_rows:
             readings.append(Reading(name, encoding, tuple(others), "rows"))
             yield from table_documents(name, text, options.column)
             continue
         if name.lower().endswith((".md", ".markdown")):
             text = _LINK_TARGET.sub(" ", text)
-        lines = [line.strip() for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
-        del text, data
-        wrapped = options.documents == "paragraphs" or (options.documents == "auto" and is_hard_wrapped(lines))
+        wrapped = options.documents == "paragraphs"
+        if options.documents == "auto":
+            wrapped = is_hard_wrapped(map(str.strip, lines_of(text)))
         readings.append(Reading(name, encoding, tuple(others), "paragraphs" if wrapped else "lines"))
+        lines = map(str.strip, lines_of(text))
         if wrapped:
             yield from (_unwrapped(block) for filled, block in groupby(lines, bool) if filled)
         else:
             yield from filter(None, lines)
+
+
+def may_be_table(name: str) -> bool:
+    """Whether naming a column makes this file a table, as it must for standard input or a spreadsheet's .txt."""
+    return not _NEVER_A_TABLE.search(name)
 
 
 def _columns(line: str) -> int:
@@ -66,9 +79,9 @@ def _unwrapped(lines: Iterable[str]) -> str:
     return (text if text.isascii() or _SPACED.search(text) else _BREAK.sub("", text)).replace("\n", " ")
 
 
-def is_hard_wrapped(lines: list[str]) -> bool:
+def is_hard_wrapped(lines: Iterable[str]) -> bool:
     """Whether lines end because the next word would not fit, and not because the writer was done."""
-    sample = "\n".join(line[:200] for line in lines[:5000]).strip().split("\n")
+    sample = "\n".join(line[:200] for line in islice(lines, 5000)).strip().split("\n")
     breaks = [(line, following) for line, following in pairwise(sample) if line and following]
     if not breaks:
         return False

@@ -6,18 +6,24 @@ import hashlib
 import io
 import lzma
 import re
+import shutil
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ..errors import WordlabError
+from ..paths import user_path
 
 MAX_BYTES = 2**31  # of text, after unpacking
+_BLOCK = 1 << 20  # bytes
 _Stream = IO[bytes] | io.BufferedIOBase
+_Watcher = Callable[[bytes], object]
 _BZ2_BLOCKS = (b"1AY&SY", b"\x17rE8P\x90")  # what follows "BZh9" in a real bz2 file
 
 
@@ -33,17 +39,28 @@ class Source:
         return cls(name, ((name, text.encode("utf-8", "replace")),))
 
     @classmethod
-    def from_path(cls, path: Path) -> "Source":
+    def from_path(cls, path: str | Path) -> "Source":
         """One file, or all the visible files under a folder."""
+        path = user_path(path)
         try:
             paths = [path]
             if path.is_dir():
                 paths = sorted(p for p in path.rglob("*") if p.is_file() and _visible(p.relative_to(path).as_posix()))
             if sum(p.stat().st_size for p in paths) > MAX_BYTES:
                 raise _too_large(path.name, MAX_BYTES)
-            return cls(path.resolve().name, tuple((p.name, p.read_bytes()) for p in paths), str(path.resolve()))
+            return cls(path.resolve().name, tuple((p.name, _read_file(p)) for p in paths), str(path.resolve()))
         except OSError as error:
             raise WordlabError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
+
+    @classmethod
+    def from_stdin(cls) -> "Source":
+        name = "standard input"
+        try:
+            if sys.stdin is None:
+                raise OSError
+            return cls(name, ((name, _read_at_most(sys.stdin.buffer, name)),))
+        except OSError:
+            raise WordlabError("Standard input is closed. Pipe a file in, or give its path in place of -.") from None
 
     @cached_property
     def digest(self) -> str:
@@ -57,39 +74,76 @@ class Source:
     def key(self) -> tuple[object, ...]:
         return self.name, self.origin, self.digest, self.most_bytes
 
-    def unpacked(self) -> Iterator[tuple[str, bytes]]:
+    def names(self) -> list[str]:
+        """Those of the files, and of the files inside archives."""
+        names: list[str] = []
+        for name, data in self.files:
+            with self._opening(name):
+                names += [inner for inner, _ in _members(name, data, self.most_bytes)]
+        return names
+
+    def unpacked(self, watch: _Watcher = lambda _: None) -> Iterator[tuple[str, bytes]]:
+        """Each file's name and content. `watch` sees the content block by block first, and may raise to refuse it."""
         room = self.most_bytes
         for name, data in self.files:
-            try:
+            with self._opening(name):
                 for inner, stream in _members(name, data, room):
-                    content = _read(data, stream, room)
+                    content = _unpack(data, stream, room, watch)
                     room -= len(content)
                     yield inner, content
-            except _TooLarge:
-                raise _too_large(name, self.most_bytes) from None
-            except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError):
-                raise WordlabError(
-                    f"{name} is a damaged, cut-off or locked archive. Get it again, or unpack it yourself."
-                ) from None
+
+    @contextmanager
+    def _opening(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except _TooLarge:
+            raise _too_large(name, self.most_bytes) from None
+        except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError):
+            raise WordlabError(
+                f"{name} is a damaged, cut-off or locked archive. Get it again, or unpack it yourself."
+            ) from None
 
 
 class _TooLarge(Exception):
     pass
 
 
-def _read(data: bytes, stream: _Stream, room: int) -> bytes:
+def _read_file(path: Path) -> bytes:
+    if path.is_file():
+        return path.read_bytes()
+    with path.open("rb") as stream:
+        return _read_at_most(stream, path.name)
+
+
+def _read_at_most(stream: IO[bytes], name: str) -> bytes:
+    """A pipe or a device has no size to check beforehand, and may never end."""
+    content = io.BytesIO()
+    while block := stream.read(_BLOCK):
+        if content.tell() + len(block) > MAX_BYTES:
+            raise _too_large(name, MAX_BYTES)
+        content.write(block)
+    return content.getvalue()
+
+
+def _unpack(data: bytes, stream: _Stream, room: int, watch: _Watcher) -> bytes:
     """What swells more than text does is first measured and thrown away, so that a huge one is never held."""
-    likely = min(room, 10 * len(data) + 2**20)
-    content = data if isinstance(stream, io.BytesIO) else stream.read(likely + 1)
-    size = len(content)
-    while likely < size <= room and (block := stream.read(1 << 20)):
+    is_plain = isinstance(stream, io.BytesIO)
+    likely = 0 if is_plain else 10 * len(data) + _BLOCK
+    kept = io.BytesIO()
+    size = 0
+    while block := stream.read(_BLOCK):
         size += len(block)
-    if size > room:
-        raise _TooLarge
-    if size > len(content):
-        stream.seek(0)
-        return stream.read()
-    return content
+        if size > room:
+            raise _TooLarge
+        watch(block)
+        if size <= likely:
+            kept.write(block)
+    if is_plain:
+        return data
+    if size > likely:
+        stream.seek(kept.tell())
+        shutil.copyfileobj(stream, kept)
+    return kept.getvalue()
 
 
 def _members(name: str, data: bytes, room: int) -> Iterator[tuple[str, _Stream]]:

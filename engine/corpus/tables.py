@@ -1,19 +1,32 @@
 """The text column of a CSV, TSV or JSON file, one document a row."""
 
 import csv
-import io
 import json
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
 from statistics import mode
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import WordlabError
+from .lines import lines_of
+from .options import OptionError
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _HEADER_WITHIN = 20  # rows; exports often put a title and notes above the header
 
+_SEPARATORS = ",\t;|"
+_HEAD = 1 << 20  # characters that are searched for a header
+
 Row = list[str]
+
+
+class _Header(NamedTuple):
+    separator: str
+    row: int  # −1 if there is none
+    width: int
+    place: int  # of the column that holds the text
 
 
 def is_table(name: str) -> bool:
@@ -21,8 +34,34 @@ def is_table(name: str) -> bool:
 
 
 def table_documents(name: str, text: str, column: str | None) -> Iterator[str]:
-    as_json = name.lower().endswith(_JSON) or (not is_table(name) and text.lstrip().startswith(("{", "[")))
-    return _fields(name, text, column or "text") if as_json else _cells(name, text, column)
+    return _fields(name, text, column or "text") if _is_json(name, text) else _cells(name, text, column)
+
+
+def has_column(name: str, text: str, column: str) -> bool:
+    if _is_json(name, text):
+        return any(isinstance(record, dict) and column in record for _, _, record in _records(text))
+    return _named_header(text, column) is not None
+
+
+def column_names(name: str, text: str) -> list[str]:
+    """A table's columns: "text" first, and then by how many letters their first rows hold."""
+    if _is_json(name, text):
+        records = [record for _, _, record in islice(_records(text), 1000) if isinstance(record, dict)]
+        cells = [cell for record in records for cell in record.items() if not isinstance(cell[1], dict | list)]
+    else:
+        header = _named_header(text, None) or _likely_header(text)
+        if header.row < 0:
+            return []
+        names, *rows = _first_rows(text, header.separator)[header.row :]
+        cells = [cell for row in [names, *rows] for cell in zip(map(str.strip, names), row, strict=False)]
+    letters = Counter[str]()
+    for column, value in cells:
+        letters[column] += sum(map(str.isalpha, str(value)[:1000]))
+    return sorted(filter(None, letters), key=lambda column: (column.casefold() != "text", -letters[column]))
+
+
+def _is_json(name: str, text: str) -> bool:
+    return name.lower().endswith(_JSON) or (not is_table(name) and text[:_HEAD].lstrip().startswith(("{", "[")))
 
 
 def _parsed(text: str) -> Any:
@@ -32,12 +71,17 @@ def _parsed(text: str) -> Any:
         return None
 
 
+def _records(text: str) -> Iterator[tuple[str, int, Any]]:
+    """Each value of JSON Lines, or of one JSON list, after what a message calls it and its number."""
+    listed = _parsed(text) if text[:_HEAD].lstrip().startswith("[") else None
+    if listed is not None:
+        return (("Item", number, record) for number, record in enumerate(listed, 1))
+    return (("Line", number, _parsed(line)) for number, line in enumerate(lines_of(text), 1) if line.strip())
+
+
 def _fields(name: str, text: str, column: str) -> Iterator[str]:
-    """JSON Lines, or one JSON list of objects."""
-    listed, keys = _parsed(text) if text.lstrip().startswith("[") else None, dict[str, None]()
-    lines = ((number, _parsed(line)) for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip())
-    unit = "Line" if listed is None else "Item"
-    for number, record in lines if listed is None else enumerate(listed, 1):
+    keys: dict[str, None] = {}
+    for unit, number, record in _records(text):
         if not isinstance(record, dict):
             raise WordlabError(f"{unit} {number} of {name} is not a whole JSON object. Mend or remove it.")
         keys.update(dict.fromkeys(record))
@@ -53,7 +97,8 @@ def _fields(name: str, text: str, column: str) -> Iterator[str]:
 def _rows(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
     """With strict=True, raises csv.Error holding the line on which a row with unmatched quotes begins."""
     csv.field_size_limit(2**31 - 1)
-    rows, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, **dialect), 1
+    rows = csv.reader((f"{each}\n" for each in lines_of(text)), delimiter=separator, skipinitialspace=True, **dialect)
+    line = 1
     try:
         for row in rows:
             line = rows.line_num + 1
@@ -67,50 +112,85 @@ def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _find_header(name: str, text: str, column: str | None) -> tuple[str, int, int, int]:
-    """The separator, the header's row (−1 if there is none), its width, and the column's place in it.
+def _first_rows(text: str, separator: str) -> list[Row]:
+    return list(islice(_rows(text[:_HEAD], separator), 3 * _HEADER_WITHIN)) or [[""]]
 
-    Titles are mostly narrower than the table, so the header is seldom below the first row of full width.
-    """
-    wanted, named, firsts = (column or "text").strip().casefold(), [], []
-    for separator in ",\t;|":
-        rows = list(islice(_rows(text[: 1 << 20], separator), 3 * _HEADER_WITHIN)) or [[""]]
-        width = mode(map(_filled, rows[::-1]))  # a tie goes to the rows furthest from any title
-        full = next(number for number, row in enumerate(rows) if _filled(row) >= width)
-        firsts.append((width, rows[full]))
+
+def _first_full_row(rows: list[Row]) -> tuple[int, int]:
+    """The usual number of filled cells, and the first row that has as many. Titles are mostly narrower."""
+    width = mode(map(_filled, rows[::-1]))  # a tie goes to the rows furthest from any title
+    return width, next(number for number, row in enumerate(rows) if _filled(row) >= width)
+
+
+def _named_header(text: str, column: str | None) -> _Header | None:
+    """The header that has `column`, or else "text". A header is seldom below the first row of full width."""
+    wanted = (column or "text").strip().casefold()
+    found = []
+    for separator in _SEPARATORS:
+        rows = _first_rows(text, separator)
+        full = _first_full_row(rows)[1]
         for number, row in enumerate(rows[:_HEADER_WITHIN]):
             names = [cell.strip().casefold() for cell in row]
+            if wanted not in names:
+                continue
             is_data = any(cell[:1].isdigit() or len(cell.split()) > 2 for cell in names)
-            if wanted in names and (column or number <= full or not is_data):
-                named.append(((number > full, -_filled(row), number), separator, number, len(row), names.index(wanted)))
-    if named:
-        return min(named)[1:]
-    width, first = max(firsts, key=lambda each: each[0])
-    if column or width > 1:
-        raise _choose_column(name, first)
-    return ",", 0 if len(" ".join(first).split()) == 1 else -1, 1, 0  # one column, whose name would be one word
+            if column or number <= full or not is_data:
+                preference = number > full, -_filled(row), number
+                found.append((preference, _Header(separator, number, len(row), names.index(wanted))))
+    return min(found)[1] if found else None
+
+
+def _likely_header(text: str) -> _Header:
+    """Where no column's name is known: the first full row, by the separator that gives the most columns."""
+    shapes = {separator: _first_full_row(_first_rows(text, separator)) for separator in _SEPARATORS}
+    separator = max(shapes, key=lambda each: shapes[each][0])
+    width, row = shapes[separator]
+    if width > 1:
+        return _Header(separator, row, width, 0)
+    is_named = len(" ".join(_first_rows(text, separator)[row]).split()) == 1  # a lone column's name would be one word
+    return _Header(",", 0 if is_named else -1, 1, 0)
+
+
+def _find_header(name: str, text: str, column: str | None) -> _Header:
+    if header := _named_header(text, column):
+        return header
+    header = _likely_header(text)
+    if column or header.width > 1:
+        raise _choose_column(name, _first_rows(text, header.separator)[max(header.row, 0)])
+    return header
+
+
+def _dialect(text: str, header: _Header) -> dict[str, Any]:
+    """Tab-separated and one-column files are often written with no quoting. Read as if they had it, a stray
+    quotation mark would swallow the rows after it."""
+    is_tabbed = header.separator == "\t"
+    if not is_tabbed and header.width > 1:
+        return {"strict": True}
+    with suppress(csv.Error):
+        cells = chain.from_iterable(_rows(text, header.separator, strict=True))
+        if not any(is_tabbed and "\t" in cell and "\n" in cell for cell in cells):
+            return {"strict": True}
+    return {"quoting": csv.QUOTE_NONE}
 
 
 def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
-    separator, header, width, place = _find_header(name, text, column)
+    header = _find_header(name, text, column)
+    rows = islice(_rows(text, header.separator, **_dialect(text, header)), header.row + 1, None)
     try:
-        rows = list(_rows(text, separator, strict=True))
-        if separator == "\t" and any("\t" in cell and "\n" in cell for row in rows for cell in row):
-            raise csv.Error
-    except csv.Error as line:  # a stray quote would swallow the rows after it
-        if separator != "\t" and width > 1:
-            raise WordlabError(
-                f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it."
-            ) from None
-        rows = list(_rows(text, separator, quoting=csv.QUOTE_NONE))  # such files are often written with no quoting
-    for number, row in enumerate(rows[header + 1 :], 1):
-        if place < width - 1 and _filled(row[width:]):
-            raise WordlabError(
-                f"Row {number} of {name} has more cells than its header. Put text that holds {separator!r} in quotes."
-            )
-        yield f"{separator} ".join(row[place : None if place == width - 1 and _filled(row[width:]) else place + 1])
+        for number, row in enumerate(rows, 1):
+            if not _filled(row[header.width :]):
+                yield row[header.place] if header.place < len(row) else ""
+            elif header.place == header.width - 1:  # the last column's text holds the separator, unquoted
+                yield f"{header.separator} ".join(row[header.place :])
+            else:
+                raise WordlabError(
+                    f"Row {number} of {name} has more cells than its header. "
+                    f"Put text that holds {header.separator!r} in quotes."
+                )
+    except csv.Error as line:
+        raise WordlabError(f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.") from None
 
 
-def _choose_column(name: str, columns: list[str]) -> WordlabError:
+def _choose_column(name: str, columns: list[str]) -> OptionError:
     listed = ", ".join(column[:40] for column in columns[:20])
-    return WordlabError(f"Set the column (--column) to the one in {name} that holds the text. It has: {listed}.")
+    return OptionError(f"Set Column to the one in {name} that holds the text. It has: {listed}.", "column")
