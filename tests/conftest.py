@@ -68,6 +68,11 @@ def brief(corpus, model="glove", **settings):
     return train(corpus, model, **{"epochs": 4, "draws": 50_000, "device": "cpu", **settings})
 
 
+def same_bits(first, second):
+    one, other = first.vectors().pack(), second.vectors().pack()
+    return one.keys() == other.keys() and all(one[name].tobytes() == other[name].tobytes() for name in one)
+
+
 def solver_for(corpus, placed):
     return make_solver(placed, corpus.counts, placed.weights(corpus.counts))
 

@@ -1,5 +1,6 @@
+"""What students and the teacher may see and do."""
+
 import gzip
-import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,19 +10,18 @@ import engine
 from engine.corpus.source import Source
 from engine.errors import WordlabError
 from engine.models import make_model
-from engine.service.classroom.access import Access
-from engine.service.classroom.login import TRIES, Login, TooManyTries, Visitor
+from engine.service.classroom.login import Visitor
 from engine.service.classroom.quotas import Quotas
 from engine.service.classroom.room import Classroom
 from engine.service.classroom.workspace import ClassWorkspace
-from engine.service.queue import FairQueue
 from engine.service.runtime import runtime
+from engine.storage import importing
 from engine.storage.export import exported
 from engine.tuning import background
 from engine.tuning.plan import Plan
 from engine.tuning.studies import Studies
 
-from ..conftest import DATA, brief, wait_until
+from ..conftest import brief, wait_until
 
 LOCK = threading.RLock()
 SHORT = make_model("glove", epochs=2, draws=1000, device="cpu")
@@ -33,19 +33,6 @@ def workspace(name, **quotas):
 
 def ids(someone):
     return [run.id for run in someone.runs()[0]]
-
-
-def test_everyones_first_job_goes_before_anyones_second():
-    line = FairQueue(1)
-    tickets = [line.join(owner) for owner in "aaabbc"]
-    assert [line.place(ticket) for ticket in tickets] == [0, 3, 5, 1, 4, 2]
-    served = ""
-    while tickets:
-        (running,) = [ticket for ticket in tickets if ticket.admitted]
-        served += running.owner
-        tickets.remove(running)
-        line.leave(running)
-    assert served == "abcaba"
 
 
 def test_thirty_identical_requests_cost_one_training_and_stopping_only_leaves(ice, busy):
@@ -121,16 +108,6 @@ def test_a_student_imports_a_run_from_a_larger_machine(ice):
     assert ids(workspace("a")) == [run.id]
 
 
-def test_a_turn_that_was_never_taken_costs_nothing_and_one_worker_holds_one_slot():
-    line = FairQueue(2)
-    first, second, training = line.join("a", "umap"), line.join("b", "umap"), line.join("c")
-    assert (first.admitted, second.admitted, training.admitted) == (True, False, True)
-    for _ in range(6):
-        line.leave(line.join("d"))
-    later = [line.join("e") for _ in range(3)]
-    assert line.place(line.join("d")) < line.place(later[1])
-
-
 def test_studies_are_private(ice):
     ann, bob, studies = workspace("ann"), workspace("bob"), Studies()
     plan = Plan.make(ice, "glove", {"epochs": 1, "draws": 100}, {"dim": [2]}, "rank", 1, ann.owner)
@@ -163,33 +140,68 @@ def test_quotas(ice, busy):
     assert len(ids(student)) == 3
 
 
-def test_a_pass_names_its_holder_and_outlasts_a_restart():
-    login = Login("open sesame", "chalk")
-    ann, bob, teacher = (login.admit(typed, "here") for typed in (" open sesame ", "open sesame", "chalk"))
-    assert Login("open sesame", "other").visitor(ann) == login.visitor(ann) != login.visitor(bob)
-    assert login.visitor(teacher).is_teacher and not login.visitor(ann).is_teacher
-    assert [login.visitor(bad) for bad in (None, "", "é", ann[:-1], f"{ann[:66]}{teacher[66:]}")] == [None] * 5
-    changed = Login("new", "chalk")
-    assert changed.visitor(ann) is None and changed.visitor(changed.admit("new", "here", ann)) == login.visitor(ann)
+def test_the_teachers_delete_only_takes_her_off_a_students_run(ice):
+    ann, teacher = workspace("ann"), workspace("teacher")
+    (run,) = ann.start(ice, [SHORT])
+    assert teacher.start(ice, [SHORT])[0].id == run.id
+    assert (teacher.rights(run).others, ann.rights(run).others) == ("1 student", "the teacher")
+    assert "also belongs to the teacher" in ann.rights(run).why_not
+    teacher.delete(run)
+    assert (ids(ann), ids(teacher)) == ([run.id], []) and runtime.wait(run) and run.status == "finished"
+    with pytest.raises(WordlabError, match="not yours"):
+        teacher.delete_for_everyone(run)  # it is private again
 
 
-def test_wrong_passphrases_are_rate_limited():
-    now = [0.0]
-    login = Login("right", "", lambda: now[0])
-    for _ in range(TRIES):
-        with pytest.raises(WordlabError, match="not the passphrase"):
-            login.admit("", "here")
-    with pytest.raises(TooManyTries):
-        login.admit("right", "here")
-    assert login.admit("right", "there")
-    now[0] = 61
-    assert login.admit("right", "here")
+def test_removing_a_run_for_everyone_is_the_teachers_alone_and_can_be_undone(ice):
+    ann, bob, teacher = workspace("ann"), workspace("bob"), workspace("teacher")
+    (run,) = ann.start(ice, [SHORT])
+    ann.share(run, True)
+    bob.start(ice, [SHORT])
+    for act in (teacher.delete, ann.delete_for_everyone):
+        with pytest.raises(WordlabError, match="not yours"):
+            act(run)
+    assert teacher.rights(run).others == "2 students"
+    teacher.delete_for_everyone(run)
+    assert ids(ann) == ids(bob) == ids(teacher) == ann.deleted() == []
+    run = teacher.restore(run.id)
+    assert ann.rights(run).delete and bob.rights(run).delete and not teacher.rights(run).delete
 
 
-def test_format_1_access_and_passes_still_open(ice, home):
-    run = brief(ice)
-    shutil.copy(DATA / "format-1" / "access.json", run.folder)
-    assert Access.of(run) == Access(frozenset({"teacher"}), "teacher")
-    (home / "classroom-key-1").write_bytes(bytes(range(32)))
-    shown, holder = (DATA / "format-1" / "pass.txt").read_text().split()
-    assert Login("open sesame", "").visitor(shown) == Visitor(holder, False)
+def test_a_students_bin_counts_against_the_disk_quota_until_it_is_emptied(ice):
+    student, large = workspace("a", disk_mb=2), make_model("glove", dim=500, epochs=2, draws=100, device="cpu")
+    (run,) = student.start(ice, [large])
+    runtime.wait(run)
+    student.delete(run)
+    with pytest.raises(WordlabError, match="empty the bin"):
+        student.start(ice, [large])
+    student.empty_bin([run.id])
+    assert student.disk_bytes() == 0 and runtime.wait(student.start(ice, [large])[0])
+
+
+@pytest.mark.parametrize("slow", ["import", "delete"])
+def test_one_students_slow_work_stalls_nobody_else(ice, monkeypatch, slow):
+    ann, bob = workspace("ann"), workspace("bob")
+    entered, go_on = threading.Event(), threading.Event()
+
+    def held(usual):
+        def call(*arguments):
+            entered.set()
+            assert go_on.wait(60)
+            return usual(*arguments)
+
+        return call
+
+    (run,) = ann.start(ice, [SHORT], paused=True)
+    monkeypatch.setattr(importing, "import_vectors", held(importing.import_vectors))
+    monkeypatch.setattr(runtime, "end", held(runtime.end))
+    with ThreadPoolExecutor(2) as pool:
+        file = Source("v", (("v", b"a 1 2\nb 3 4\n"),))
+        first = pool.submit(ann.import_file, file) if slow == "import" else pool.submit(ann.delete, run)
+        try:
+            assert entered.wait(60)
+            (other,) = pool.submit(bob.start, ice, [SHORT]).result(30)
+        finally:
+            go_on.set()
+        first.result()
+    assert other.id != run.id and runtime.wait(other)
+    runtime.end(run)

@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import subprocess
+import sys
 import zipfile
 from contextlib import suppress
 
@@ -19,7 +21,8 @@ from engine.storage.export import exported
 from engine.storage.vector_files import read_vectors
 from pages.widgets.tables import as_csv, file_name
 
-from ..conftest import brief
+from ..browser import ROOT
+from ..conftest import WORDLAB, brief
 
 TEXT = "the 0.5 -1 2e-3\ncafé 1 2 3\n1984 4 5 6\n.\u00a0. 7 8 9\n"
 MATRIX = np.float32([[0.5, -1, 2e-3], [1, 2, 3], [4, 5, 6], [7, 8, 9]])
@@ -157,3 +160,33 @@ def test_csv_cells_and_file_names_are_inert():
     cells = ["=1+1", "+a", "-a", "@a", " =a", "a;=b", "-0.5", 3, "中文"]
     assert as_csv([cells]).decode("utf-8-sig") == '"\'=1+1","\'+a","\'-a","\'@a","\' =a","a;\'=b","-0.5","3","中文"\r\n'
     assert file_name("../<b>my run</b>.exe") == "b-my-run-b-exe"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no /dev/stdout")
+@pytest.mark.parametrize("form", ["glove", "run"])
+def test_exporting_to_standard_output_adds_to_a_log(ice, tmp_path, form):
+    run, log = brief(ice), tmp_path / "log.txt"
+    log.write_bytes(b"earlier\n")
+    with log.open("ab") as file:
+        command = [*WORDLAB, "export", run.id, "--format", form, "--out", "/dev/stdout"]
+        subprocess.run(command, stdout=file, cwd=ROOT, check=True)
+    first, _, rest = log.read_bytes().partition(b"\n")
+    assert first == b"earlier" and engine.import_file(Source("f", (("f", rest),))).words == run.words
+
+
+@pytest.mark.parametrize("form", ["glove", "run"])
+def test_a_killed_import_lists_no_run_and_its_files_are_cleared_away(ice, tmp_path, home, form):
+    run = brief(ice)
+    engine.export(run, tmp_path / "file", form)
+    script = f"import os, engine; engine.import_file({str(tmp_path / 'file')!r}, admit=lambda run: os._exit(9))"
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 9
+    assert len(list((home / "runs").iterdir())) == 2
+    assert ([each.id for each in runtime.runs()[0]], list((home / "runs").iterdir())) == ([run.id], [run.folder])
+
+
+def test_listing_the_runs_leaves_an_import_that_is_at_work_alone(tmp_path):
+    (tmp_path / "out").mkdir()
+    for out in (None, tmp_path / "out"):
+        run = engine.import_file(Source("f", (("f", TEXT.encode()),)), out, admit=lambda _: runtime.runs())
+        assert run.words == WORDS and not list(run.folder.glob(".import*"))
+    assert run.folder == tmp_path / "out"

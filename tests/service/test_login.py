@@ -1,0 +1,43 @@
+"""Passphrases, and the pass that a browser keeps."""
+
+import shutil
+
+import pytest
+
+from engine.errors import WordlabError
+from engine.service.classroom.access import Access
+from engine.service.classroom.login import TRIES, Login, TooManyTries, Visitor
+
+from ..conftest import DATA, brief
+
+
+def test_a_pass_names_its_holder_and_outlasts_a_restart():
+    login = Login("open sesame", "chalk")
+    ann, bob, teacher = (login.admit(typed, "here") for typed in (" open sesame ", "open sesame", "chalk"))
+    assert Login("open sesame", "other").visitor(ann) == login.visitor(ann) != login.visitor(bob)
+    assert login.visitor(teacher).is_teacher and not login.visitor(ann).is_teacher
+    assert [login.visitor(bad) for bad in (None, "", "é", ann[:-1], f"{ann[:66]}{teacher[66:]}")] == [None] * 5
+    changed = Login("new", "chalk")
+    assert changed.visitor(ann) is None and changed.visitor(changed.admit("new", "here", ann)) == login.visitor(ann)
+
+
+def test_wrong_passphrases_are_rate_limited():
+    now = [0.0]
+    login = Login("right", "", lambda: now[0])
+    for _ in range(TRIES):
+        with pytest.raises(WordlabError, match="not the passphrase"):
+            login.admit("", "here")
+    with pytest.raises(TooManyTries):
+        login.admit("right", "here")
+    assert login.admit("right", "there")
+    now[0] = 61
+    assert login.admit("right", "here")
+
+
+def test_format_1_access_and_passes_still_open(ice, home):
+    run = brief(ice)
+    shutil.copy(DATA / "format-1" / "access.json", run.folder)
+    assert Access.of(run) == Access(frozenset({"teacher"}), "teacher")
+    (home / "classroom-key-1").write_bytes(bytes(range(32)))
+    shown, holder = (DATA / "format-1" / "pass.txt").read_text().split()
+    assert Login("open sesame", "").visitor(shown) == Visitor(holder, False)
