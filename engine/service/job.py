@@ -151,6 +151,8 @@ class Job:
         status, message = self._outcome()
         self._trainer = None  # frees its arrays
         try:
+            self.run.update()  # so that no snapshot which run.json calls the checkpoint is rounded
+            self.run.round_early_snapshots()
             self.run.update(status=status, message=message)
         except OSError as error:
             self.run.manifest = replace(self.run.manifest, status=Status.FAILED, message=_not_saved(error))
@@ -201,4 +203,7 @@ class Job:
 
 
 def _not_saved(error: OSError) -> str:
-    return f"Could not save the run: {error}. Free some space, then resume it."
+    cure = "Free some space"
+    if isinstance(error, PermissionError):
+        cure = "Close any program that holds its files, such as a backup tool, or mend the folder's permissions"
+    return f"Could not save the run: {error}. {cure}, then resume it."

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import WordlabError
-from ..files import home, replacing
+from ..files import home, patiently, replacing
 from .run import Run, runs_folder
 
 FORMAT = 1
@@ -93,7 +93,10 @@ def _move(folder: Path, target: Path) -> None:
         raise WordlabError(f"{target} holds another run of the same id, so both are left as they are. Move that one.")
     shutil.rmtree(target, ignore_errors=True)  # at most a lock file
     target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(folder, target)
+    if folder.stat().st_dev == target.parent.stat().st_dev:
+        patiently(lambda: folder.rename(target))  # shutil.move would copy a held folder, and then delete half of it
+    else:
+        shutil.move(folder, target)
 
 
 def _others(run: Run, by: str) -> list[Deleted]:

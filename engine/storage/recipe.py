@@ -1,6 +1,8 @@
 """What it takes to train a run again: as a command, or as a part of a link."""
 
+import re
 import shlex
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,7 +67,7 @@ def command(run: Run, with_paths: bool = True) -> str:
     source = manifest.corpus_origin if with_paths or manifest.corpus_origin in catalogue() else ""
     source = source or manifest.corpus_name
     if not run.has_text:
-        return shlex.join(["wordlab", "import", source])
+        return f"wordlab import {quoted(source)}"
     if not run.is_built_in:
         return f"# {run.model.title} is its author's own model. From Python: engine.train(corpus, TheClass)"
     words = ["wordlab", "train", source, "--model", run.model.name]
@@ -75,7 +77,17 @@ def command(run: Run, with_paths: bool = True) -> str:
     for name, value in manifest.options.changes().items():
         words += [f"--{name.replace('_', '-')}", spelled(value)]
     longer = [f"wordlab resume RUN --epochs {epochs}" for epochs in manifest.longer]
-    return "\n".join([shlex.join(words), *longer])
+    return "\n".join([" ".join(map(quoted, words)), *longer])
+
+
+def quoted(word: str) -> str:
+    """In a class, the reader's shell need not be the server's, so double quotes are used wherever sh, cmd and
+    PowerShell all read them alike."""
+    if re.fullmatch(r"[\w+=:./-]+", word):
+        return word
+    if sys.platform == "win32":
+        return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
+    return shlex.quote(word) if re.search(r"""["$`\\!%]""", word) else f'"{word}"'
 
 
 def settings_of(run: Run) -> dict[str, Any]:

@@ -19,9 +19,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
-from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
-from ..files import folder_bytes, home, replacing
+from ..files import folder_bytes, home, patiently, replacing
 from ..models.base import Model
 from ..models.imported import Imported
 from ..models.vectors import READABLE, Vectors
@@ -30,8 +29,9 @@ from ..training.loop import Fitted
 from ..training.schedule import Leg
 from .manifest import Manifest, Status
 from .own_models import StandIn, is_built_in, plain_values
-from .snapshots import most_snapshots, thinned
+from .snapshots import is_worth_rounding, most_snapshots, restored, rounded, thinned
 from .staging import remove_abandoned
+from .texts import read_text, write_text
 
 _corpora: WeakValueDictionary[tuple[object, ...], Corpus] = WeakValueDictionary()  # runs share one copy
 _recent: deque[Corpus] = deque(maxlen=4)  # kept alive between redraws
@@ -84,7 +84,8 @@ class Run:
         )
         try:
             run = cls(new_folder(name, folder), manifest)
-            write_arrays(run.folder / "corpus.safetensors", corpus.tokens.pack())
+            others = () if folder else runs_folder().resolve().glob("*/corpus.safetensors")
+            write_text(run.folder / "corpus.safetensors", corpus.tokens, others)
             run.update()
         except OSError as error:
             raise WordlabError(
@@ -96,7 +97,8 @@ class Run:
     @classmethod
     def open(cls, folder: Path) -> "Run":
         try:
-            run = cls(folder.resolve(), Manifest.from_json((folder / "run.json").read_text(encoding="utf-8")))
+            saved = patiently(lambda: (folder / "run.json").read_text(encoding="utf-8"))
+            run = cls(folder.resolve(), Manifest.from_json(saved))
         except WordlabError as error:
             raise WordlabError(f"Cannot open the run {folder.name}: {error}") from None
         except (OSError, ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
@@ -154,7 +156,7 @@ class Run:
         if (shared := _corpora.get(self._corpus_key)) is not None:
             return _keep(shared)
         try:
-            tokens = Tokens.unpack(read_arrays(self.folder / "corpus.safetensors"))
+            tokens = read_text(self.folder / "corpus.safetensors")
         except (OSError, ValueError, KeyError) as error:
             raise _damaged(self.folder, str(error)) from None
         corpus = Corpus(manifest.corpus_name, tokens, manifest.options, manifest.corpus_origin)
@@ -175,8 +177,8 @@ class Run:
             if not self.snapshot_path("vectors", self.snapshot_at(epoch)).exists() and not self._unsaved_epochs:
                 self.reload()  # another process may have trained it on
             try:
-                vectors = Vectors(**read_arrays(self.snapshot_path("vectors", self.snapshot_at(epoch))))
-            except (OSError, TypeError) as error:
+                vectors = Vectors(**restored(read_arrays(self.snapshot_path("vectors", self.snapshot_at(epoch)))))
+            except (OSError, TypeError, ValueError, KeyError) as error:
                 raise _damaged(self.folder, str(error)) from None
         shape = (self.manifest.vocabulary, self.model.dim)
         for name, array in vectors.pack().items():
@@ -292,6 +294,15 @@ class Run:
             if 50 * self._unsaved_epochs >= fitted.epoch or time.monotonic() - self._saved_at > 1:
                 self.update()
 
+    def round_early_snapshots(self) -> None:
+        """The checkpoint stays exact, and so do the vectors that were final before the run was trained longer."""
+        exact = {self.epoch, *(leg.last for leg in self.manifest.legs)}
+        for epoch in set(self.manifest.snapshots) - exact:
+            path = self.snapshot_path("vectors", epoch)
+            with self._writing, suppress(OSError):  # it stays as it is
+                if is_worth_rounding(path.stat().st_size):
+                    write_arrays(path, rounded(read_arrays(path)))
+
     def files(self) -> list[Path]:
         """The arrays that the manifest refers to."""
         vectors = [self.snapshot_path("vectors", epoch) for epoch in self.manifest.snapshots]
@@ -303,7 +314,8 @@ class Run:
         for path in set(self.folder.glob("snapshots/*-*.safetensors")) - set(self.files()):
             number = path.stem.rpartition("-")[2]
             if number.isdecimal() and int(number) < self.epoch:
-                path.unlink(missing_ok=True)
+                with suppress(OSError):  # on Windows, a reader holds it; the next epoch tries again
+                    path.unlink()
 
     def _lock(self) -> FileLock:
         return FileLock(self.folder / ".lock", thread_local=False)
@@ -319,8 +331,8 @@ class Run:
         return False
 
     def delete(self) -> None:
-        (self.folder / "run.json").unlink(missing_ok=True)
-        shutil.rmtree(self.folder)
+        patiently(lambda: (self.folder / "run.json").unlink(missing_ok=True))
+        patiently(lambda: shutil.rmtree(self.folder))
 
     def snapshot_path(self, kind: str, epoch: int) -> Path:
         return self.folder / "snapshots" / f"{kind}-{epoch:05d}.safetensors"

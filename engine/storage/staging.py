@@ -8,6 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ..files import patiently
+
 _PREFIX = ".import-"
 
 
@@ -23,7 +25,7 @@ def staged(target: Path) -> Iterator[Path]:
             (folder := scratch / "run").mkdir()
             yield folder
             if parent != target:
-                folder.replace(target)
+                patiently(lambda: folder.replace(target))
                 return
             for path in sorted(folder.iterdir(), key=lambda path: path.name == "run.json"):
                 path.replace(target / path.name)

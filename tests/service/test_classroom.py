@@ -168,7 +168,7 @@ def test_removing_a_run_for_everyone_is_the_teachers_alone_and_can_be_undone(ice
 
 
 def test_a_students_bin_counts_against_the_disk_quota_until_it_is_emptied(ice):
-    student, large = workspace("a", disk_mb=2), make_model("glove", dim=500, epochs=2, draws=100, device="cpu")
+    student, large = workspace("a", disk_mb=2), make_model("glove", dim=500, epochs=4, draws=100, device="cpu")
     (run,) = student.start(ice, [large])
     runtime.wait(run)
     student.delete(run)

@@ -1,10 +1,13 @@
 """What it takes to train a run again."""
 
+import shlex
+import sys
+
 import pytest
 
 import engine
 from engine.errors import WordlabError
-from engine.storage.recipe import Recipe, command, differences
+from engine.storage.recipe import Recipe, command, differences, quoted
 
 from ..conftest import brief, in_process, same_bits
 
@@ -28,3 +31,25 @@ def test_differences_name_each_setting_with_both_values(ice):
         "window": ("10", "3"),
         "seed": ("0", "2"),
     }
+
+
+@pytest.mark.parametrize("word", ["plain", "two words", "loss=(s - log(x))**2", "it's", 'a "b" $c `d` \\', "a,b", ""])
+def test_a_posix_shell_reads_a_quoted_word_back(word):
+    assert shlex.split(quoted(word)) == [word]
+
+
+@pytest.mark.parametrize(
+    ("word", "wanted"),
+    [
+        ("loss=(s - log(x))**2", '"loss=(s - log(x))**2"'),
+        (r"C:\My texts\it's.txt", '"C:\\My texts\\it\'s.txt"'),
+        ("C:\\texts\\", '"C:\\texts\\\\"'),
+        ('the "text" column', '"the ""text"" column"'),
+        ("a&b", '"a&b"'),
+    ],
+)
+def test_on_windows_a_word_is_quoted_for_its_shells(monkeypatch, word, wanted):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        found = quoted(word)
+    assert found == wanted
