@@ -8,6 +8,14 @@ class WordlabError(Exception):
     """A problem that the user can mend. The message names the cause and the fix."""
 
 
+class OptionError(WordlabError):
+    """A problem that one option mends. The message names it as the app does, and the command line adds its flag."""
+
+    def __init__(self, message: str, option: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
 def close_spellings(word: str, known: Iterable[str], most: int = 5) -> list[str]:
     return get_close_matches(word, list(known), n=most, cutoff=0.6)
 

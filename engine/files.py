@@ -10,6 +10,8 @@ from typing import TypeVar
 
 import platformdirs
 
+from .paths import user_path
+
 ROOT = Path(__file__).resolve().parent.parent  # holds app.py, in a checkout and in a wheel alike
 WAITS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # seconds between tries at a file that another program holds
 
@@ -19,7 +21,7 @@ T = TypeVar("T")
 def home() -> Path:
     """The folder of runs, downloads and cached counts."""
     chosen = os.environ.get("WORDLAB_HOME")
-    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("wordlab", appauthor=False)
+    return user_path(chosen).resolve() if chosen else platformdirs.user_data_path("wordlab", appauthor=False)
 
 
 def compiled_folder() -> Path:

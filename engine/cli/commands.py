@@ -11,7 +11,7 @@ from ..analysis.ratios import ratios
 from ..corpus.catalogue import find_source
 from ..corpus.corpus import Corpus, load_corpus
 from ..corpus.options import CorpusOptions
-from ..corpus.source import MAX_BYTES, Source
+from ..corpus.source import Source
 from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..service.runtime import runtime
@@ -52,7 +52,7 @@ def _corpus(args: Namespace, **defaults: Any) -> Corpus:
     assigned = {k: v for k, v in _assignments(args).items() if k in CorpusOptions.specs()} if "set" in args else {}
     options = CorpusOptions.of({**defaults, **given(args, list(CorpusOptions.specs())), **assigned})
     if args.corpus == "-":
-        source = Source("standard input", (("standard input", sys.stdin.buffer.read(MAX_BYTES + 1)),))
+        source = Source.from_stdin()
     else:
         source = find_source(
             args.corpus, lambda done, size: _tell(f"Downloading: {done / 1e6:.1f} of {size / 1e6:.1f} MB", "\r")
@@ -95,10 +95,10 @@ def _saved(run: Run) -> Result:
         last, pairs = run.history[-1], "held-out" if run.manifest.basis.get("held_out") else "training"
         lines.append(f"Trained for {last['seconds']:.1f} s ({describe(run.model)})")
         lines += [f"Median rank of {pairs} pairs: {last['median']:.0f}"] if "median" in last else []
-    diverged = run.status in (Status.DIVERGED, Status.COLLAPSED)
-    if run.message and not diverged:
+    failed = run.status in (Status.DIVERGED, Status.COLLAPSED)
+    if run.message and not failed:
         _tell(run.message)
-    return Result(_about(run), "\n".join([*lines, f"Saved in {run.folder}"]), run.message if diverged else "")
+    return Result(_about(run), "\n".join([*lines, f"Saved in {run.folder}"]), run.message if failed else "")
 
 
 def _counts(args: Namespace) -> Result:
@@ -125,7 +125,7 @@ def _ratio(args: Namespace) -> Result:
             f"{r.p_ik:.2e}",
             f"{r.p_jk:.2e}",
             r.reading(args.i),
-            "too few to trust" * r.is_shaky,
+            "too few to trust" if r.is_shaky else "",
         )
         for r in found
     ]

@@ -1,11 +1,13 @@
 """The commands and their flags. Values stay text here: the settings' own declarations check them."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
 from ..corpus.options import CorpusOptions
+from ..paths import user_path
 from ..service.classroom.quotas import Quotas
 from ..settings import Settings, spelled
 from ..tuning.addresses import without_passwords
@@ -23,6 +25,11 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         sys.stderr.write(f"{self.prog}: {without_passwords(message)}. See {self.prog} --help.\n")
         sys.exit(2)
+
+
+def _path(typed: str) -> str:
+    """Checked, with ~ filled in. A closing slash says that a folder is meant, so it stays."""
+    return str(user_path(typed)) + ("/" if typed.endswith(("/", os.sep)) else "") if typed else typed
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
@@ -46,29 +53,29 @@ def parse(arguments: Sequence[str]) -> Namespace:
     ratio = _add_corpus(command("ratio", "Show P_ik, P_jk and their ratio."))
     ratio.add_argument("i")
     ratio.add_argument("j")
-    ratio.add_argument("--probes", metavar="K1,K2,…", help="default: suggested ones")
+    ratio.add_argument("--probes", metavar="K1,K2,...", help="default: suggested ones")
 
     train = _add_model(_add_corpus(command("train", "Train a model and save the run.")))
-    train.add_argument("--out", metavar="DIR", help="the run's folder; default: among the saved runs")
+    train.add_argument("--out", metavar="DIR", type=_path, help="the run's folder; default: among the saved runs")
 
     resume = command("resume", "Finish a run that ended early, or train a finished one longer.")
-    resume.add_argument("run", metavar="RUN", help="a run's folder or id")
+    resume.add_argument("run", metavar="RUN", type=_path, help="a run's folder or id")
     resume.add_argument("--epochs", type=int, default=0, help="how many to add to a finished run")
 
     export = command("export", "Write a run's vectors, or the whole run, to a file.", json=False)
-    export.add_argument("run", metavar="RUN", help="a run's folder or id")
+    export.add_argument("run", metavar="RUN", type=_path, help="a run's folder or id")
     export.add_argument("--format", required=True, help="word2vec, word2vec-binary, glove, projector or run")
     export.add_argument("--vectors", default="sum", help="sum (default), word or context")
-    export.add_argument("--out", metavar="PATH", required=True, help="a file; for projector, a folder")
+    export.add_argument("--out", metavar="PATH", type=_path, required=True, help="a file; for projector, a folder")
 
     importer = command("import", "Make a run from word2vec or GloVe vectors, or from an exported run.")
-    importer.add_argument("file", metavar="FILE")
-    importer.add_argument("--out", metavar="DIR", help="the run's folder; default: among the saved runs")
+    importer.add_argument("file", metavar="FILE", type=_path)
+    importer.add_argument("--out", metavar="DIR", type=_path, help="the run's folder; default: among the saved runs")
     importer.add_argument("--keep-partial", action="store_true", help="keep the whole vectors of a cut-off file")
 
     scores = command("scores", "Score runs on similarity and analogies, on the questions that all of them cover.")
-    scores.add_argument("runs", metavar="RUN", nargs="+", help="a run's folder or id")
-    scores.add_argument("--questions", metavar="FILE", help="your own pairs or analogies; default: the standard sets")
+    scores.add_argument("runs", metavar="RUN", type=_path, nargs="+", help="a run's folder or id")
+    scores.add_argument("--questions", metavar="FILE", type=_path, help="your own pairs or analogies; default: the standard sets")
     scores.add_argument("--vectors", default="sum", help="sum (default), word or context")
 
     command("runs", "List the saved runs.")
@@ -90,7 +97,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
 def _add_settings(parser: ArgumentParser, settings: type[Settings], title: str) -> None:
     group = parser.add_argument_group(title)
     for name, spec in settings.specs().items():
-        default = "0 for counts and ratio, else " * (name == "holdout") + (spelled(spec.default) or "none")
+        default = spelled(spec.default) or "none"
+        if name == "holdout":
+            default = f"0 for counts and ratio, else {default}"
         metavar = "|".join(spec.choices) or ("NAME" if spec.kind is str else "N")
         group.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=f"{spec.help} Default: {default}.")
 
@@ -108,7 +117,7 @@ def _add_corpus(parser: ArgumentParser) -> ArgumentParser:
 
 
 def _add_model(parser: ArgumentParser) -> ArgumentParser:
-    parser.add_argument("--model", required=True, help="glove, wordrank, skipgram, lsa, ppmi-svd, …")
+    parser.add_argument("--model", required=True, help="glove, wordrank, skipgram, lsa, ppmi-svd and others")
     for name, help in MODEL_FLAGS.items():
         parser.add_argument(f"--{name}", help=help)
     parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help="see: wordlab settings MODEL")

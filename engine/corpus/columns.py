@@ -1,11 +1,11 @@
 """Which columns a text has, for a page that offers them as a choice."""
 
 from ..memo import memo
+from .catalogue import catalogue
 from .decode import decode
 from .options import CorpusOptions
-from .read import may_be_table
 from .source import Source
-from .tables import column_names, has_column, is_table
+from .tables import column_names, has_column, is_plainly_table, is_table
 
 
 @memo(8)
@@ -21,9 +21,8 @@ def options_for(source: Source, options: CorpusOptions) -> CorpusOptions:
     """`options`, less a column that was chosen for some other text."""
     if not options.column:
         return options
-    for name, data in source.unpacked():
-        if (is_table(name) or may_be_table(name)) and has_column(
-            name, decode(name, data, options.encoding)[0], options.column
-        ):
+    for name, data in source.unpacked() if source.origin not in catalogue() else ():
+        text = decode(name, data, options.encoding)[0]
+        if has_column(name, text, options.column) if is_table(name) else is_plainly_table(text, options.column):
             return options
     return options.with_values({"column": None})

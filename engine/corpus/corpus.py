@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Array
-from ..errors import WordlabError, did_you_mean
+from ..errors import OptionError, WordlabError, did_you_mean
 from ..native import cores
 from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, window_weights
 from .limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
-from .options import READING_OPTIONS, CorpusOptions, OptionError
+from .options import READING_OPTIONS, CorpusOptions
 from .read import Reading, read_documents
 from .source import Source
 from .split import Share, Stretches, stretches

@@ -12,6 +12,10 @@ from ..native import at_once, in_threads, kernel
 from ..native.lanes import prefetch
 from .split import Stretches
 
+# Looking through every block of contexts for every word would take time quadratic in the vocabulary. So a word with
+# few visits sorts the blocks that it touched, which costs about this many looks for each visit.
+_BLOCKS_A_VISIT = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Counts:
@@ -136,6 +140,7 @@ def _fill_rows(
     marker = len(firsts) - 1
     row = np.zeros(marker)
     met = np.zeros(marker // 64 + 1, np.uint64)  # one bit a context, so reading it back needs no sort
+    every = np.arange(len(met))
     one, used = np.uint64(1), 0
     for word in range(first, last):
         for at in range(firsts[word], firsts[word + 1]):
@@ -148,7 +153,10 @@ def _fill_rows(
                     row[np.uint32(context)] += weights[gap]
                     met[np.uint32(context >> 6)] |= one << np.uint64(context & 63)
         before = used
-        for block in range(len(met)):
+        visits = 2 * len(weights) * (firsts[word + 1] - firsts[word])
+        is_rare = _BLOCKS_A_VISIT * visits < len(met)
+        touched = _blocks_around(stream, places[firsts[word] : firsts[word + 1]], len(weights)) if is_rare else every
+        for block in touched:
             bits, met[block] = met[block], 0
             while bits:
                 context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
@@ -157,6 +165,16 @@ def _fill_rows(
                 used += 1
         lengths[word] = used - before
     return used
+
+
+@kernel
+def _blocks_around(stream: Array, places: Array, window: int) -> Array:
+    """In rising order, with repeats: every block of 64 words that has one within `window` of these places."""
+    blocks = np.empty((len(places), 2 * window + 1), np.int64)
+    for at in range(len(places)):
+        for gap in range(2 * window + 1):
+            blocks[at, gap] = stream[min(max(np.int64(places[at]) + gap - window, 0), len(stream) - 1)] >> 6
+    return np.sort(blocks.ravel())
 
 
 @kernel(fastmath=True)

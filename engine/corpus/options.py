@@ -2,18 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..errors import WordlabError
 from ..settings import Settings, setting
 
 READING_OPTIONS = ("tokenizer", "stop_words", "documents", "encoding", "column")  # the rest act on the tokens
-
-
-class OptionError(WordlabError):
-    """A problem that one option mends. The message names it as the app does, and the command line adds its flag."""
-
-    def __init__(self, message: str, option: str = "") -> None:
-        super().__init__(message)
-        self.option = option
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from .limits import TextMeter
 from .lines import lines_of
 from .options import CorpusOptions
 from .source import Source
-from .tables import has_column, is_table, table_documents
+from .tables import is_plainly_table, is_table, table_documents
 
 _CJK = r"[\u2e80-\ud7af\uf900-\ufaff\uff01-\uff60]"
 _WIDE, _SPACED, _BREAK = map(re.compile, (_CJK, f"{_CJK} {_CJK}", f"(?<={_CJK})\n(?={_CJK})"))
@@ -40,13 +40,13 @@ class Reading:
 
 def read_documents(source: Source, options: CorpusOptions, readings: list[Reading]) -> Iterator[str]:
     """Adds a Reading to `readings` for each file."""
-    has_tables = any(map(is_table, source.names()))
+    is_alone = len(source.names()) == 1
     for name, data in source.unpacked(TextMeter(source.name).add):
         text, encoding, *others = decode(name, data, options.encoding)
         del data
         by_rows = is_table(name)
         if options.column and not by_rows and may_be_table(name):
-            by_rows = not has_tables or has_column(name, text, options.column)  # plain text may lie beside tables
+            by_rows = is_alone or is_plainly_table(text, options.column)  # plain text may lie beside tables
         if by_rows:
             readings.append(Reading(name, encoding, tuple(others), "rows"))
             yield from table_documents(name, text, options.column)

@@ -9,9 +9,8 @@ from itertools import chain, islice
 from statistics import mode
 from typing import Any, NamedTuple
 
-from ..errors import WordlabError
+from ..errors import OptionError, WordlabError
 from .lines import lines_of
-from .options import OptionError
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _HEADER_WITHIN = 20  # rows; exports often put a title and notes above the header
@@ -41,6 +40,17 @@ def has_column(name: str, text: str, column: str) -> bool:
     if _is_json(name, text):
         return any(isinstance(record, dict) and column in record for _, _, record in _records(text))
     return _named_header(text, column) is not None
+
+
+def is_plainly_table(text: str, column: str) -> bool:
+    """For a file whose name does not say: it has that column, and its rows are as wide as its header."""
+    if _is_json("", text):
+        return any(isinstance(record, dict) and column in record for _, _, record in islice(_records(text), 100))
+    header = _named_header(text, column)
+    if header is None or header.width < 2:
+        return False
+    rows = _first_rows(text, header.separator)[header.row + 1 :]
+    return 2 * sum(len(row) == header.width for row in rows) > len(rows)
 
 
 def column_names(name: str, text: str) -> list[str]:

@@ -12,6 +12,7 @@ import numba
 from numba.core import event
 
 from ..files import compiled_folder
+from .cache import KernelCache
 
 # numba's cache overlooks changes to code inlined from another file, so the folder's name follows lanes.py.
 _LANES = hashlib.sha256(Path(__file__).with_name("lanes.py").read_bytes()).hexdigest()[:8]
@@ -30,7 +31,9 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     with _choosing_folder:
         usual, config.CACHE_DIR = config.CACHE_DIR, _CACHE
         try:
-            return numba.njit(function, nogil=True, cache=True, error_model="numpy", **options)
+            compiled: Any = numba.njit(function, nogil=True, error_model="numpy", **options)
+            compiled._cache = KernelCache(function)
+            return compiled
         finally:
             config.CACHE_DIR = usual
 

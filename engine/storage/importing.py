@@ -7,6 +7,7 @@ from pathlib import Path
 from ..corpus.source import Source
 from ..errors import WordlabError
 from ..models.imported import Imported
+from ..paths import user_path
 from .archive import is_archive, unpack_archive
 from .run import Run, new_folder, new_id, runs_folder
 from .staging import staged
@@ -24,8 +25,8 @@ def import_file(
 ) -> Run:
     """Make a run from word2vec or GloVe vectors, or from a run that was exported whole. It appears among the others
     only once it is complete, and `admit` has not raised."""
-    source = file if isinstance(file, Source) else Source.from_path(Path(file).expanduser())
-    chosen = Path(out).expanduser() if out else None
+    source = file if isinstance(file, Source) else Source.from_path(file)
+    chosen = user_path(out) if out else None
     is_whole_run = len(source.files) == 1 and is_archive(source.files[0][1])
     try:
         target = new_folder(f"{IMPORTED}{uuid.uuid4().hex[:12]}" if is_whole_run else new_id(Imported()), chosen)

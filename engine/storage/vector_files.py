@@ -16,7 +16,7 @@ from ..corpus.decode import decode, is_mostly_utf8
 from ..corpus.options import CorpusOptions
 from ..corpus.source import Source
 from ..corpus.tokenise import Tokens
-from ..errors import WordlabError
+from ..errors import OptionError, WordlabError
 from ..models.imported import Imported
 from ..models.vectors import READABLE, Vectors
 from ..training.loop import Fitted
@@ -81,7 +81,7 @@ def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFi
     if cut_off or len(found) + len(repeated) < promised:
         told = f"{name} is cut off after {len(found) + len(repeated):,}{f' of {promised:,}' * (promised > 0)} vectors."
         if not keep_partial:
-            raise WordlabError(f"{told} Get the file again, or choose to keep the whole ones (keep-partial).")
+            raise OptionError(f"{told} Get the file again, or choose to keep the whole ones.", "keep_partial")
         notes.append(told)
     if repeated:
         notes.append(f"Duplicate words: {len(repeated):,}, such as “{repeated[0]}”. The first vector of each is kept.")
