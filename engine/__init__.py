@@ -18,6 +18,7 @@ _HOMES = {
     "neighbours": "api",
     "analogy": "api",
     "ranks": "api",
+    "relatedness": "api",
     "ratios": "api",
     "scores": "api",
     "open_run": "storage.store",

@@ -16,7 +16,9 @@ from .corpus.corpus import Corpus
 from .corpus.options import CorpusOptions
 from .corpus.source import Source
 from .errors import WordlabError
+from .measures.battery import battery
 from .measures.questions import parse_questions, standard_questions
+from .measures.rank_test import WORDS, Words
 from .measures.scores import Score, score
 from .models import make_model
 from .models.base import Model
@@ -100,16 +102,41 @@ def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum")
     return words.analogy(View.of(run, kind=kind), a, b, c, most)
 
 
-def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None) -> dict[str, float]:
-    """The median, mrr and hits of held-out, seen, unseen or training pairs, and how many pairs they rest on."""
+def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None, words: Words = "all") -> dict[str, Any]:
+    """The median, mrr and hits of held-out, seen, unseen or training pairs, and how many pairs they rest on. With
+    `words="content"` the commonest words are left out, and the median's `interval` and `baselines` are given too."""
     if pairs not in distribution.PAIRS:
         raise WordlabError(f"pairs must be one of {', '.join(distribution.PAIRS)}, not {pairs!r}.")
+    if words not in WORDS:
+        raise WordlabError(f"words must be one of {', '.join(WORDS)}, not {words!r}.")
     if not run.model.has_contexts:
         raise WordlabError(f"{run.manifest.name} has no context vectors, so it ranks nothing. Choose another run.")
-    found, count = distribution.model_distribution(View.of(run, epoch), pairs == "training").part(pairs)
-    if not count:
+    training = pairs == "training"
+    found = distribution.part(distribution.ranks_of(View.of(run, epoch), run.corpus, training)[words], pairs)
+    if not len(found):
         raise WordlabError(f"This run has no {pairs} pairs. Ask for the training pairs, or train with a holdout.")
-    return {**found.summary(), "pairs": count}
+    result = {**found.summary(), "pairs": len(found)}
+    if words == "all":
+        return result
+    baselines = distribution.rank_test(run.corpus, training).baselines
+    medians = {name: distribution.part(each[words], pairs).median for name, each in baselines.items()}
+    return {**result, "interval": found.interval(), "baselines": medians}
+
+
+def relatedness(
+    run: Run, kind: str = "sum", epoch: int | None = None, corpus: Corpus | str | Path | None = None
+) -> Score:
+    """How often a word is nearer to a neighbour in held-out text than to a decoy. The text is the run's own, or
+    `corpus`, which imported vectors need."""
+    if corpus is None and not run.has_text:
+        raise WordlabError(f"{run.manifest.name} was imported, so it has no text. Give one, as corpus=….")
+    corpus = corpus or run.corpus
+    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+    test = battery(corpus).relatedness
+    if not len(test.questions):
+        raise WordlabError(f"Too little of {corpus.name} is held out. Raise the held-out share, or use a longer text.")
+    embedding = View.of(run, epoch, kind).embedding
+    return test.score(embedding.matrix, embedding.words)
 
 
 def ratios(corpus: Corpus | str | Path, i: str, j: str, probes: Sequence[str] | None = None) -> list[counted.Ratio]:

@@ -6,12 +6,12 @@ import streamlit as st
 
 from engine.analysis import distribution
 from engine.analysis.compare import caveats
-from engine.analysis.distribution import BANDS, Distribution
+from engine.analysis.distribution import BANDS
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
 from engine.models.wordrank import WordRank
 from pages.charts import ranks as charts
-from pages.charts.look import BASELINES, Pen
+from pages.charts.look import BASELINES
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.run_picker import Shown, epoch_choice, pick_runs
@@ -63,11 +63,12 @@ def show() -> None:
 
 def spread(runs: Sequence[Shown], epoch: int | None, pairs: str, band: str | None) -> None:
     training, corpus = pairs == "training", runs[0].run.corpus
-    found: list[tuple[Pen, Distribution]] = [
-        (e.pen, distribution.model_distribution(e.view(epoch), training)) for e in runs
+    found = [(e.pen, distribution.ranks_of(e.view(epoch), e.run.corpus, training)["all"]) for e in runs]
+    test = distribution.rank_test(corpus, training)
+    found += [(BASELINES[name], each["all"]) for name, each in test.baselines.items()]
+    series = [
+        (pen, part, len(part)) for pen, each in found for part in [distribution.part(each, pairs, band, test.size)]
     ]
-    found += [(BASELINES[name], each) for name, each in distribution.baseline_distributions(corpus, training).items()]
-    series = [(pen, *each.part(pairs, band)) for pen, each in found]
     if not (series := [each for each in series if each[2]]):
         raise WordlabError("There are no such pairs here. Choose the training pairs, or train with a held-out share.")
     if differences := caveats([each.run for each in runs]):
@@ -83,12 +84,8 @@ def spread(runs: Sequence[Shown], epoch: int | None, pairs: str, band: str | Non
     with right:
         heading("Cumulative: higher is better")
         draw(charts.cumulative(lines, size), "rank-cumulative")
-    ranked, epochs = found[0][1].words, ", ".join(f"{e.label} at epoch {e.view(epoch).epoch}" for e in runs)
-    sample = (
-        "every word"
-        if ranked == len(corpus.words)
-        else f"a fixed sample of {ranked:,} words, weighted to stand for all"
-    )
+    ranked, epochs = len(test.words), ", ".join(f"{e.label} at epoch {e.view(epoch).epoch}" for e in runs)
+    sample = "every word" if test.is_exact else f"a fixed sample of {ranked:,} words, weighted to stand for all"
     caption(
         f"{epochs}. Rests on {series[0][2]:,} pairs, of {sample}; each occurrence counts by its window weight. "
         "The grey baselines order contexts with no model at all. Ranking is WordRank's own objective, so this "
@@ -99,7 +96,9 @@ def spread(runs: Sequence[Shown], epoch: int | None, pairs: str, band: str | Non
     for pen, ranks, count in series:
         summary, record = ranks.summary(), records.get(pen.label, {})
         fits = [f"{record[name]:.2f}" if name in record else "–" for name in ("count_fit", "ratio_fit")]
-        medians = [dict(found)[pen].part(pairs, name)[0].summary().get("median") for name in BANDS]
+        medians = [
+            distribution.part(dict(found)[pen], pairs, name, test.size).summary().get("median") for name in BANDS
+        ]
         by_band = " / ".join("–" if median is None else f"{median:,.0f}" for median in medians)
         rows.append(
             [

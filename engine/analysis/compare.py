@@ -11,12 +11,11 @@ from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.questions import Questions
 from ..measures.scores import Embedding, Score, score
-from ..measures.yardstick import Yardstick
 from ..memo import memo
 from ..models.base import Model
 from ..storage.recipe import asked_model
 from ..storage.run import Run
-from .distribution import band_edges, bands_of
+from .distribution import band_edges, bands_of, ranks_of
 from .view import View
 
 NEAR = 10  # neighbours compared
@@ -60,14 +59,9 @@ def shared_test(runs: Sequence[Run]) -> Corpus:
     return smallest if smallest.options.holdout == holdout else smallest.with_options(holdout=holdout)
 
 
-@memo(4)
-def _yardstick(corpus: Corpus) -> Yardstick:
-    return Yardstick(corpus)
-
-
 @memo(64)
 def held_out_summary(view: View, test: Corpus) -> dict[str, float]:
-    ranks = _yardstick(test).ranks(view.vectors)
+    ranks = ranks_of(view, test)["all"]
     return {**ranks.summary(), "pairs": len(ranks)}
 
 

@@ -7,10 +7,12 @@ import numpy as np
 from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..corpus.split import Share
 from ..errors import WordlabError
-from ..measures.baselines import baseline_ranks
-from ..measures.panel import CLOSE_LOOK, Panel, choose_panel
-from ..measures.ranks import Ranks, pair_weights, rank_pairs
+from ..measures.battery import battery
+from ..measures.panel import choose_panel
+from ..measures.rank_test import RankTest, Words
+from ..measures.ranks import Ranks
 from ..memo import memo
 from ..models.gradient import GradientModel
 from ..models.scored import Scored
@@ -31,53 +33,30 @@ def bands_of(words: Array, size: int) -> Array:
     return np.searchsorted(band_edges(size)[1:3], words, side="right")
 
 
-@dataclass(frozen=True, eq=False)
-class Distribution:
-    weights: Array  # (seen or not, bands, ranks)
-    pairs: Array  # (seen or not, bands)
-    words: int  # how many words were ranked
-
-    def part(self, pairs: str, band: str | None = None) -> tuple[Ranks, int]:
-        """The ranks of one kind of pair, and how many pairs they rest on."""
-        seen = {"unseen": [0], "seen": [1]}.get(pairs, [0, 1])
-        bands = [BANDS.index(band)] if band else [0, 1, 2]
-        weights = self.weights[np.ix_(seen, bands)].sum((0, 1))
-        return Ranks(np.flatnonzero(weights), weights[weights > 0]), int(self.pairs[np.ix_(seen, bands)].sum())
-
-
-def _panel(corpus: Corpus, scores: float = CLOSE_LOOK) -> Panel:
-    return choose_panel(corpus.tokens.frequency[: len(corpus.words)], scores)
+def rank_test(corpus: Corpus, training: bool = False) -> RankTest:
+    """For held-out pairs, the very test that the live curves use."""
+    shared = battery(corpus)
+    if shared.is_held_out != training:
+        return shared.ranks
+    return _rank_test(corpus, Share.TRAINING if training else Share.HELD_OUT)
 
 
 @memo(4)
-def _cells(corpus: Corpus, training: bool) -> Array:
-    """For each ranked pair, 3 · (whether training saw it) + its word's band."""
-    words, size = _panel(corpus).words, len(corpus.words)
-    rows = (corpus.counts if training else corpus.held_out).rows(words)
-    seen = training or corpus.counts.rows(words).dense(size)[rows.pair_words(), rows.contexts] > 0
-    return (3 * seen + rows.per_pair(bands_of(words, size))).astype(np.int8)
+def _rank_test(corpus: Corpus, share: Share) -> RankTest:
+    return RankTest(corpus, share)
 
 
-def _distribution(corpus: Corpus, ranks: Ranks, training: bool) -> Distribution:
-    panel, size, cells = _panel(corpus), len(corpus.words), _cells(corpus, training)
-    weights = np.bincount(cells.astype(np.int64) * size + ranks.ranks, ranks.weights, 6 * size)
-    return Distribution(weights.reshape(2, 3, size), np.bincount(cells, minlength=6).reshape(2, 3), len(panel.words))
+@memo(8_000_000, lambda found: 20_000 + len(found["all"]))
+def ranks_of(view: View, test: Corpus, training: bool = False) -> dict[Words, Ranks]:
+    """The view's ranks of the pairs of `test`, which is its own corpus or another count of the same text."""
+    return rank_test(test, training).ranks(view.vectors)
 
 
-@memo(64)
-def model_distribution(view: View, training: bool) -> Distribution:
-    corpus = view.corpus
-    ranks = rank_pairs(view.vectors.scores, _panel(corpus), corpus.counts if training else corpus.held_out)
-    return _distribution(corpus, ranks, training)
-
-
-@memo(8)
-def baseline_distributions(corpus: Corpus, training: bool) -> dict[str, Distribution]:
-    panel = _panel(corpus)
-    known = corpus.counts.rows(panel.words)
-    rows = known if training else corpus.held_out.rows(panel.words)
-    found, weights = baseline_ranks(known, corpus.training_frequency, rows), pair_weights(panel, rows)
-    return {name: _distribution(corpus, Ranks(ranks, weights), training) for name, ranks in found.items()}
+def part(ranks: Ranks, pairs: str, band: str | None = None, size: int = 0) -> Ranks:
+    """One kind of pair, of the words in one band of a vocabulary of `size`."""
+    if pairs in ("seen", "unseen"):
+        ranks = ranks.where(ranks.seen == (pairs == "seen"))
+    return ranks.where(bands_of(ranks.words, size) == BANDS.index(band)) if band else ranks
 
 
 def log_places(size: int, most: int) -> Array:
@@ -105,7 +84,8 @@ def top_counts(corpus: Corpus, word: str, most: int = 10) -> list[tuple[str, flo
 
 def _scored(view: View) -> tuple[Scored, Counts, Array]:
     """A panel's scores and training pairs, and each pair's weight in the run's own J."""
-    panel, counts = _panel(view.corpus, 2e6), view.corpus.counts
+    counts = view.corpus.counts
+    panel = choose_panel(view.corpus.tokens.frequency[: counts.size], 2e6)
     assert isinstance(view.run.model, GradientModel)
     rows = counts.rows(panel.words)
     weights = view.run.model.weights(rows)

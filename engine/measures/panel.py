@@ -10,7 +10,6 @@ import numpy as np
 
 from ..arrays import Array
 
-CLOSE_LOOK = 9e6  # scores, for a figure that is asked for and not live: every word, up to 3,000
 _FEWEST = 100
 
 
@@ -36,6 +35,20 @@ def choose_panel(frequency: Array, scores: float) -> Panel:
     chance = np.minimum(1, claim * (wanted - certain) / rest[certain])
     words = _at_even_gaps(chance)
     return Panel(words, 1 / chance[words])
+
+
+def panel_by_weight(totals: Array, wanted: int) -> Panel:
+    """About `wanted` of the words that have any pairs, each with a chance that grows with its pairs' weight."""
+    words = np.flatnonzero(totals)
+    claims = totals[words] ** 0.75
+    if wanted >= len(words):
+        return Panel(words, np.ones(len(words)))
+    falling = np.sort(claims)[::-1]
+    rest = np.cumsum(falling[::-1])[::-1]
+    n_certain = int(np.argmax(falling * (wanted - np.arange(len(words))) <= rest))
+    chance = np.minimum(1, claims * (wanted - n_certain) / rest[n_certain])
+    kept = _at_even_gaps(chance)
+    return Panel(words[kept], 1 / chance[kept])
 
 
 def thin(weights: Array, most: int) -> tuple[Array, Array]:

@@ -1,18 +1,15 @@
 """Distributions of true ranks."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array, weighted_quantile
 from ..corpus.counts import Counts
-from ..models.scored import Scored
 from .panel import Panel
+from .uncertainty import margin_of_mean
 
-Scorer = Callable[[Array], Array]  # some words → their scores for every context
 HITS = 10
-_BLOCK = 2**22  # scores held at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,19 +18,35 @@ class Ranks:
 
     ranks: Array
     weights: Array
+    words: Array  # each pair's word
+    seen: Array  # whether training saw the pair
 
     def __len__(self) -> int:
         return len(self.ranks)
 
     def where(self, chosen: Array) -> "Ranks":
-        return Ranks(self.ranks[chosen], self.weights[chosen])
+        return Ranks(self.ranks[chosen], self.weights[chosen], self.words[chosen], self.seen[chosen])
+
+    @property
+    def unseen(self) -> "Ranks":
+        return self.where(~self.seen)
+
+    @property
+    def median(self) -> float:
+        return weighted_quantile(self.ranks, self.weights, 0.5)
+
+    def interval(self) -> tuple[float, float]:
+        """The median's 95% interval, by Woodruff's method: that of the share of pairs below it, read back as ranks."""
+        margin = margin_of_mean(self.ranks <= self.median, self.weights, self.words)
+        low, high = (weighted_quantile(self.ranks, self.weights, 0.5 + each) for each in (-margin, margin))
+        return max(low, float(self.ranks.min())), min(high, float(self.ranks.max()))
 
     def summary(self) -> dict[str, float]:
         """Empty if there are no pairs."""
         if not len(self):
             return {}
         return {
-            "median": weighted_quantile(self.ranks, self.weights, 0.5),
+            "median": self.median,
             "mrr": float(np.average(1 / (self.ranks + 1), weights=self.weights)),
             "hits": float(np.average(self.ranks < HITS, weights=self.weights)),
         }
@@ -46,14 +59,6 @@ class Ranks:
         """The share of the weight whose rank + 1 is at most each place."""
         below = np.cumsum(np.bincount(self.ranks + 1, self.weights, int(places.max()) + 1))
         return below[places] / below[-1]
-
-
-def rank_pairs(scorer: Scorer, panel: Panel, counts: Counts) -> Ranks:
-    """The ranks of all the panel's pairs in `counts`."""
-    rows = counts.rows(panel.words)
-    blocks = np.array_split(np.arange(rows.size), min(rows.size, 1 + rows.size * counts.size // _BLOCK))
-    ranks = [Scored(scorer(panel.words[block])).ranks(rows.rows(block)) for block in blocks]
-    return Ranks(np.concatenate(ranks), pair_weights(panel, rows))
 
 
 def pair_weights(panel: Panel, rows: Counts) -> Array:

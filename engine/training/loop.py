@@ -129,9 +129,8 @@ class Trainer:
         with self._standing_still():
             self.wait()
             vectors, state = solver.vectors(), solver.state
-            ranked = solver.ranked(monitor.panel.words, monitor.ranked) if monitor else None  # a device has one thread
         xis = _bounds(self._latest.state if self._latest else state, state)
-        self._hand_over(vectors, state, monitor, lambda: monitor.measure(vectors, xis, ranked) if monitor else {}, wait)
+        self._hand_over(vectors, state, monitor, lambda: monitor.measure(vectors, xis) if monitor else {}, wait)
 
     def _solve(self, model: DirectModel) -> None:
         self.doing, began = "factorising", time.perf_counter()

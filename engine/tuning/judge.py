@@ -6,8 +6,8 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..measures.questions import standard_questions
+from ..measures.rank_test import RankTest
 from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, score
-from ..measures.yardstick import Yardstick
 from ..models.vectors import Vectors
 
 GOALS = {
@@ -25,7 +25,11 @@ class Judge:
     def __init__(self, corpus: Corpus, goal: str, share: Share) -> None:
         self.words, self.goal = corpus.words, goal
         if goal == "rank":
-            self.yardstick = Yardstick(corpus, share, 5e6 if share is Share.HELD_OUT else 5e7)
+            self.test = RankTest(corpus, share) if share is Share.HELD_OUT else RankTest(corpus, share, n_words=4000)
+            if not self.test.pairs.n_pairs:
+                raise WordlabError(
+                    f"No pairs of {corpus.name} are held out. Raise the held-out share, or use a longer text."
+                )
             return
         questions = standard_questions()["Google analogies" if goal == "analogies" else goal]
         questions = questions.within([set(self.words[: ANALOGY_WORDS if goal == "analogies" else None])])
@@ -39,7 +43,7 @@ class Judge:
 
     def __call__(self, vectors: Vectors) -> float:
         if self.goal == "rank":
-            return self.yardstick.ranks(vectors).typical()
+            return self.test.ranks(vectors)["all"].typical()
         matrix = vectors.pick()[: len(self.words)]
         missing = np.pad(matrix, ((0, len(self.words) - len(matrix)), (0, 0)))  # zeros, which are near to nothing
         return 100 * (score([Embedding(self.words, missing)], self.questions, intervals=False)[0].value or 0)

@@ -15,8 +15,8 @@ def test_the_distribution_agrees_with_the_history_and_its_parts_add_up():
     assert whole["mrr"] == pytest.approx(run.history[-1]["mrr"])
     assert unseen["pairs"] == np.count_nonzero((corpus.held_out.dense() > 0) & (corpus.counts.dense() == 0))
     assert seen["pairs"] + unseen["pairs"] == whole["pairs"] and seen["median"] < unseen["median"]
-    found = distribution.model_distribution(View.of(run), False)
-    assert sum(found.part("held-out", band)[1] for band in distribution.BANDS) == whole["pairs"]
-    assert distribution.doubling_shares(found.part("held-out")[0], 400)[1].sum() == pytest.approx(1)
+    found = distribution.ranks_of(View.of(run), corpus)["all"]
+    assert sum(len(distribution.part(found, "held-out", band, 400)) for band in distribution.BANDS) == whole["pairs"]
+    assert distribution.doubling_shares(found, 400)[1].sum() == pytest.approx(1)
     bounds = distribution.rank_bounds(View.of(run))
     assert (bounds.bounds >= bounds.ranks).all() and bounds.pulls[-1] < bounds.pulls[0]

@@ -175,7 +175,7 @@ def test_the_logistic_grid_keeps_its_tolerance():
 
 
 def test_summaries_weigh_each_pair():
-    summary = Ranks(np.array([0, 9, 10]), np.array([1.0, 2.0, 1.0])).summary()
+    summary = Ranks(np.array([0, 9, 10]), np.array([1.0, 2.0, 1.0]), np.arange(3), np.ones(3, bool)).summary()
     assert summary == pytest.approx({"median": 9, "mrr": (1 + 2 / 10 + 1 / 11) / 4, "hits": 0.75})
 
 

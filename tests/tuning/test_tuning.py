@@ -12,7 +12,6 @@ import pytest
 
 import engine
 from engine.corpus.split import Share
-from engine.measures.yardstick import Yardstick
 from engine.models import make_model
 from engine.models.vectors import Vectors
 from engine.service.workspace import Workspace
@@ -48,16 +47,6 @@ def test_a_diverged_trial_is_recorded_and_the_sweep_goes_on(cli):
     told = cli(*SWEEP, "--trials", 3, "--search", "rate=100:1000", "--json")
     assert (told["trials"], told["best"]) == (3, None)
     assert [trial.state for trial in report(Studies().load(told["study"])).trials] == ["diverged"] * 3
-
-
-def test_a_smaller_vocabulary_cannot_win_by_shrinking_the_field(ice):
-    whole, yardstick = brief(ice, "wordrank").vectors(), Yardstick(ice)
-    full, cut = (
-        yardstick.ranks(whole),
-        yardstick.ranks(Vectors(**{name: array[:30] for name, array in whole.pack().items()})),
-    )
-    lacking = (ice.held_out.pair_words() >= 30) | (ice.held_out.contexts >= 30)
-    assert (cut.ranks[lacking] == len(ice.words) - 1).all() and cut.typical() > full.typical()
 
 
 def test_a_score_goal_keeps_half_of_the_questions_for_the_winner():
