@@ -21,8 +21,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the wordlab command doe
 from engine.corpus.corpus import Corpus, load_corpus
 from engine.models import make_model
 from engine.models.base import Model
-from engine.models.gradient import PRESETS
 from engine.service.runtime import runtime
+from engine.solver_settings import PRESETS
 from engine.training.loop import fit
 
 from .measure import print_table

@@ -11,6 +11,11 @@ if __name__ == "engine":
 # Imported on first use, so that `wordlab --help` and the app's launcher need not wait for numba.
 _HOMES = {
     "WordlabError": "errors",
+    "GradientModel": "models.gradient",
+    "RivalModel": "models.gradient",
+    "GloVe": "models.glove",
+    "WordRank": "models.wordrank",
+    "setting": "settings",
     "load_corpus": "api",
     "train": "api",
     "resume": "api",

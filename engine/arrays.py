@@ -1,11 +1,15 @@
 """Names for the arrays that the engine passes around."""
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+if TYPE_CHECKING:
+    from torch import Tensor as Tensor
+else:
+    Tensor = Any  # importing torch takes seconds
 
 
 def aligned_bytes(size: int, boundary: int) -> Array:
@@ -24,12 +28,6 @@ def runs_of(starts: Array, lengths: Array) -> Array:
     """The ranges start … start + length, end to end."""
     ends = np.cumsum(lengths, dtype=np.int64)
     return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + lengths, lengths)
-
-
-def rounded_up(levels: Array, kind: DTypeLike) -> Array:
-    """In a float type that may be narrower. A number of that type reaches the result just when it reaches the level."""
-    rounded = levels.astype(kind, copy=False)
-    return rounded if rounded is levels else np.where(rounded < levels, np.nextafter(rounded, np.inf), rounded)
 
 
 def unit_rows(matrix: Array) -> Array:

@@ -23,6 +23,8 @@ from pages.widgets.run_picker import Shown, pick_runs, vector_kind
 from pages.widgets.tables import Cell, csv_button, table
 from pages.widgets.text import caption, friendly, heading, note, word_line
 
+LINK_KEYS = ("compare", "test", "race", "a", "b", "band_of")
+
 
 def show() -> None:
     top = st.columns([5, 3.2, 1.8], vertical_alignment="bottom")

@@ -9,7 +9,7 @@ from engine.corpus.options import CorpusOptions
 from engine.memo import memo
 from engine.models import make_model
 from engine.models.base import Model
-from engine.models.gradient import PRESETS
+from engine.solver_settings import PRESETS
 from engine.training.estimate import estimate
 from pages.charts.corpus import count_map, zipf_chart
 from pages.shell.routes import go
@@ -22,6 +22,7 @@ from pages.widgets.progress import duration
 from pages.widgets.tables import table
 from pages.widgets.text import caption, friendly, heading, note, word_line
 
+LINK_KEYS = ("estimate", "corner")
 _UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row"}
 _SIDE = 18  # words in the heat map
 

@@ -7,6 +7,28 @@ from pages.shell.visitor import warm_up
 from pages.widgets import link
 from pages.widgets.text import friendly
 
+LINK_KEYS = (
+    "lesson",
+    "sentence",
+    "reach",
+    "counting",
+    "at",
+    "probe",
+    "size",
+    "cap",
+    "a",
+    "objective",
+    "about",
+    "bounded",
+    "score",
+    "rho",
+    "alpha",
+    "beta",
+    "touch",
+    "update",
+    "text",
+    "seeds",
+)
 LESSONS = dict(enumerate([counts, ratios, derivation, weighting, word2vec, ranking, giving_up, robustness], 1))
 
 

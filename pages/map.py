@@ -20,9 +20,10 @@ from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.forms import settings_form
 from pages.widgets.progress import in_queue, until
-from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, vector_kind
+from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, vector_kind, watched_word
 from pages.widgets.text import caption, friendly, heading, note, word_line
 
+LINK_KEYS = ("projection", "dims", "colour", "points", "arrows", "picked", "umap.*")
 METHODS = {"umap": "UMAP", "pca": "PCA", "play": "Play training"}
 COLOURINGS = {"model": "Model", "frequency": "Frequency", "cluster": "Cluster", "disagreement": "Disagreement"}
 
@@ -31,7 +32,7 @@ def show() -> None:
     top = st.columns([4.4, 1.6, 2.9, 1.3], vertical_alignment="bottom")
     runs = pick_runs("This page draws each model's words as points, side by side.", top[0])
     with top[1]:
-        word = link.text("Find a word", "word", examples(runs[0].run.corpus, "watch")[0])
+        word = watched_word("Find a word", runs[0].run.corpus)
     with top[2]:
         method = link.switch("Projection", "projection", METHODS)
     with top[3].popover("Options", width="stretch"):
@@ -118,7 +119,7 @@ def still(
     colours, scale = maps.colouring(sheet, colouring)
     if colouring == "disagreement" and len(views) < 2:
         note("Disagreement needs two runs. Choose a second above.")
-    ranges, picked = shared_ranges([each.points for each in laid]), link.value_of("picked", [], list)
+    ranges, picked = shared_ranges([each.points for each in laid]), link.selection("picked")
     columns = st.columns(min(2, len(runs))) * len(runs)
     for at, (each, kept) in enumerate(zip(runs, maps.faithfulness(sheet, dims, umaps), strict=True)):
         with columns[at]:
@@ -135,7 +136,6 @@ def still(
             caption(
                 f"This picture keeps {kept:.0%} of each word's 10 true neighbours among the {len(sheet.words):,} shown."
             )
-    link.publish("picked", picked if len(picked) <= 40 else [])
     if picked:
         word_line(f"Selected ({len(picked):,}):", picked[:40])
         st.button("Clear the selection", on_click=lambda: link.kept().update(picked=[]))

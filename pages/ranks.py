@@ -7,17 +7,17 @@ import streamlit as st
 from engine.analysis import distribution
 from engine.analysis.compare import caveats
 from engine.analysis.distribution import BANDS
-from engine.corpus.examples import examples
 from engine.errors import WordlabError
 from engine.models.wordrank import WordRank
 from pages.charts import ranks as charts
 from pages.charts.look import BASELINES
 from pages.widgets import link
 from pages.widgets.figure import draw
-from pages.widgets.run_picker import Shown, epoch_choice, pick_runs
+from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, watched_word
 from pages.widgets.tables import side_by_side, table
 from pages.widgets.text import caption, friendly, heading, note
 
+LINK_KEYS = ("ranks", "pairs", "band")
 PAIRS = {
     "held-out": "Held out: all",
     "seen": "Held out: seen in training",
@@ -55,7 +55,7 @@ def show() -> None:
             spread(runs, epoch, pairs, None if band == "all" else band)
         elif view == "word":
             with controls:
-                word = link.text("Word", "word", examples(runs[0].run.corpus, "watch")[0])
+                word = watched_word("Word", runs[0].run.corpus)
             one_word(runs, epoch, word)
         else:
             (bounds if view == "bound" else fits)(runs, epoch)
@@ -140,7 +140,7 @@ def one_word(runs: Sequence[Shown], epoch: int | None, word: str) -> None:
 
 def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
     for at, each in enumerate([each for each in runs if isinstance(each.run.model, WordRank)] or runs[:1]):
-        found = distribution.rank_bounds(each.view(epoch))
+        found = distribution.bounds_of(each.view(epoch))
         left, right = st.columns(2)
         with left:
             heading(f"{each.label}: bound against true rank", each.pen.colour)

@@ -16,6 +16,8 @@ from pages.widgets.ratio_table import ratio_table
 from pages.widgets.run_picker import Shown, pick_runs
 from pages.widgets.text import caption, friendly, heading
 
+LINK_KEYS = ("i", "j", "probes", "of", "behind")
+
 
 def show() -> None:
     top = st.columns([5, 1.2, 1.2, 3])

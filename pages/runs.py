@@ -20,6 +20,7 @@ from pages.widgets.run_picker import run_titles, select, vector_kind
 from pages.widgets.tables import Cell, file_name, table
 from pages.widgets.text import caption, friendly, heading, note
 
+LINK_KEYS = ("open", "against")
 FORMATS = {
     "word2vec": ("word2vec, text", ".txt"),
     "word2vec-binary": ("word2vec, binary", ".bin"),
@@ -39,7 +40,9 @@ def show() -> None:
             listing(runs)
         with right:
             by_id = {run.id: run for run in runs}
-            run = by_id[link.choose("Run", "open", run_titles(runs))]
+            if (run := by_id.get(link.pick("Run", "open", run_titles(runs)))) is None:
+                link.forget("open")
+                st.rerun()
             with friendly():
                 actions(run)
             with friendly():

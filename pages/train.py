@@ -6,21 +6,23 @@ from engine.corpus.options import CorpusOptions
 from engine.models import MODELS, model_class
 from pages.charts.training import MEASURES, measure_chart
 from pages.shell.visitor import FIRST_MODELS, warm_up, workspace
-from pages.widgets import link
+from pages.widgets import actions, link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from pages.widgets.figure import draw
 from pages.widgets.forms import model_form, settings_form
 from pages.widgets.live import live_view
 from pages.widgets.progress import until
-from pages.widgets.run_picker import current_runs, offer_missing, run_list, select, shown
+from pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, select, shown, start
 from pages.widgets.text import caption, friendly, heading, note
+
+LINK_KEYS = ("paused", "measure")
 
 
 def show() -> None:
     visible = workspace().runs()[0]
     chosen = current_runs(visible)
     setup(is_first=not chosen)
-    offered = offer_missing(chosen)
+    offered = offer_missing()
     if chosen:
         live_view(shown(chosen))
     elif not offered:
@@ -37,7 +39,7 @@ def setup(is_first: bool) -> None:
         names = [name for name in FIRST_MODELS if link.tick(model_class(name).title, name, True)]
         others = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
         names += link.several("More models", "more", others, placeholder="Skip-gram, LSA, …")
-        pressed = st.button("Train", type="primary", icon=":material/play_arrow:", width=170, disabled=not names)
+        button = st.container(width=170)
     source = corpus_input(choice, describe=is_first)
     problems = st.container()
 
@@ -55,12 +57,15 @@ def setup(is_first: bool) -> None:
                 heading(model_class(name).title)
                 settings[name] = model_form(model_class(name))
 
+    def train() -> None:
+        models = [model_class(name).of(values) for name, values in settings.items()]
+        select(start(load(source, CorpusOptions.of(options)), models, paused))
+
+    with button:
+        actions.submit(
+            "Train", train, READING, type="primary", icon=":material/play_arrow:", width=170, disabled=not names
+        )
     with problems, friendly():
-        if pressed:
-            models = [model_class(name).of(values) for name, values in settings.items()]
-            with st.spinner("Reading and counting the corpus…"):
-                select(workspace().start(load(source, CorpusOptions.of(options)), models, paused))
-            st.rerun()
         if is_first and warm_up().doing:
             until(lambda: not warm_up().doing, lambda: caption(f"{warm_up().doing}. You can press Train meanwhile."))
 

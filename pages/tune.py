@@ -7,8 +7,8 @@ import streamlit as st
 from engine.corpus.options import CorpusOptions
 from engine.errors import WordlabError
 from engine.models import MODELS, model_class
-from engine.models.gradient import PRESETS
 from engine.settings import Spec, spelled
+from engine.solver_settings import PRESETS
 from engine.tuning import background
 from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
 from engine.tuning.studies import Studies
@@ -19,6 +19,20 @@ from pages.widgets.forms import settings_form
 from pages.widgets.study import study_view
 from pages.widgets.text import caption, friendly, note
 
+LINK_KEYS = (
+    "study",
+    "sweep",
+    "tuned",
+    "goal",
+    "trial_preset",
+    "vary",
+    "values.*",
+    "repeats",
+    "search",
+    "budget",
+    "unit",
+    "range.*",
+)
 GOALS = {"rank": "Held-out rank", "WS-353": "WS-353", "SimLex-999": "SimLex-999", "analogies": "Analogies"}
 
 
@@ -43,7 +57,6 @@ def storage_address() -> str | None:
     if not workspace().is_teacher:
         return None
     with st.expander("Follow studies in a shared database"):
-        link.kept().setdefault("storage", "")  # never taken from a link, and never put in one
         about = (
             "Start wordlab sweep --study NAME --storage ADDRESS on each machine. Leave this empty for the usual store."
         )

@@ -12,9 +12,11 @@ from pages.charts.maps import axes_chart
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.passages import show_passages
-from pages.widgets.run_picker import Shown, pick_runs, vector_kind
+from pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
 from pages.widgets.tables import side_by_side, table
 from pages.widgets.text import caption, friendly, heading, note
+
+LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot")
 
 
 def show() -> None:
@@ -26,7 +28,7 @@ def show() -> None:
     a, b, c = examples(corpus, "analogy")
     columns = st.columns(3, gap="large") if len(runs) < 3 else [st.container() for _ in range(3)]
     with columns[0]:
-        word = link.text("Neighbours of", "word", examples(corpus, "watch")[0])
+        word = watched_word("Neighbours of", corpus)
         lists("neighbours", runs, views, lambda view: geometry.neighbours(view, word, 8))
     with columns[1]:
         three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c])

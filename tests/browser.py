@@ -125,3 +125,23 @@ def table(page, name):
 
 def text(page):
     return page.get_by_test_id("stMain").inner_text()
+
+
+def points(page, chart):
+    return len(traces(page, chart)[0]["x"])
+
+
+def is_drawn_in_one_pass(page, chart):
+    """plotly draws everything again if it has to widen a margin."""
+    traces(page, chart)
+    fits = "({_fullLayout: l}) => [...'lrtb'].every(side => l._size[side] === l.margin[side])"
+    return page.locator(f".st-key-{chart} .js-plotly-plot").evaluate(fits)
+
+
+def until(page, condition):
+    """Keeps the browser's events flowing while it waits."""
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        page.wait_for_timeout(100)
+    return found

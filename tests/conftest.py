@@ -16,7 +16,7 @@ import engine
 from engine.cli import main
 from engine.service.queue import FairQueue
 from engine.service.runtime import runtime
-from engine.training.solvers import make_solver
+from engine.training.solvers import make_solver, weighted_pairs
 
 from . import browser as browsing
 
@@ -74,7 +74,7 @@ def same_bits(first, second):
 
 
 def solver_for(corpus, placed):
-    return make_solver(placed, corpus.counts, placed.weights(corpus.counts))
+    return make_solver(placed, *weighted_pairs(placed, corpus))
 
 
 @pytest.fixture

@@ -11,11 +11,12 @@ from ..corpus.split import Share
 from ..errors import WordlabError
 from ..measures.battery import battery
 from ..measures.panel import choose_panel
+from ..measures.rank_bounds import rank_bounds
 from ..measures.rank_test import RankTest, Words
 from ..measures.ranks import Ranks
+from ..measures.scored import Scored
 from ..memo import memo
 from ..models.gradient import GradientModel
-from ..models.scored import Scored
 from ..models.wordrank import WordRank
 from .view import View
 
@@ -108,12 +109,12 @@ class Bounds:
 
 
 @memo(16)
-def rank_bounds(view: View) -> Bounds:
+def bounds_of(view: View) -> Bounds:
     model = view.run.model
     if not isinstance(model, WordRank):
         raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
     scored, rows, weights = _scored(view)
-    ranks, bounds = scored.ranks(rows), model.rank_bounds(scored, rows)
+    ranks, bounds = scored.ranks(rows), rank_bounds(model.bound, scored, rows)
     bins = np.log2(ranks + 1).astype(int)
     mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
     places, pulls = (np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes))

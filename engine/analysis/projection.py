@@ -1,5 +1,6 @@
 """Flat pictures of vectors: PCA, alignment, and how much a picture can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,12 @@ def pca(vectors: Array, dims: int) -> Linear:
     axes = np.linalg.eigh((vectors - centre).T @ (vectors - centre))[1][:, ::-1][:, :dims]
     axes = axes * np.sign(np.take_along_axis(axes, np.abs(axes).argmax(0)[None], 0))  # one sign, whatever LAPACK gave
     return Linear(centre, np.pad(axes, ((0, 0), (0, dims - axes.shape[1]))))
+
+
+def joined(units: Sequence[Array]) -> Array:
+    """Several models' unit vectors of the same words, end to end. Each is centred and scaled, for an equal say."""
+    centred = [unit - unit.mean(0) for unit in units]
+    return np.hstack([each / max(float(np.linalg.norm(each)), 1e-30) for each in centred]).astype(float)
 
 
 def alignment(points: Array, target: Array) -> Linear:

@@ -9,6 +9,7 @@ from scipy.cluster.vq import vq
 
 from ..arrays import Array, largest, unit_rows
 from ..corpus.counts import Counts
+from .projection import joined
 
 _CANDIDATES = 4  # for each word that is wanted
 _SMALLEST = 5  # words in an average cluster
@@ -56,12 +57,11 @@ def topical_words(counts: Counts, most: int, skip: int | None = None, among: Arr
 
 def named_clusters(words: Sequence[str], units: Sequence[Array], most: int = 10) -> Clusters:
     """k-means on all the models' unit vectors, joined end to end with equal say. `words` are most frequent first."""
-    centred = [unit - unit.mean(0) for unit in units]
-    joined = np.hstack([each / max(float(np.linalg.norm(each)), 1e-30) for each in centred]).astype(float)
-    of = _k_means(unit_rows(joined), min(most, len(words) // _SMALLEST))
+    together = joined(units)
+    of = _k_means(unit_rows(together), min(most, len(words) // _SMALLEST))
     by_size = np.argsort(-np.bincount(of), kind="stable")
     of = np.argsort(by_size)[of]
-    names = [_name(words, joined, np.flatnonzero(of == cluster)) for cluster in range(of.max() + 1)]
+    names = [_name(words, together, np.flatnonzero(of == cluster)) for cluster in range(of.max() + 1)]
     return Clusters(list(words), of, names)
 
 

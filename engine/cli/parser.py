@@ -75,7 +75,9 @@ def parse(arguments: Sequence[str]) -> Namespace:
 
     scores = command("scores", "Score runs on similarity and analogies, on the questions that all of them cover.")
     scores.add_argument("runs", metavar="RUN", type=_path, nargs="+", help="a run's folder or id")
-    scores.add_argument("--questions", metavar="FILE", type=_path, help="your own pairs or analogies; default: the standard sets")
+    scores.add_argument(
+        "--questions", metavar="FILE", type=_path, help="your own pairs or analogies; default: the standard sets"
+    )
     scores.add_argument("--vectors", default="sum", help="sum (default), word or context")
 
     command("runs", "List the saved runs.")

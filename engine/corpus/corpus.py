@@ -83,15 +83,19 @@ class Corpus:
         return float(sum(2 * w * np.maximum(lengths - gap, 0).sum() for gap, w in enumerate(weights, 1)))
 
     def counts_of(self, share: Share) -> Counts:
+        key = ("counts", int(share), *self.key[:5])
+        return cached(key, lambda: self.count(self.text(share)), Counts.pack, Counts.unpack)
+
+    def count(self, text: Stretches) -> Counts:
+        """Any text of this vocabulary, with this window. Nothing is cached."""
         check_memory(self.memory, f"Counting {self.name}")
         weights = window_weights(self.options.window, self.options.weighting)
-        threads = 1 if len(self.tokens.ids) < 100_000 else min(cores(), 8)
-        return cached(
-            ("counts", int(share), *self.key[:5]),
-            lambda: count(self.text(share), len(self.words), weights, threads),
-            Counts.pack,
-            Counts.unpack,
-        )
+        return count(text, len(self.words), weights, 1 if len(text.ids) < 100_000 else min(cores(), 8))
+
+    def shuffled_counts(self, random: np.random.Generator) -> Counts:
+        """N: the counts of the training share's tokens in random order."""
+        text = self.text(Share.TRAINING)
+        return self.count(Stretches(random.permutation(text.ids), text.starts))
 
     def with_options(self, **changes: object) -> "Corpus":
         """The same tokens, counted another way."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -24,6 +25,10 @@ class Counts:
     starts: Array  # (words + 1,) int64
     contexts: Array  # (pairs,) int32
     values: Array  # (pairs,) float32
+
+    @classmethod
+    def of(cls, matrix: csr_array) -> "Counts":
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False), matrix.data)
 
     @property
     def size(self) -> int:
@@ -57,6 +62,10 @@ class Counts:
         places = self.places(words)
         starts = np.concatenate([[0], np.cumsum(np.diff(self.starts)[words])])
         return Counts(starts, self.contexts[places], self.values[places])
+
+    def only(self, chosen: Array) -> "Counts":
+        """The same rows, with just the pairs at these rising places."""
+        return Counts(np.searchsorted(chosen, self.starts), self.contexts[chosen], self.values[chosen])
 
     def matrix(self, per_pair: Array) -> csr_array:
         """A sparse matrix with X's shape and these entries. Nothing is copied."""
@@ -159,7 +168,7 @@ def _fill_rows(
         for block in touched:
             bits, met[block] = met[block], 0
             while bits:
-                context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                context = 64 * int(block) + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
                 contexts[used], values[used], row[context] = context, row[context], 0
                 bits &= bits - one
                 used += 1
@@ -172,8 +181,9 @@ def _blocks_around(stream: Array, places: Array, window: int) -> Array:
     """In rising order, with repeats: every block of 64 words that has one within `window` of these places."""
     blocks = np.empty((len(places), 2 * window + 1), np.int64)
     for at in range(len(places)):
+        place: Any = np.int64(places[at])
         for gap in range(2 * window + 1):
-            blocks[at, gap] = stream[min(max(np.int64(places[at]) + gap - window, 0), len(stream) - 1)] >> 6
+            blocks[at, gap] = stream[min(max(place + gap - window, 0), len(stream) - 1)] >> 6
     return np.sort(blocks.ravel())
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.counts import Counts
-from ..models.rank_bounds import hinge_bounds, logistic_bounds
-from ..models.scored import Scored
+from ..measures.rank_bounds import hinge_bounds, logistic_bounds
+from ..measures.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from ..training.parameters import Parameters

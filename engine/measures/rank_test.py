@@ -56,7 +56,7 @@ class RankTest:
             places = np.flatnonzero(kind)
             kept, kept_weights = thin(weights[places], quota * rows.size)
             stands_for[places[kept]] = kept_weights
-        return _only(rows, stands_for > 0), stands_for[stands_for > 0]
+        return rows.only(np.flatnonzero(stands_for)), stands_for[stands_for > 0]
 
     def _baselines(self, training: Counts, frequency: Array) -> dict[str, dict[Words, Ranks]]:
         def from_first_content_word(counts: Counts) -> Counts:
@@ -64,9 +64,9 @@ class RankTest:
 
         among_all = baseline_ranks(training, frequency, self.pairs)
         among_content = baseline_ranks(
-            from_first_content_word(_only(training, training.contexts >= self.skip)),
+            from_first_content_word(training.only(np.flatnonzero(training.contexts >= self.skip))),
             frequency[self.skip :],
-            from_first_content_word(_only(self.pairs, self._is_content)),
+            from_first_content_word(self.pairs.only(np.flatnonzero(self._is_content))),
         )
         return {name: self._both(among_content[name], among_all[name]) for name in among_all}
 
@@ -102,11 +102,6 @@ def _counts_of(corpus: Corpus, share: Share) -> Counts:
     if share is Share.TRAINING:
         return corpus.counts
     return corpus.held_out if share is Share.HELD_OUT else corpus.counts_of(share)
-
-
-def _only(counts: Counts, chosen: Array) -> Counts:
-    kept = np.flatnonzero(chosen)
-    return Counts(np.searchsorted(kept, counts.starts), counts.contexts[kept], counts.values[kept])
 
 
 def _is_in(pairs: Counts, others: Counts, size: int) -> Array:

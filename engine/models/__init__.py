@@ -1,12 +1,16 @@
 """The models. To add one, write its file and name its class in MODELS."""
 
+from dataclasses import Field
 from typing import Any
 
 from ..errors import WordlabError
 from .base import Model
+from .formula import Formula
 from .glove import GloVe
+from .glove_zeros import GloVeZeros
 from .lsa import LSA
 from .ppmi_svd import PpmiSvd
+from .sgns import SGNS
 from .skipgram import SkipGram
 from .stepping_stones import CappedWeights, LogSquares, SquaredError
 from .wordrank import WordRank
@@ -20,6 +24,9 @@ MODELS: list[type[Model]] = [
     CappedWeights,
     LSA,
     PpmiSvd,
+    GloVeZeros,
+    SGNS,
+    Formula,
 ]
 
 
@@ -36,6 +43,10 @@ def make_model(given: str | type[Model] | Model, /, **settings: Any) -> Model:
     model, recipe = model_class(given) if isinstance(given, str) else given, settings.pop("recipe", "tuned")
     if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Model))):
         raise WordlabError(f"A model is a name, or a subclass of GradientModel or an instance of one, not {given!r}.")
+    if isinstance(model, type) and (missing := sorted(model.__abstractmethods__)):
+        raise WordlabError(f"{model.title} has no {' or '.join(missing)} method. Write it, as docs/api.md shows.")
+    if isinstance(model, type) and any(isinstance(value, Field) for value in vars(model).values()):
+        raise WordlabError(f"{model.title} has settings, so put @dataclass(frozen=True, kw_only=True) above its class.")
     if recipe not in ("tuned", "published"):
         raise WordlabError(f"recipe must be tuned or published, not {recipe!r}.")
     if recipe == "published" and not model.published:

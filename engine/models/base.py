@@ -1,8 +1,9 @@
 """What every model declares. A model is a frozen record of its settings, with its mathematics as methods."""
 
+import re
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
@@ -14,12 +15,12 @@ from .vectors import Vectors
 class Model(Settings, ABC):
     name: ClassVar[str]  # on the command line and in saved runs
     title: ClassVar[str]
-    about: ClassVar[str]  # one sentence for the app
+    about: ClassVar[str]  # one sentence for the app; by default, the class's docstring
     formula: ClassVar[str]  # LaTeX
-    published: ClassVar[dict[str, Any]] = {}  # the settings of the paper's recipe, if there is one
+    published: ClassVar[dict[str, Any]]  # the settings of the paper's recipe, if there is one
     has_contexts: ClassVar[bool] = True
 
-    dim: int | None = setting(
+    dim: int = setting(
         None,
         "Dimensions",
         "Numbers in a vector; auto grows with the vocabulary.",
@@ -31,24 +32,21 @@ class Model(Settings, ABC):
     )
     seed: int = setting(0, "Seed", "Fixes the random start and draws.", low=0, high=2**32 - 1, rare=True)
 
-    def automatic(self, corpus: Corpus) -> dict[str, Any]:
-        """A value for each setting that may be left on auto."""
-        words = len(corpus.words)
-        return {"dim": min(words, 16) if words < 1000 else 50 if words < 5000 else 100}
+    def __init_subclass__(cls) -> None:
+        """A subclass is a model in its own right, so it does not inherit its parent's name or its paper's recipe."""
+        usual = {
+            "name": re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower(),
+            "title": cls.__name__,
+            "about": " ".join((cls.__doc__ or "").split("\n\n")[0].split()),
+            "formula": "",
+            "published": {},
+        }
+        for name, value in usual.items():
+            if name not in vars(cls):
+                setattr(cls, name, value)
 
-    def resolved(self, corpus: Corpus) -> Self:
-        """This model with nothing left on auto."""
-        if len(corpus.words) < 2:
-            raise WordlabError(
-                f"The vocabulary of {corpus.name} has only one word, and there is nothing to learn from it. "
-                "Lower the minimum count, or use a longer text."
-            )
-        if self.has_contexts and not corpus.counts.n_pairs:
-            raise WordlabError(
-                f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
-                "Put several words on a line, lower the minimum count, or count paragraphs as documents."
-            )
-        return replace(self, **{k: v for k, v in self.automatic(corpus).items() if getattr(self, k) is None})
+    def latex(self) -> str:
+        return self.formula
 
     def counts_from_scores(self, scores: Any) -> Any:
         """The counts X that these scores stand for, in a model that predicts counts."""

@@ -41,5 +41,5 @@ class LSA(DirectModel):
         return tf
 
     def fit(self, corpus: Corpus) -> Vectors:
-        left, values, _ = truncated_svd(self.matrix(corpus), self.dim or 1, self.seed)
+        left, values, _ = truncated_svd(self.matrix(corpus), self.dim, self.seed)
         return Vectors(left * values)

@@ -32,7 +32,7 @@ class PpmiSvd(DirectModel):
         return ppmi
 
     def fit(self, corpus: Corpus) -> Vectors:
-        left, values, right = truncated_svd(self.matrix(corpus), self.dim or 1, self.seed)
+        left, values, right = truncated_svd(self.matrix(corpus), self.dim, self.seed)
         totals = corpus.counts.totals + 1e-3
         bias = np.log(totals / totals.sum()).astype(np.float32)
         return Vectors(left * np.sqrt(values), right * np.sqrt(values), context_bias=bias)

@@ -16,7 +16,7 @@ from ..storage.manifest import Status
 from ..storage.run import Run
 from ..training.loop import Fitted, Trainer
 from ..training.outcome import collapse_advice, divergence_advice
-from ..training.placement import moved_here, place
+from ..training.placement import fallback_note, moved_here, place
 from ..training.solver import Diverged
 from .machine import Machine
 from .task import Cancelled
@@ -40,7 +40,8 @@ class Job:
         self._is_paused = self._is_stopping = False
         self._trainer: Trainer | None = None
         lock.acquire()
-        self._ticket = machine.queue.join(owner)
+        self._needs = "mps" if run.model.values().get("device") == "mps" else ""  # two threads on it can abort
+        self._ticket = machine.queue.join(owner, self._needs)
         self._thread = threading.Thread(target=self._main, name=f"wordlab {run.id}", daemon=True)
         self._thread.start()
 
@@ -143,7 +144,7 @@ class Job:
             while self._should_pause() and not self._is_stopping:
                 self._is_paused = True
                 self._control.wait()
-        self._ticket = self._machine.queue.join(self.owner)
+        self._ticket = self._machine.queue.join(self.owner, self._needs)
 
     def _main(self) -> None:
         if self._machine.niceness and sys.platform == "linux":  # where it applies to this thread and its children
@@ -179,6 +180,7 @@ class Job:
     def _train(self) -> tuple[Status, str]:
         self._take_turn()
         run, legs = self.run, self.run.manifest.legs
+        note = fallback_note(run.model, run.corpus)
         model = place(moved_here(run.model), run.corpus, self._sharing, self._machine.max_threads)
         run.update(model=model)
         self._trainer = Trainer(run.corpus, model, self._take_turn, run.add_epoch, overlap=True)
@@ -193,7 +195,7 @@ class Job:
             return Status.COLLAPSED, advice
         if legs and fitted.epoch < legs[-1].last:
             return Status.FINISHED, f"J has converged, so training stopped after epoch {fitted.epoch}."
-        return Status.FINISHED, ""
+        return Status.FINISHED, note
 
     def _checkpoint(self) -> Fitted | None:
         run = self.run

@@ -1,14 +1,12 @@
 """One-time work that the app starts early, so that the first click on Train need not wait for it."""
 
 import threading
-import time
 from contextlib import suppress
 from functools import cache
 
 from ..analysis.umap_client import projector
 from ..corpus.corpus import Corpus, load_corpus
 from ..errors import WordlabError
-from ..lessons import samples
 from ..models import make_model
 from ..native import is_compiling
 from ..training.loop import fit
@@ -41,10 +39,6 @@ class WarmUp:
             finally:
                 self._task = ""
                 projector.warm_up()
-            for step in samples.first_trainings():
-                while runtime.training():
-                    time.sleep(0.5)
-                step()
 
 
 @cache

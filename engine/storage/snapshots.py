@@ -7,6 +7,7 @@ from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..models.base import Model
 from ..training.loop import first_leg
+from ..training.presets import resolve
 
 EARLY_BYTES, MOST_BYTES = 16 * 2**20, 100 * 2**20  # the aim for the early snapshots, and the cap for all
 MOST_SNAPSHOTS, USUAL_SNAPSHOTS, FEWEST_SNAPSHOTS = 32, 7, 3
@@ -25,8 +26,8 @@ def most_snapshots(exact_bytes: int) -> int:
 
 def expected_bytes(corpus: Corpus, model: Model, longer: int = 0) -> int:
     """About how much disk a run will take once it has finished."""
-    model = model.resolved(corpus)
-    exact = 8 * len(corpus.words) * ((model.dim or 1) + 1)
+    model = resolve(model, corpus)
+    exact = 8 * len(corpus.words) * (model.dim + 1)
     epochs = longer + sum(leg.last for leg in first_leg(model))
     return corpus.tokens.ids.nbytes + exact + _early_bytes(exact) * min(most_snapshots(exact) - 1, epochs)
 

@@ -8,7 +8,7 @@ from ..models.base import Model
 from ..models.gradient import GradientModel
 from .placement import memory_needed
 from .schedule import Epoch
-from .solvers import make_solver
+from .solvers import make_solver, weighted_pairs
 
 
 def estimate(corpus: Corpus, model: Model) -> tuple[float | None, int]:
@@ -16,10 +16,9 @@ def estimate(corpus: Corpus, model: Model) -> tuple[float | None, int]:
     the real work, and are None for a model that is solved in one go."""
     if not isinstance(model, GradientModel):
         return None, memory_needed(model, corpus)
-    draws = model.draws or 1
-    solver = make_solver(replace(model, draws=min(draws, 10**7)), corpus.counts, model.weights(corpus.counts))
-    work = solver.run(Epoch(1, model.rate or 0, model.rate or 0))
+    solver = make_solver(replace(model, draws=min(model.draws, 10**7)), *weighted_pairs(model, corpus))
+    work = solver.run(Epoch(1, model.rate, model.rate))
     first, began = next(filter(None, work)), time.perf_counter()  # the first slice may have waited for compilation
     done = next((share for share in work if time.perf_counter() - began > 0.4), 1.0)
-    each = (time.perf_counter() - began) / max(done - first, 1e-3) * draws / solver.draws if first < 1 else 0.02
-    return each * (model.epochs or 1), memory_needed(model, corpus)
+    each = (time.perf_counter() - began) / max(done - first, 1e-3) * model.draws / solver.draws if first < 1 else 0.02
+    return each * model.epochs, memory_needed(model, corpus)

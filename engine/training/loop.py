@@ -20,7 +20,7 @@ from .outcome import has_converged
 from .placement import MAX_THREADS, place
 from .schedule import Epoch, Leg, epochs_after
 from .solver import Diverged, Solver
-from .solvers import make_solver
+from .solvers import make_solver, weighted_pairs
 
 Record = dict[str, float]
 
@@ -100,8 +100,7 @@ class Trainer:
         return self._latest is not None and has_converged(model, self._latest.history)
 
     def _set_up(self, model: GradientModel, measured: bool) -> tuple[Solver, Monitor | None]:
-        counts, start = self.corpus.counts, self._latest
-        weights = model.weights(counts)
+        (counts, weights), start = weighted_pairs(model, self.corpus), self._latest
         solver, monitor = at_once(  # neither keeps two cores busy
             lambda: make_solver(model, counts, weights, start.vectors if start else None),
             lambda: Monitor(self.corpus, model, weights) if measured else None,
@@ -194,7 +193,7 @@ def fit(
 
 def first_leg(model: Model) -> tuple[Leg, ...]:
     """A placed model's schedule. One that is solved in one go has none."""
-    return (Leg(1, model.epochs or 1, model.rate or 0.0),) if isinstance(model, GradientModel) else ()
+    return (Leg(1, model.epochs, model.rate),) if isinstance(model, GradientModel) else ()
 
 
 def _bounds(before: dict[str, Array], after: dict[str, Array]) -> dict[str, Array]:

@@ -6,19 +6,22 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
-from ..corpus.counts import Counts
 from ..measures.battery import battery
 from ..measures.fit import Fit
 from ..measures.panel import choose_panel, thin
+from ..measures.rank_bounds import rank_bounds
+from ..measures.scored import Scored
 from ..models.base import Model
 from ..models.gradient import GradientModel
-from ..models.scored import Scored
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from ..native import at_once, cores
+from .exact import exact_loss
+from .twins import mirrored
 
 _SCORES = 2.25e6  # so the loss is exact up to 1,500 words
 _PAIRS = 25_000  # of a larger vocabulary's panel: the choice of words is by then the larger error
+_COMPARISONS = 10**7
 _MOST_THREADS = 8
 
 
@@ -33,12 +36,15 @@ class Monitor:
         self.panel = panel = choose_panel(corpus.tokens.frequency[: counts.size], _SCORES)
         rows = counts.rows(panel.words)
         self.fit = Fit(panel, rows, counts.size)
-        if weights is not None:
-            places = counts.places(panel.words)
+        if weights is not None and isinstance(model, GradientModel):
+            self.pairs = model.pairs(corpus)
+            rows, places = self.pairs.rows(panel.words), self.pairs.places(panel.words)
             pair_weights = weights[places] * rows.per_pair(panel.stands_for)
-            kept, self.loss_weights = thin(pair_weights, rows.n_pairs if panel.is_exact else _PAIRS)
-            self.rows = Counts(np.searchsorted(kept, rows.starts), rows.contexts[kept], rows.values[kept])
-            self.places = places[kept]
+            most = rows.n_pairs if panel.is_exact else _PAIRS
+            if model.has_rivals and not mirrored(model):  # each pair then meets every context in torch
+                most = min(most, _COMPARISONS // counts.size)
+            kept, self.loss_weights = thin(pair_weights, most)
+            self.rows, self.places = rows.only(kept), places[kept]
         self._scores = np.empty((len(panel.words), counts.size), np.float32)  # kept: fresh pages cost time
 
     def basis(self) -> dict[str, Any]:
@@ -58,9 +64,10 @@ class Monitor:
         record = self.fit.measure(scored.scores)
         if isinstance(model, GradientModel):
             with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence
-                record["loss"] = float(np.sum(self.loss_weights * model.exact_loss(scored, self.rows)))
+                losses = exact_loss(model, scored, self.pairs, self.panel.words, self.rows)
+                record["loss"] = float(np.sum(self.loss_weights * losses))
         if xis and isinstance(model, WordRank):
-            true_xi = model.xi(model.rank_bounds(scored, self.rows))
+            true_xi = model.xi(rank_bounds(model.bound, scored, self.rows))
             for name, xi in xis.items():
                 record[name] = float(np.sum(self.loss_weights * model.tangent(xi[self.places].astype(float), true_xi)))
         return record

@@ -6,23 +6,23 @@ import numpy as np
 
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
+from ..models.wordrank import WordRank
 
 
 def has_converged(model: GradientModel, history: Sequence[dict[str, float]]) -> bool:
     """Whether the epoch just ended was a stage 2 that found J much as the one before did."""
-    if "bound_before" not in history[-1]:
+    if not isinstance(model, WordRank) or "bound_before" not in history[-1]:
         return False
     ends = [record["loss"] for record in history if "bound_before" in record]
-    tolerance: float = getattr(model, "tolerance", 0)
-    return len(ends) > 1 and abs(ends[-1] - ends[-2]) < tolerance * abs(ends[-2])
+    return len(ends) > 1 and abs(ends[-1] - ends[-2]) < model.tolerance * abs(ends[-2])
 
 
 def divergence_advice(model: GradientModel, epoch: int) -> str:
-    rate, decay = model.rate or 0.0, model.decay or 0.0
+    rate, decay = model.rate, model.decay
     fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
-    if rate < 1 < rate * decay * (model.group or 1):  # the shrinking itself overshoots zero
+    if rate < 1 < rate * decay * model.group:  # the shrinking itself overshoots zero
         fix = f"Lower the weight decay (decay, now {decay:g})"
-    if not 0 < (model.max_slope or 0) <= 100:
+    if not 0 < model.max_slope <= 100:
         fix += ", or leave the slope bound (max_slope) on auto"
     told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
     return " ".join(filter(None, [told, model.overflow, f"{fix}."]))

@@ -5,7 +5,7 @@ Biases ride in the rows, so that one dot product gives the full score and one up
     word row       u₁ … u_d   b   1   0 …
     context row    v₁ … v_d   1   b̃   0 …    (padded with zeros to whole lanes)
 
-Each column has a pace, which scales its learning rate: 0 for the constants and for a bias that is off.
+`lr_scale` scales each column's learning rate: 0 for the constants and for a bias that is off.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from ..models.vectors import Vectors
 from ..native import in_threads
 from ..native.lanes import padded
 
-WORD, CONTEXT, DECAYS = range(3)  # the rows of Parameters.pace
+WORD, CONTEXT, DECAYS = range(3)  # the rows of Parameters.lr_scale
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,7 @@
 """Device, step, batch and threads: chosen here and nowhere else."""
 
 import math
-import shutil
-import sys
-from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from typing import TypeVar
 
 from ..corpus.corpus import Corpus
 from ..corpus.limits import check_memory
@@ -13,77 +9,117 @@ from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
+from . import devices
+from .fused.slopes import fused
 from .fused.step import SHARING
+from .presets import resolve
+from .twins import mirrored
 
+M = TypeVar("M", bound=Model)
 SMALL = 500_000  # pairs; below this one thread is as fast as many, and auto prefers the CPU to a GPU
 # Comparisons of a pair with a rival, above which auto uses torch.compile. It showed no gain on the CPU. An H200
 # saves 0.5 s in every 1e10, so this repays 15 s of compiling, about twice what was seen with a partly warm cache.
 _WORTH_COMPILING = {"cuda": 3e11}
 MAX_THREADS = 8  # that auto gives a run
+REFERENCE_WORDS = {True: 300, False: 3000}  # the most that the reference solver takes, with rivals and without
+_PLACED = ("device", "step", "batch", "compile", "threads")
 
 
-@cache
-def best_device() -> str:
-    """Importing torch takes seconds, so it is asked only on a machine that shows some sign of a GPU."""
-    drivers = any(Path(node).exists() for node in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg"))
-    if drivers or sys.platform == "darwin" or shutil.which("nvidia-smi"):
-        return next(filter(is_present, ("cuda", "mps", "cpu")))
-    return "cpu"
-
-
-def is_present(device: str) -> bool:
-    if device == "cpu":
-        return True
-    import torch
-
-    return bool(torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available())
-
-
-def place(model: Model, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THREADS) -> Model:
+def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THREADS) -> M:
     """The model with nothing left on auto. `sharing` is how many runs will be using the machine."""
     check_memory(memory_needed(model, corpus), f"Training {model.title} on {corpus.name}")
-    model = model.resolved(corpus)
+    model = resolve(model, corpus)
     if not isinstance(model, GradientModel):
         return model
-    if model.device and not is_present(model.device):
-        raise WordlabError(f"torch finds no {model.device} device on this machine. Choose the cpu device, or auto.")
-    if model.solver != "sampled" and (model.step == "torch" or model.device not in (None, "cpu")):
-        raise WordlabError(
-            f"The {model.solver} solver is a CPU kernel. Leave step and device on auto, or use solver=sampled."
-        )
-    if model.step == "fused" and model.device not in (None, "cpu"):
-        raise WordlabError(f"The fused step runs on the CPU only. Choose step=torch for the {model.device} device.")
-    if model.step == "fused" and model.fused() is None:
-        raise WordlabError(f"{model.title} has no fused step. Choose step=torch, or leave it on auto.")
+    _check(model, corpus)
     device = model.device or _device(model, corpus)
-    step = model.step or ("fused" if device == "cpu" and model.fused() else "torch")
+    step = model.step or ("fused" if device == "cpu" and fused(model) and model.solver != "reference" else "torch")
     # Two threads even on two shared cores, so that the longer of two runs has both once the other has ended.
     most = 1 if corpus.counts.n_pairs < SMALL else min(max_threads, cores(), max(2, cores() // sharing))
-    batch = model.batch or (_batch(model, len(corpus.words), device) if step == "torch" else None)
-    work = (model.draws or 0) * (model.epochs or 0) * model.rival_count()
-    compiled = (
-        step == "torch" and work > _WORTH_COMPILING.get(device, math.inf) if model.compile is None else model.compile
-    )
-    return replace(model, device=device, step=step, batch=batch, compile=compiled, threads=model.threads or most)
+    work = model.draws * model.epochs * model.rival_count()
+    automatic = {
+        "device": device,
+        "step": step,
+        "batch": _batch(model, len(corpus.words), device),
+        "compile": step == "torch" and work > _WORTH_COMPILING.get(device, math.inf),
+        "threads": most,
+    }
+    return model.with_values({name: value for name, value in automatic.items() if getattr(model, name) is None})
+
+
+def _check(model: GradientModel, corpus: Corpus) -> None:
+    if model.device and (fault := devices.fault(model.device)):
+        raise WordlabError(f"{fault} Choose the cpu device, or auto.")
+    on_cpu, is_published = model.device in (None, "cpu"), model.solver not in ("sampled", "reference")
+    if (model.solver != "sampled" and not on_cpu) or (is_published and model.step == "torch"):
+        raise WordlabError(
+            f"The {model.solver} solver runs on the CPU, in its own way. Leave the step and the device on auto, "
+            "or choose the sampled solver."
+        )
+    if is_published and not mirrored(model):
+        raise WordlabError(
+            f"The {model.solver} solver has its paper's loss built in, and {model.title}'s is another. "
+            "Choose the sampled or the reference solver."
+        )
+    if model.solver == "reference" and len(corpus.words) > (most := REFERENCE_WORDS[model.has_rivals]):
+        raise WordlabError(
+            f"The reference solver samples nothing, so it takes at most {most:,} words for {model.title}, and there "
+            f"are {len(corpus.words):,}. Lower the vocabulary cap, or choose the sampled solver."
+        )
+    if model.step == "fused" and not on_cpu:
+        raise WordlabError(f"The fused step runs on the CPU only. Choose the torch step for the {model.device} device.")
+    if model.step == "fused" and not fused(model):
+        raise WordlabError(f"{model.title}'s loss has no fused step. Choose the torch step, or leave it on auto.")
 
 
 def moved_here(model: Model) -> Model:
-    """A saved run's model. If its GPU is not on this machine, where and how it runs go back to auto."""
-    if not isinstance(model, GradientModel) or is_present(model.device or "cpu"):
+    """A saved run's model. If its GPU or its twin is not here, where and how it runs go back to auto."""
+    if not isinstance(model, GradientModel):
         return model
-    return replace(model, device=None, step=None, batch=None, compile=None, threads=None)
+    if devices.is_present(model.device or "cpu") and (model.step != "fused" or fused(model)):
+        return model
+    return model.with_values(dict.fromkeys(_PLACED))
 
 
 def memory_needed(model: Model, corpus: Corpus) -> int:
     """Bytes, roughly. Beside the counts, the two matrices are held as parameters, parts, snapshots and views."""
-    return corpus.memory + 10 * 4 * len(corpus.words) * ((model.dim or 100) + 8)
+    words, dim = len(corpus.words), model.dim or 100  # nothing is counted to find this, so the model may be on auto
+    needed = corpus.memory + 10 * 4 * words * (dim + 8)
+    if not isinstance(model, GradientModel):
+        return needed
+    if type(model).pairs is not GradientModel.pairs:
+        needed += 2 * corpus.memory
+    if model.solver == "reference":
+        return needed + 40 * min(words, REFERENCE_WORDS[model.has_rivals]) ** (3 if model.has_rivals else 2)
+    if model.device in (None, "cpu") and (model.step == "torch" or not fused(model)):
+        rivals = min(model.rival_count() or 64, words) if model.has_rivals else 0
+        needed += (model.batch or 512) * _group_bytes(model.group or 32, rivals, dim)
+    return needed
+
+
+def _group_bytes(pairs: int, rivals: int, dim: int) -> int:
+    """What one group takes in the torch step."""
+    return 4 * (2 * (pairs + rivals) * (dim + 10) + 8 * pairs * rivals)
+
+
+def _wants_gpu(model: GradientModel, corpus: Corpus) -> bool:
+    """A small corpus fills only small batches, so a GPU would spend its time waiting for the next."""
+    if model.step == "fused" or model.solver != "sampled":
+        return False
+    return not (model.step is None and fused(model) and corpus.counts.n_pairs < SMALL)
 
 
 def _device(model: GradientModel, corpus: Corpus) -> str:
-    """A small corpus fills only small batches, so a GPU would spend its time waiting for the next."""
-    if model.step == "fused" or model.solver != "sampled":
-        return "cpu"
-    return "cpu" if model.step is None and model.fused() and corpus.counts.n_pairs < SMALL else best_device()
+    """Never MPS, which has not been tested, and is reported to abort the process when two threads use it."""
+    return "cuda" if _wants_gpu(model, corpus) and devices.may_have_cuda() and devices.is_present("cuda") else "cpu"
+
+
+def fallback_note(model: Model, corpus: Corpus) -> str:
+    """For a model that is not yet placed: a sentence if auto passes over a GPU that is there but does not work."""
+    if not isinstance(model, GradientModel) or model.device or not _wants_gpu(model, corpus):
+        return ""
+    fault = devices.fault("cuda") if devices.may_have_cuda() else ""
+    return f"{fault} So this run used the CPU." if "failed" in fault else ""
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:
@@ -92,20 +128,23 @@ def _batch(model: GradientModel, words: int, device: str) -> int:
     if device == "cuda":
         import torch
 
-        pairs, rivals = model.group or 1, min(model.rival_count(), words)
-        floats = 2 * (pairs + rivals) * ((model.dim or 1) + 10) + 8 * pairs * rivals
-        most = min(most, torch.cuda.mem_get_info()[0] // (4 * 4 * floats))
+        each = _group_bytes(model.group, min(model.rival_count(), words), model.dim)
+        most = min(most, torch.cuda.mem_get_info()[0] // (4 * each))
     groups = min(most, max(64, words // 4))
     return max(1, groups - groups % SHARING)
 
 
 def describe(model: Model) -> str:
-    """Where a placed model runs, in words."""
-    if not isinstance(model, GradientModel):
+    """Where a placed model ran, in words. Empty if it is not placed yet."""
+    settings = model.values()  # the class of a user's own model may not be here
+    if "solver" not in settings:
         return "CPU, solved directly"
-    how = f"{model.step} step" if model.solver == "sampled" else f"{model.solver} solver"
-    if model.device != "cpu":
-        return f"{str(model.device).upper()} GPU, {how}; repeats only roughly"
-    threads = f"{model.threads} thread{'s' * (model.threads != 1)}"
-    races = model.threads != 1 and (model.solver != "sampled" or model.step == "torch")
-    return f"CPU, {threads}, {how}{'; repeats only roughly' * races}"
+    solver, step, device, threads = (settings[name] for name in ("solver", "step", "device", "threads"))
+    if threads is None:
+        return ""
+    how = f"{step} step" if solver == "sampled" else f"{solver} solver"
+    if device != "cpu":
+        return f"{device.upper()} GPU, {how}; repeats only roughly"
+    if threads == 1:
+        return f"CPU, 1 thread, {how}"
+    return f"CPU, {threads} threads, {how}" + ("" if how == "fused step" else "; repeats only roughly")

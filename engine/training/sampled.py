@@ -20,7 +20,7 @@ class SampledSolver(Solver):
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
         self.mass = counts.row_sums(weights)
-        self.group, self.scale = model.group or 1, model.scale(counts.size)
+        self.group, self.scale = model.group, model.scale(counts)
 
     def run(self, epoch: Epoch) -> Iterator[float]:
         random, rounds = self.random(epoch), -(-self.draws // min(ROUND, self.group << 20))

@@ -43,7 +43,7 @@ def laid_end_to_end(weights: Array, unit: float, ends: Array) -> Array:
 
 
 def shuffled_groups(piles: Array, group: int, random: np.random.Generator) -> tuple[Array, Array, Array]:
-    """For each group, in random order: its pile, its hand h, and the pile's G. It holds marks h, h + G, h + 2G, …"""
+    """For each group, in random order: its pile, its number h, and the pile's G. It holds marks h, h + G, h + 2G, …"""
     n_groups = -(-piles // group)
     order = random.permutation(n_groups.sum())
     pile = np.repeat(np.arange(len(piles)), n_groups)[order]
@@ -52,14 +52,14 @@ def shuffled_groups(piles: Array, group: int, random: np.random.Generator) -> tu
 
 @dataclass(frozen=True, eq=False)
 class Rivals:
-    """Ready-made sets of rivals. Each is padded to whole lanes with rivals worth nothing."""
+    """Ready-made sets of rivals. Each is padded to whole lanes with rivals of no importance."""
 
     sets: Array  # (sets, k) int32
     importance: Array  # (sets, k) float32: how many contexts each stands for, 1 / (k q)
     by_context: Array  # (contexts,) float32: the same, for each context
 
     def own_importance(self, parts: int = 1) -> Array:
-        """Each context's worth as a pair's own, when its rivals come from one of `parts` parts of the vocabulary."""
+        """Each context's importance as a pair's own, when rivals come from one of `parts` parts of the vocabulary."""
         return np.maximum(self.by_context * parts, 1)
 
     def next_sets(self, count: int, random: np.random.Generator, sharing: int) -> Array:

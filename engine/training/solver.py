@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,20 +19,15 @@ class Diverged(Exception):
     """The numbers have left the range in which they mean anything."""
 
 
-class Ranked(NamedTuple):
-    scores: Array  # some words' scores for every context
-    ranks: Array  # of some of their pairs
-
-
 class Solver(ABC):
     """All randomness comes from the seed and the epoch's number, so a checkpoint needs no generator state."""
 
-    scales_bias_lr = True  # by the model's bias_pace
+    scales_bias_lr = True  # by the model's bias_lr_scale
 
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         self.model, self.counts, self.weights = model, counts, weights
         self.parameters = Parameters.of(start, model.bias_lr_scale() if self.scales_bias_lr else 1.0)
-        self.draws, self.threads, self.decay = model.draws or 1, model.threads or 1, model.decay or 0.0
+        self.draws, self.threads, self.decay = model.draws, model.threads, model.decay
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors; replaced, never changed
         self.doing = ""  # for the progress line, when it is not plain training
@@ -45,12 +39,11 @@ class Solver(ABC):
     def random(self, epoch: Epoch) -> np.random.Generator:
         return np.random.default_rng([self.model.seed, 1, epoch.number])
 
-    def ranked(self, words: Array, pairs: Counts) -> Ranked | None:
-        """From a solver that has a better place than the host to get them. `pairs` has one row for each word."""
-        return None
-
     def vectors(self) -> Vectors:
-        vectors = self.parameters.vectors(self.threads)
-        if not vectors.largest() < LARGEST:
-            raise Diverged
-        return vectors
+        return checked(self.parameters.vectors(self.threads))
+
+
+def checked(vectors: Vectors) -> Vectors:
+    if not vectors.largest() < LARGEST:
+        raise Diverged
+    return vectors

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from ..arrays import Array
+from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..errors import WordlabError
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from .fused.solver import FusedSolver
@@ -14,14 +16,27 @@ from .published.two_stage import TwoStageSolver
 from .solver import Solver
 
 
+def weighted_pairs(model: GradientModel, corpus: Corpus) -> tuple[Counts, Array]:
+    """Ω and its weights, which may come from a user's code or formula, and so are checked before a kernel sees them."""
+    counts = model.pairs(corpus)
+    weights = np.ascontiguousarray(model.weights(counts), np.float32)
+    if weights.shape != counts.values.shape:
+        raise WordlabError(f"{model.title}'s weights must be one number for each pair, in the shape of counts.values.")
+    if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
+        raise WordlabError(
+            f"{model.title}'s weights run from {weights.min():.3g} to {weights.max():.3g}. Each must be a number of 0 "
+            f"or more, and some above 0. Change the weight; the smallest count here is {counts.values.min():.2g}."
+        )
+    return counts, weights
+
+
 def make_solver(model: GradientModel, counts: Counts, weights: Array, start: Vectors | None = None) -> Solver:
     return _solver_class(model)(model, counts, weights, start or _from_seed(model, counts, weights))
 
 
 def _from_seed(model: GradientModel, counts: Counts, weights: Array) -> Vectors:
-    dim = model.dim or 1
-    noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, dim), np.float32)
-    noise *= model.start_size() / math.sqrt(dim)
+    noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, model.dim), np.float32)
+    noise *= model.start_size() / math.sqrt(model.dim)
     return Vectors(noise[0], noise[1], *model.start_biases(counts, weights))
 
 
@@ -30,8 +45,12 @@ def _solver_class(model: GradientModel) -> type[Solver]:
         return TwoStageSolver
     if model.solver == "adagrad":
         return AdaGradSolver
+    if model.solver == "reference":
+        from .reference import ReferenceSolver  # this and the rest import torch, which takes seconds
+
+        return ReferenceSolver
     if model.step == "fused":
         return FusedSolver
-    from .torch.solver import BatchedSolver  # imports torch
+    from .torch.solver import BatchedSolver
 
     return BatchedSolver

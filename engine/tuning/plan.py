@@ -12,11 +12,11 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..models.base import Model
-from ..models.gradient import two_figures
 from ..models.skipgram import SkipGram
 from ..models.wordrank import WordRank
 from ..settings import Spec
 from ..storage.manifest import FIXED_IN_FORMAT_1
+from ..training.presets import schedule, tuned, two_figures
 from .judge import GOALS
 
 FORMAT = 3
@@ -165,7 +165,7 @@ def _earlier_rules(format: int, corpus: Corpus, model: Model) -> dict[str, Any]:
     if format < 2 and isinstance(model, WordRank) and (model.preset, model.solver) == ("quick", "sampled"):
         return {
             **FIXED_IN_FORMAT_1[model.name],
-            "draws": model.schedule(corpus, 6)["draws"],
-            "rivals": model.tuned(corpus)["rivals"] - 32,
+            "draws": schedule(model, corpus, (6,), 14)["draws"],
+            "rivals": tuned(model, corpus)["rivals"] - 32,
         }
     return {}

@@ -20,6 +20,7 @@ from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
 from ..files import home
 from ..tensors import read_arrays, write_arrays
+from ..training.presets import resolve
 from .addresses import without_passwords
 from .judge import Judge
 from .plan import Plan
@@ -139,7 +140,7 @@ def _first_trials(plan: Plan, corpus: Corpus) -> list[dict[str, object]]:
     if plan.seeds:
         ((name, values),) = plan.space.items()
         return [{name: value, "seed": seed} for seed in range(plan.seeds) for value in values]
-    usual = {**corpus.options.values(), **plan.apply(corpus, {})[1].resolved(corpus).values()}
+    usual = {**corpus.options.values(), **resolve(plan.apply(corpus, {})[1], corpus).values()}
 
     def fits(value: object, ends: list[object]) -> bool:
         return value in ends if isinstance(ends[0], str | bool) else ends[0] <= value <= ends[1]  # type: ignore[operator]

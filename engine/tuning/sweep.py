@@ -17,6 +17,7 @@ from ..service.task import Cancelled, Task
 from ..settings import spelled
 from ..training.loop import Fitted, fit
 from ..training.placement import place
+from ..training.presets import resolve
 from ..training.solver import Diverged
 from .judge import Judge
 from .plan import is_wide, searchable
@@ -43,7 +44,7 @@ class Sweep:
         place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
         self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
-        warm_up = 2 * (getattr(self.plan.apply(corpus, {})[1].resolved(corpus), "epochs", 0) or 0) // 3
+        warm_up = 2 * resolve(self.plan.apply(corpus, {})[1], corpus).values().get("epochs", 0) // 3
         study.pruner = optuna.pruners.NopPruner() if self.plan.seeds else optuna.pruners.MedianPruner(4, warm_up + 1)
         study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True)
 
@@ -91,7 +92,7 @@ class Sweep:
             nonlocal value
             value = self._judge(fitted.vectors)
             trial.report(value, fitted.epoch)
-            if fitted.epoch < (getattr(fitted.model, "epochs", 0) or 0) and trial.should_prune():
+            if fitted.epoch < fitted.model.values().get("epochs", 0) and trial.should_prune():
                 self._tell(f"{label}: pruned at epoch {fitted.epoch}")
                 raise optuna.TrialPruned
 

@@ -2,8 +2,7 @@ import streamlit as st
 
 from engine.lessons.ranking import RATE, transform_curves, updates
 from engine.lessons.samples import trained
-from engine.models.wordrank import WordRank
-from engine.models.wordrank_slopes import RHOS
+from engine.models.wordrank import RHOS, WordRank
 
 from ..charts.lessons import update_chart
 from ..charts.look import GREY, Pen, axis, lines, model_pen

@@ -1,5 +1,6 @@
 """What happens on every visit, before the page itself."""
 
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -7,8 +8,10 @@ import streamlit as st
 from engine.service.classroom.login import is_loopback
 from engine.service.visitors import is_classroom
 
+from ..widgets.actions import show_outcome
 from ..widgets.text import friendly, note
 from .routes import PAGES, page
+from .visit import visit
 from .visitor import warm_up, workspace
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
@@ -24,4 +27,7 @@ def route() -> None:
     with friendly():
         workspace()
         warm_up()
+        name = chosen.url_path or PAGES[0]
+        visit().enter(name, import_module(f"pages.{name}").LINK_KEYS)
+        show_outcome()
         chosen.run()

@@ -53,7 +53,6 @@ def corpus_input(choice: str, describe: bool = True) -> str | Path | Source | Co
     if choice == "given":
         return link.kept()["given"]
     if choice == "path":
-        link.kept().setdefault("path", "")  # never taken from a link
         typed = link.text("File or folder", "path", linked=False).strip("\"'")
         return Path(typed).expanduser() if typed else None
     if describe:

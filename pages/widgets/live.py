@@ -6,7 +6,6 @@ import streamlit as st
 
 from engine.analysis.compare import caveats, ranked_pairs
 from engine.analysis.words import neighbours
-from engine.corpus.examples import examples
 from engine.errors import WordlabError
 from engine.models.gradient import GradientModel
 from engine.storage.manifest import ACTIVE, RESUMABLE, Status
@@ -17,7 +16,7 @@ from ..shell.visitor import workspace
 from . import link
 from .figure import draw
 from .progress import run_bar
-from .run_picker import Shown, vector_kind
+from .run_picker import Shown, vector_kind, watched_word
 from .text import caption, friendly, heading, note, word_line
 
 
@@ -145,7 +144,7 @@ def _watch(runs: Sequence[Shown]) -> None:
         return
     controls, lists = st.columns([1, 3.6])
     with controls:
-        word = link.text("Neighbours of", "word", examples(runs[0].run.corpus, "watch")[0])
+        word = watched_word("Neighbours of", runs[0].run.corpus)
         kind = vector_kind()
     with lists:
         for each in runs if word else ():

@@ -9,6 +9,8 @@ import streamlit as st
 
 from engine.errors import WordlabError
 
+OUT_OF_MEMORY = "Out of memory. Lower the vocabulary cap or the window, or use a part of the text."
+
 
 def dot(colour: str) -> str:
     return f'<i class="wl-dot" style="background:{colour}"></i>' if colour else ""
@@ -48,4 +50,4 @@ def friendly() -> Iterator[None]:
     except WordlabError as error:
         note(str(error), "warning")
     except MemoryError:
-        note("Out of memory. Lower the vocabulary cap or the window, or use a part of the text.", "error")
+        note(OUT_OF_MEMORY, "error")

@@ -18,5 +18,5 @@ def test_the_distribution_agrees_with_the_history_and_its_parts_add_up():
     found = distribution.ranks_of(View.of(run), corpus)["all"]
     assert sum(len(distribution.part(found, "held-out", band, 400)) for band in distribution.BANDS) == whole["pairs"]
     assert distribution.doubling_shares(found, 400)[1].sum() == pytest.approx(1)
-    bounds = distribution.rank_bounds(View.of(run))
+    bounds = distribution.bounds_of(View.of(run))
     assert (bounds.bounds >= bounds.ranks).all() and bounds.pulls[-1] < bounds.pulls[0]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.training.placement import is_present
+from engine.training.devices import is_present
 
 from ..browser import ROOT
 

@@ -8,7 +8,7 @@ import torch
 
 from engine.models import make_model
 from engine.models.gradient import Group
-from engine.models.wordrank_slopes import RHOS
+from engine.models.wordrank import RHOS
 from engine.native import kernel
 from engine.native.lanes import WIDTH, exp2, load, log2, store
 

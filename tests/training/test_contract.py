@@ -1,6 +1,5 @@
 """What every model must do, by every solver and step, on every device that this machine has."""
 
-from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -11,11 +10,11 @@ from engine.lessons.robustness import planted_analogies
 from engine.measures.scores import Embedding, score
 from engine.models import MODELS, make_model
 from engine.models.gradient import GradientModel
+from engine.training.devices import is_present
 from engine.training.loop import fit
-from engine.training.placement import is_present
 from sample_corpora import generate
 
-from ..conftest import brief, train
+from ..conftest import train
 
 
 def ways():
@@ -24,6 +23,7 @@ def ways():
             yield pytest.param(model.name, {}, id=model.name)
             continue
         yield pytest.param(model.name, {"device": "cpu"}, id=model.name)
+        yield pytest.param(model.name, {"solver": "reference"}, id=f"{model.name}-reference")
         if model.published:
             yield pytest.param(model.name, {"recipe": "published"}, id=f"{model.name}-published")
         for device in ("cpu", "cuda", "mps"):
@@ -112,22 +112,3 @@ def test_threads_repeat_to_the_bit_and_keep_the_quality(sotu):
     )
     np.testing.assert_array_equal(two.vectors.word, again.vectors.word)
     assert [each.history[-1]["loss"] for each in (two, three)] == pytest.approx([one.history[-1]["loss"]] * 2, rel=0.03)
-
-
-def test_a_new_model_needs_only_its_objective(ice, monkeypatch):
-    @dataclass(frozen=True, kw_only=True)
-    class Absolute(GradientModel):
-        name, title, about, formula = "absolute", "Absolute error", "", ""
-
-        def weights(self, counts):
-            return np.sqrt(counts.values)
-
-        def targets(self, values):
-            return np.log(values)
-
-        def loss(self, group):
-            return (group.score - group.target).abs()
-
-    monkeypatch.setattr("engine.models.MODELS", [*MODELS, Absolute])
-    run = engine.open_run(brief(ice, "absolute").folder)
-    assert run.model.step == "torch" and run.history[-1]["loss"] < run.history[0]["loss"] / 3

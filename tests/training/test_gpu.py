@@ -11,13 +11,14 @@ import engine
 from engine.errors import WordlabError
 from engine.models import make_model
 from engine.service.runtime import runtime
+from engine.training.devices import is_present
 from engine.training.loop import fit
 from engine.training.monitor import Monitor
-from engine.training.placement import is_present, place
+from engine.training.placement import place
 from engine.training.schedule import Epoch
 
 from ..conftest import solver_for, train, wait_until
-from .test_steps import OBJECTIVES
+from .test_fused_step import OBJECTIVES
 
 
 def only_with(device):

@@ -15,6 +15,7 @@ from engine.corpus.split import Share
 from engine.models import make_model
 from engine.models.vectors import Vectors
 from engine.service.workspace import Workspace
+from engine.training.presets import resolve
 from engine.tuning import background
 from engine.tuning.judge import Judge
 from engine.tuning.plan import Plan
@@ -118,7 +119,7 @@ def test_a_stored_study_is_joined_by_its_request_and_trains_as_it_did(ice, path,
     study.set_user_attr("plan", json.loads((DATA / f"{path}.json").read_text()))
     plan = plan_of(studies.open(asked.name, asked, ice, must_match=("settings", "space", "goal")))
     model = plan.apply(ice, tried)[1]
-    model = make_model("wordrank", **model.changes()).resolved(ice)  # as when a trial is opened as a run
+    model = resolve(make_model("wordrank", **model.changes()), ice)  # as when a trial is opened as a run
     assert (model.draws, model.rivals, model.rate, model.start, model.bias_rate) == wanted
 
 
@@ -126,10 +127,10 @@ def test_a_stored_study_is_joined_by_its_request_and_trains_as_it_did(ice, path,
     ("path", "wanted"), [("format-2/skipgram-plan", (0.04, 0.003, 8)), ("format-3/plan", (0.06, 0.016, 3))]
 )
 def test_a_stored_skipgram_study_keeps_its_formats_rules(ice, monkeypatch, path, wanted):
-    monkeypatch.setattr("engine.models.skipgram.FULL_SOFTMAX", 10)
+    monkeypatch.setattr("engine.training.presets.FULL_SOFTMAX", 10)
     plan = Plan.from_saved(json.loads((DATA / f"{path}.json").read_text()))
     assert plan.name == Plan.make(ice, "skipgram", {}, {}, "rank").name
-    model = plan.apply(ice, {})[1].resolved(ice)
+    model = resolve(plan.apply(ice, {})[1], ice)
     assert (model.rate, model.decay, model.max_slope) == wanted
     assert plan.apply(ice, {"rate": 0.01})[1].rate == 0.01
 

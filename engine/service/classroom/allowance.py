@@ -7,8 +7,12 @@ from ...corpus.limits import check_memory
 from ...errors import WordlabError
 from ...models.base import Model
 from ...models.gradient import GradientModel
+from ...training.fused.slopes import fused
 from ...training.placement import memory_needed
+from ...training.presets import resolve
 from .quotas import Quotas
+
+_TORCH_EFFORT = 10  # a draw by autograd takes about this many times as long
 
 
 def check_training(quotas: Quotas, corpus: Corpus, models: Sequence[Model], longer: int = 0) -> None:
@@ -18,8 +22,8 @@ def check_training(quotas: Quotas, corpus: Corpus, models: Sequence[Model], long
         if isinstance(model, GradientModel):
             if model.threads not in (None, 1):
                 raise WordlabError("In a class each job has one thread. Leave Threads on auto.")
-            resolved = model.resolved(corpus)
-            check_work(quotas, resolved, (resolved.epochs or 0) + longer)
+            resolved = resolve(model, corpus)
+            check_work(quotas, resolved, resolved.epochs + longer)
 
 
 def check_model_memory(quotas: Quotas, corpus: Corpus, model: Model, what: str) -> None:
@@ -28,8 +32,10 @@ def check_model_memory(quotas: Quotas, corpus: Corpus, model: Model, what: str) 
 
 def check_work(quotas: Quotas, model: GradientModel, epochs: int) -> None:
     """Of a model with nothing left on auto."""
-    effort = max(0.3, (model.dim or 1) / 100) * max(1, model.rival_count() / (model.group or 1) / 4)
-    if (work := (model.draws or 0) * epochs * effort / 1e6) > quotas.draws_m:
+    effort = max(0.3, model.dim / 100) * max(1, model.rival_count() / model.group / 4)
+    if model.step == "torch" or not fused(model):
+        effort *= _TORCH_EFFORT
+    if (work := model.draws * epochs * effort / 1e6) > quotas.draws_m:
         raise WordlabError(
             f"{model.title} would take the work of {work:,.0f} million draws, and this class's limit is "
             f"{quotas.draws_m:,}. Choose a quicker preset, or fewer draws, epochs or dimensions."

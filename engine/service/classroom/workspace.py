@@ -15,6 +15,7 @@ from ...storage.manifest import ACTIVE, Status
 from ...storage.recipe import asked_model
 from ...storage.run import Run
 from ...storage.snapshots import expected_bytes
+from ...training.presets import resolve
 from ..runtime import Runtime, runtime
 from ..workspace import Rights, Workspace
 from . import allowance
@@ -196,7 +197,7 @@ class ClassWorkspace(Workspace):
         if self.is_teacher or not isinstance(run.model, GradientModel) or not run.manifest.legs:
             return super()._start_again(run, more_epochs)
         allowance.check_work(
-            self.quotas, run.model.resolved(run.corpus), more_epochs or max(1, run.manifest.legs[-1].last - run.epoch)
+            self.quotas, resolve(run.model, run.corpus), more_epochs or max(1, run.manifest.legs[-1].last - run.epoch)
         )
         more_bytes = max(0, _final_bytes(run, more_epochs) - run.disk_bytes())
         with self._lock:

@@ -19,6 +19,7 @@ from ...native import in_threads, kernel
 from ..parameters import aligned
 from ..sampled import SampledSolver
 from ..sampling import Marks, draw_rivals, shuffled_groups
+from .slopes import fused
 from .step import SHARING, compiled_steps
 
 _SLICE = 6e8  # multiply-adds a thread between two chances to pause: a twentieth of a second or so
@@ -29,9 +30,9 @@ _BLOCK = 2**16  # counts turned into targets at once, so that NumPy's temporary 
 class FusedSolver(SampledSolver):
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
-        fused = model.fused()
-        assert fused is not None, "place() picks the torch step for a model without fused slopes"
-        self.slopes, self.constants = fused.slopes, np.array(fused.constants, np.float32)
+        twin = fused(model)
+        assert twin, "place() picks the torch step for a model without fused slopes"
+        self.slopes, self.constants = twin.slopes, np.array(twin.constants, np.float32)
         self.kernel = compiled_steps()  # here, or each thread would build its own
         self.has_targets = model.targets(np.ones(1, np.float32)) is not None
         self.parts = parts = max(1, min(self.threads, counts.size // max(_LEAST_PART, model.rival_count())))
@@ -39,10 +40,12 @@ class FusedSolver(SampledSolver):
         # part, and one table of rivals serves all parts and rounds.
         block_mass = np.bincount(np.arange(counts.size) // parts, self.mass)
         self.rivals = draw_rivals(block_mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
-        self.importance = self.rivals.importance * np.float32(parts)
-        self.importance_if_short = self.importance * (
-            self.rivals.sets < len(block_mass) - 1
-        )  # for a part without a last row
+        block_weights = np.bincount(np.arange(counts.size) // parts, model.rival_weights(counts))
+        if counts.size % parts:
+            block_weights[-1] *= parts / (counts.size % parts)
+        self.importance = self.rivals.importance * block_weights.astype(np.float32)[self.rivals.sets]
+        has_row = self.rivals.sets < len(block_mass) - 1  # in a part that lacks the last row
+        self.importance_if_short = self.importance * has_row
         self.own_importance = (
             self.rivals.own_importance(parts) if model.needs_own_importance else np.empty(0, np.float32)
         )

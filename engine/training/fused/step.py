@@ -4,7 +4,7 @@ Four groups in a row share one set of rivals. A rival's row is then fetched, rea
 and fetching rows is most of a step's cost. Each group's pairs move at once, and the rivals after the fourth.
 
 A model's compiled slopes are called as slopes(score, context, given, k, n, constants, slope, scratch). Places
-0 … k hold the rivals and k … n the pairs; `given` is a rival's worth, and a pair's target or else its own worth.
+0 … k hold the rivals and k … n the pairs; `given` is a rival's importance, and a pair's target or else its own.
 It must set slope[:n] to the derivative of the group's summed loss. k is a multiple of the lane width, the arrays
 have room for whole lanes past n, and `scratch` is two spare rows of that length.
 """
@@ -103,7 +103,7 @@ def _clip(slope: Array, first: int, end: int, scale: float, most: float, pushes:
 
 @kernel(inline="always")
 def _bound(slope: Array, k: int, n: int, scale: float, most: float, pushes: Array) -> None:
-    """Sets `pushes` as torch_step.bounded would."""
+    """Sets `pushes` as torch/step.py's `bounded` would."""
     if not k:
         _clip(slope, 0, n, scale, most, pushes)
         return

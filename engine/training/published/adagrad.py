@@ -19,7 +19,7 @@ _SLICE = 2e7  # numbers updated by a thread between two chances to pause
 
 
 class AdaGradSolver(Solver):
-    scales_bias_lr = False  # AdaGrad finds each number's pace by itself
+    scales_bias_lr = False  # AdaGrad finds each number's rate by itself
 
     def __init__(self, model: GloVe, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)

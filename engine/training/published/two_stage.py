@@ -13,7 +13,8 @@ import numpy as np
 
 from ...arrays import Array
 from ...corpus.counts import Counts
-from ...models.scored import Scored
+from ...measures.rank_bounds import rank_bounds
+from ...measures.scored import Scored
 from ...models.vectors import Vectors
 from ...models.wordrank import WordRank
 from ...native import in_threads, kernel
@@ -74,7 +75,7 @@ class TwoStageSolver(Solver):
         def work(first: int, thread: int) -> None:
             words = np.arange(first + thread * block, min(first + (thread + 1) * block, counts.size))
             if len(words):
-                bounds = self.model.rank_bounds(Scored(vectors.scores(words)), counts.rows(words))
+                bounds = rank_bounds(self.model.bound, Scored(vectors.scores(words)), counts.rows(words))
                 xi[counts.starts[words[0]] : counts.starts[words[-1] + 1]] = self.model.xi(bounds)
 
         for first in range(0, counts.size, block * self.threads):

@@ -19,9 +19,8 @@ from ..fused.step import SHARING
 from ..sampled import SampledSolver
 from ..sampling import Marks, draw_rivals, laid_end_to_end
 from ..schedule import Epoch
-from ..solver import LARGEST, Diverged, Ranked
+from ..solver import LARGEST, Diverged
 from .cuda import Backlog
-from .ranks import ranks_on_device
 from .step import Batch, TorchStep, losses
 
 _UNITS = 2.0**52  # the weights' total in whole numbers: MPS has no float64, and float32 cannot place a mark
@@ -34,7 +33,7 @@ class BatchedSolver(SampledSolver):
         self, model: GradientModel, counts: Counts, weights: Array, start: Vectors, device: str | None = None
     ) -> None:
         super().__init__(model, counts, weights, start)
-        self.device, self.batch = torch.device(device or model.device or "cpu"), model.batch or 1
+        self.device, self.batch = torch.device(device or model.device), model.batch
         self.rivals = draw_rivals(self.mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
         self.unit = _UNITS / self.mass.sum()
         ends = laid_end_to_end(weights, self.unit, np.empty(len(weights), np.int64))
@@ -43,7 +42,9 @@ class BatchedSolver(SampledSolver):
         with self._needing_room("holding the counts"):
             self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
             self.targets = self.put(counts.values if targets is None else targets.astype(np.float32, copy=False))
-            self.rival_sets, self.importance = self.put(self.rivals.sets).long(), self.put(self.rivals.importance)
+            self.rival_sets = self.put(self.rivals.sets).long()
+            self.importance = self.put(self.rivals.importance * model.rival_weights(counts)[self.rivals.sets])
+            self.totals = self.put(counts.totals.astype(np.float32)) if model.needs_totals else None
             self.own_importance = self.put(self.rivals.own_importance()) if model.needs_own_importance else None
             rows = self.put(p.words), self.put(p.contexts), self.put(p.lr_scale)
         self.step = TorchStep(model, *rows, self.scale, self.max_slope, self.decay)
@@ -114,7 +115,8 @@ class BatchedSolver(SampledSolver):
         rival_set = rival_set[:: math.gcd(len(groups), SHARING)]
         rivals, context = (self.rival_sets[rival_set], self.importance[rival_set]), self.contexts[pair].long()
         own_importance = None if self.own_importance is None else self.own_importance[context]
-        return Batch(word.contiguous(), context, self.targets[pair], live, *rivals, own_importance)
+        totals = () if self.totals is None else (self.totals[word, None], self.totals[context], self.totals.sum())
+        return Batch(word.contiguous(), context, self.targets[pair], live, *rivals, own_importance, totals)
 
     def _take(self, groups: Tensor, rate: float) -> None:
         """A round's last, short batch goes the plain way, since its shape would be compiled anew."""
@@ -135,16 +137,6 @@ class BatchedSolver(SampledSolver):
             logging.getLogger(__name__).warning("torch.compile failed (%s), so the step is eager", type(error).__name__)
             return self.step
         return step
-
-    def ranked(self, words: Array, pairs: Counts) -> Ranked | None:
-        if self.device.type == "cpu":
-            return None  # the monitor's own kernels are faster there
-        try:
-            scores = self.step.words[self.put(words)] @ self.step.contexts.T  # the rows hold the biases too
-            return Ranked(self.fetch(scores), ranks_on_device(scores, pairs))
-        except RuntimeError as error:
-            _raise_unless_memory(error)
-            return None
 
     def vectors(self) -> Vectors:
         if self.device.type == "cpu":

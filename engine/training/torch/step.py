@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from ...models.gradient import GradientModel, Group
+from ...models.wordrank import WordRank
 from ..fused.step import FLOOR
 from ..parameters import CONTEXT, DECAYS, WORD
 
@@ -25,6 +26,7 @@ class Batch(NamedTuple):
     rival: Tensor  # (sets, rivals) int64
     importance: Tensor  # (sets, rivals)
     own_importance: Tensor | None = None  # (groups, pairs)
+    totals: tuple[Tensor, ...] = ()  # as in Group
 
     def by_set(self, by_group: Tensor) -> Tensor:
         """(groups, …) as (sets, groups a set, …)."""
@@ -34,7 +36,14 @@ class Batch(NamedTuple):
 def losses(model: GradientModel, score: Tensor, rival_score: Tensor, batch: Batch) -> Tensor:
     is_other = batch.by_set(batch.context)[..., None] != batch.rival[:, None, None, :]
     importance = (batch.importance[:, None, None, :] * is_other).flatten(0, 1)
-    return model.loss(Group(score, batch.target, rival_score[:, None, :], importance, batch.own_importance))
+    return model.loss(
+        Group(score, batch.target, rival_score[:, None, :], importance, batch.own_importance, batch.totals)
+    )
+
+
+def groups_at_once(model: GradientModel) -> int:
+    """How many groups' steps a row can take together without overshooting. WordRank's slopes level off."""
+    return 2 if isinstance(model, WordRank) else 1
 
 
 def bounded(slope: Tensor, rivals: int, most: float) -> tuple[Tensor, Tensor]:
@@ -108,5 +117,5 @@ class TorchStep:
         hits = self.words.new_zeros(len(self.words))
         for rows, weights in hit:
             hits.index_add_(0, rows.flatten(), weights.flatten())
-        most = (self.model.group or 1) * self.model.groups_at_once
+        most = self.model.group * groups_at_once(self.model)
         return most / hits.clamp(min=most)

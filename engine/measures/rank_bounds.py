@@ -17,10 +17,14 @@ _NODES = 8192  # the step widens only if one word's scores span more than 256, i
 _DIRECT = 256  # with this few contexts the plain sum is cheap, and exact
 
 
+def rank_bounds(bound: str, scored: Scored, pairs: Counts) -> Array:
+    return hinge_bounds(scored, pairs) if bound == "hinge" else logistic_bounds(scored, pairs)
+
+
 def hinge_bounds(scored: Scored, pairs: Counts) -> Array:
     """Exact: each rival within the margin adds its height above the margin's floor."""
     floors = scored.at(pairs).astype(np.float64) - 1
-    active, sums = scored.buckets.reaching(pairs.starts, floors, summed=True)
+    active, sums = scored.reaching(pairs, floors)
     return np.maximum(0, sums - active * floors - 1)  # less its own ℓ(0)
 
 

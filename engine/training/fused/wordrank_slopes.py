@@ -8,11 +8,10 @@ import math
 
 import numpy as np
 
-from ..arrays import Array
-from ..native import kernel
-from ..native.lanes import WIDTH, exp2, load, log2, spread, store
+from ...arrays import Array
+from ...native import kernel
+from ...native.lanes import WIDTH, exp2, load, log2, spread, store
 
-RHOS = ("log", "inverse-log", "power", "identity")
 _LN2 = np.float32(math.log(2))
 # Chebyshev's interpolant of −log₂(1 − q) / q from 0 to ½, its constant first. It is within 2 parts in a million.
 _LOG_FIT = (1.4426962, 0.721113, 0.4882252, 0.2768586, 0.7293252, -0.8754177, 1.3987451)

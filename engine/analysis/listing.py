@@ -1,0 +1,58 @@
+"""Runs in a list: what to call each, and which to show first."""
+
+from collections.abc import Sequence
+
+from ..settings import spelled
+from ..storage.run import Run
+
+_MOST_NAMED = 3  # settings in a name
+
+
+def changed_settings(run: Run) -> dict[str, str]:
+    """Those that were moved from their defaults, as a user would type them."""
+    if not run.has_text:
+        return {}
+    manifest = run.manifest
+    changed = {name: spelled(value, 3) for name, value in {**manifest.options.changes(), **manifest.asked}.items()}
+    return changed | ({"longer by": str(sum(manifest.longer))} if manifest.longer else {})
+
+
+def names(runs: Sequence[Run]) -> list[str]:
+    """Each run's name, and what tells it from the others of that name: "GloVe (window 5)" beside "GloVe"."""
+    traits = [
+        {"corpus": run.manifest.corpus_name} | {k: f"{k} {_short(v)}" for k, v in changed_settings(run).items()}
+        for run in runs
+    ]
+    found = []
+    for run, own in zip(runs, traits, strict=True):
+        namesakes = [other for each, other in zip(runs, traits, strict=True) if each.manifest.name == run.manifest.name]
+        sharing = {key: sum(other.get(key) == value for other in namesakes) for key, value in own.items()}
+        rarest = sorted((key for key in own if sharing[key] < len(namesakes)), key=sharing.__getitem__)[:_MOST_NAMED]
+        apart = ", ".join(value for key, value in own.items() if key in rarest)
+        found.append(f"{run.manifest.name} ({apart})" if apart else run.manifest.name)
+    return found
+
+
+def latest_batch(runs: Sequence[Run]) -> list[Run]:
+    """Of runs listed newest first, those that were last started together, in their order. A batch that only adds
+    seeds to earlier runs gives way to the batch that those came from."""
+    batch = [run for run in runs if run.manifest.batch == runs[0].manifest.batch]
+    earlier = [run for run in runs if run not in batch]
+    originals = [next((other for other in earlier if _differ_in_seed_alone(run, other)), None) for run in batch]
+    if not originals[0] or not all(originals):
+        return batch[::-1]
+    first = next(at for at, run in enumerate(earlier) if run.manifest.batch == originals[0].manifest.batch)
+    return latest_batch(earlier[first:])
+
+
+def _differ_in_seed_alone(one: Run, other: Run) -> bool:
+    def apart_from_seed(run: Run) -> tuple[object, ...]:
+        manifest = run.manifest
+        return run.model.name, manifest.fingerprint, manifest.options, {**manifest.asked, "seed": 0}
+
+    seeds = {run.manifest.asked.get("seed") for run in (one, other)}
+    return len(seeds) == 2 and apart_from_seed(one) == apart_from_seed(other)
+
+
+def _short(value: str) -> str:
+    return value if len(value) <= 24 else f"{value[:23]}…"

@@ -1,0 +1,101 @@
+"""A model whose loss and weights are typed as formulas, such as (s - log(x))**2.
+
+s: the pair's score    x, xi, xj, n: X_ij, X_i, X_j and ΣX    rivals(E): the sum of E over all other contexts
+r: inside rivals(…), each of those contexts' scores
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Tensor
+from ..corpus.counts import Counts
+from ..errors import WordlabError
+from ..settings import setting
+from .formula_parser import Node, parse, tidy
+from .formula_tree import evaluate, factor
+from .gradient import Group, RivalModel, fitted_biases
+
+STARTERS = {
+    "GloVe": {"loss": "(s - log(x))**2", "weight": "min(1, (x/10)**0.75)"},
+    "WordRank": {"loss": "log2(1 + (rivals(relu(1 - s + r)) + 99)/100)", "weight": "min(1, (x/100)**0.75)"},
+    "Skip-gram": {"loss": "log(exp(s) + rivals(exp(r))) - s", "weight": "x"},
+}
+
+
+class Loss(str):
+    """The setting `loss` is text, and it is also the model's `loss` method."""
+
+    @cached_property
+    def tree(self) -> Node:
+        return parse("loss", self)
+
+    def __call__(self, group: Group) -> Tensor:
+        scores = {"s": group.score, "r": group.rival, "importance": group.importance}
+        return evaluate(self.tree, {**scores, "x": group.target, **dict(zip(("xi", "xj", "n"), group.totals))})  # noqa: B905
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula(RivalModel):
+    """Type a loss and a weight, and train them on the same counts."""
+
+    name, title = "formula", "Your formula"
+    formula = r"J=\sum_{\Omega}\text{weight}\cdot\text{loss}"
+    overflow = "A formula can do that by dividing by zero, or by taking the log or root of a negative number."
+
+    loss: Loss = setting(STARTERS["GloVe"]["loss"], "Loss", "Of the score s, the counts, and rivals(…).")  # noqa: RUF009
+    weight: str = setting(STARTERS["GloVe"]["weight"], "Weight", "How much each pair counts, from x, xi, xj and n.")
+    bias: bool = setting(
+        True, "Biases", "For each context, and without rivals for each word too.", symbol="b", search=(True, False)
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "loss", Loss(tidy(self.loss)))
+        object.__setattr__(self, "weight", tidy(self.weight))
+        self.latex()  # raises if either cannot be read
+
+    @property
+    def has_rivals(self) -> bool:  # type: ignore[override]
+        return self.loss.tree.uses("rivals")
+
+    @property
+    def needs_totals(self) -> bool:  # type: ignore[override]
+        return self.loss.tree.uses("xi", "xj", "n")
+
+    def latex(self) -> str:
+        return rf"J=\sum_{{\Omega}}{factor(parse('weight', self.weight))}\cdot {factor(self.loss.tree)}"
+
+    def weights(self, counts: Counts) -> Array:
+        import torch
+
+        tree, totals = parse("weight", self.weight), counts.totals.astype(np.float32)
+        values = {"x": counts.values, "n": totals.sum()}
+        if tree.uses("xi", "xj"):
+            values |= {"xi": counts.per_pair(totals), "xj": totals[counts.contexts]}
+        found = evaluate(tree, {name: torch.tensor(each) for name, each in values.items()})
+        return found.expand(counts.n_pairs).contiguous().numpy()
+
+    def scale(self, counts: Counts) -> float:
+        """From the loss's own slopes, at scores and counts like those early in a training."""
+        import torch
+
+        noise = torch.tensor(np.random.default_rng(0).normal(size=(2, 64, 32)))
+        x = torch.logspace(0, 1, 32).expand(64, 32).double()
+        score = (noise[0] + (1 if self.has_rivals else x.log())).requires_grad_()
+        totals = [x.new_full((1, 1), each) for each in (*[counts.totals.mean()] * 2, counts.totals.sum())]
+        rival = noise[1, :, None].clone().requires_grad_()
+        with torch.enable_grad():
+            loss = self.loss(Group(score, x, rival, x.new_full((64, 32, 32), counts.size / 32), None, tuple(totals)))
+            (slope,) = torch.autograd.grad(loss.sum(), score, materialize_grads=True)
+        if not loss.isfinite().all():
+            raise WordlabError(f"This loss is not a number for some ordinary scores and counts. {self.overflow}")
+        return 1 / (float(slope.abs().nanmean()) or 1)
+
+    def start_biases(self, counts: Counts, weights: Array) -> tuple[Array | None, Array | None]:
+        if not self.bias:
+            return None, None
+        if self.has_rivals:
+            return None, 0.7 * np.log(counts.row_sums(weights) / weights.max() + 1e-3)
+        return fitted_biases(counts, weights, np.log(counts.values))

@@ -1,0 +1,79 @@
+"""Each pair's loss with every other context as a rival, for the J that is reported."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.counts import Counts
+from ..measures.rank_bounds import rank_bounds
+from ..measures.scored import Scored
+from ..models.glove import GloVe
+from ..models.gradient import GradientModel, Group
+from ..models.sgns import SGNS
+from ..models.skipgram import SkipGram
+from ..models.stepping_stones import SquaredError
+from ..models.wordrank import WordRank
+from .twins import mirrored
+
+
+def exact_loss(model: GradientModel, scored: Scored, counts: Counts, words: Array, pairs: Counts) -> Array:
+    """(pairs,) float64. `counts` is all of Ω. `scored` and `pairs` have a row for each of `words`."""
+    if twin := _TWINS.get(mirrored(model)):
+        return twin(model, scored, counts, pairs)
+    return by_definition(model, scored, counts, words, pairs)
+
+
+def by_definition(model: GradientModel, scored: Scored, counts: Counts, words: Array, pairs: Counts) -> Array:
+    """From the model's own `loss`, a few pairs of one word at a time."""
+    import torch
+
+    targets = model.targets(pairs.values)
+    wanted = torch.tensor(pairs.values if targets is None else targets).double()
+    every = torch.arange(counts.size if model.has_rivals else 0)
+    weights, totals = torch.tensor(model.rival_weights(counts))[every].double(), torch.tensor(counts.totals)
+    losses, step = np.empty(pairs.n_pairs), max(16, 2**19 // max(1, len(every)))
+    for at, row in enumerate(torch.tensor(scored.scores).double()):
+        for first in range(pairs.starts[at], pairs.starts[at + 1], step):
+            part = slice(first, min(first + step, pairs.starts[at + 1]))
+            own = torch.tensor(pairs.contexts[part]).long()[None]
+            importance = weights * (own[..., None] != every)
+            sums = totals[words[at]].view(1, 1), totals[own], totals.sum()
+            losses[part] = model.loss(
+                Group(row[own], wanted[None, part], row[None, None, every], importance, None, sums)
+            )
+    return losses
+
+
+def _glove(model: GloVe, scored: Scored, _: Counts, pairs: Counts) -> Array:
+    return (scored.at(pairs).astype(np.float64) - model.targets(pairs.values)) ** 2
+
+
+def _squared_error(model: SquaredError, scored: Scored, _: Counts, pairs: Counts) -> Array:
+    return (model.targets(pairs.values) - np.exp(scored.at(pairs).astype(np.float64))) ** 2
+
+
+def _wordrank(model: WordRank, scored: Scored, _: Counts, pairs: Counts) -> Array:
+    return model.transform(model.xi(rank_bounds(model.bound, scored, pairs)))
+
+
+def _skipgram(model: SkipGram, scored: Scored, _: Counts, pairs: Counts) -> Array:
+    top = scored.scores.max(1)
+    normaliser = top + np.log(np.exp(scored.scores - top[:, None]).sum(1, dtype=np.float64))
+    return pairs.per_pair(normaliser) - scored.at(pairs)
+
+
+def _sgns(model: SGNS, scored: Scored, counts: Counts, pairs: Counts) -> Array:
+    own, weights = scored.at(pairs).astype(np.float64), model.rival_weights(counts)
+    every = (np.maximum(scored.scores, 0) + np.log1p(np.exp(-np.abs(scored.scores)))) @ weights
+    return np.logaddexp(0, -own) + pairs.per_pair(every) - weights[pairs.contexts] * np.logaddexp(0, own)
+
+
+_TWINS: dict[type | None, Callable[[Any, Scored, Counts, Counts], Array]] = {
+    GloVe: _glove,
+    SquaredError: _squared_error,
+    WordRank: _wordrank,
+    SkipGram: _skipgram,
+    SGNS: _sgns,
+}

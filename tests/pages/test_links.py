@@ -1,0 +1,123 @@
+"""Links and the state that they carry."""
+
+from importlib import import_module
+from urllib.parse import urlencode
+
+import pytest
+
+from engine.models import make_model
+from engine.service.runtime import runtime
+from engine.service.workspace import Workspace
+from pages.shell.keys import SHARED_KEYS, is_among
+from pages.shell.routes import PAGES
+
+from ..browser import Server, press, table, text, type_in, until, visit
+from ..conftest import brief, wait_until
+
+
+def test_a_link_restores_its_view_on_a_cold_server_or_offers_to_train(ice, home, tmp_path, page):
+    run = brief(ice.with_options(window=4), "wordrank", dim=5)
+    brief(ice)
+    with Server(home) as server:
+        visit(page, f"{server.url}/ratios?run={run.id}")
+        type_in(page, "Word j", "smoke")
+        type_in(page, "Probes k", "cold, water")
+        wanted, address = table(page, "ratios"), page.url.removeprefix(server.url)
+    with Server(home) as server:
+        visit(page, server.url + address)
+        assert table(page, "ratios") == wanted and len(wanted[0]) == 5
+    with Server(tmp_path / "empty") as server:
+        visit(page, server.url + address)
+        assert "not been trained here" in text(page)
+        press(page, "Train them")
+        until(page, lambda: table(page, "ratios") == wanted)
+
+
+@pytest.fixture
+def pair(ice):
+    runs = Workspace().start(ice, [make_model(name, epochs=4, draws=50_000) for name in ("glove", "wordrank")])
+    assert all(runtime.wait(run) for run in runs)
+    return runs
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_pages_own_keys_clash_with_no_shared_key_and_not_with_each_other(name):
+    keys = import_module(f"pages.{name}").LINK_KEYS
+    assert [key for at, key in enumerate(keys) if is_among(key, (*SHARED_KEYS, *keys[:at], *keys[at + 1 :]))] == []
+
+
+def test_a_key_that_is_not_declared_fails_the_test_that_draws_it(tab, pair, monkeypatch):
+    monkeypatch.setattr(import_module("pages.words"), "LINK_KEYS", ())
+    with pytest.raises(AssertionError, match="to LINK_KEYS in pages/words"):
+        tab("words")
+
+
+def test_a_pages_own_key_reaches_no_other_page_and_a_shared_one_does(tab, pair, monkeypatch):
+    monkeypatch.setattr(import_module("pages.runs"), "LINK_KEYS", ("open", "against", "sum"))
+    words = tab("runs", sum="ice", word="steam").go("words")
+    assert words.control("Arithmetic").value != "ice" and words.control("Neighbours of").value == "steam"
+    words.set("Arithmetic", "cold + hot").go("runs")
+    assert "sum" not in words.address and words.go("words").address["sum"] == "cold + hot"
+
+
+def test_the_runs_on_show_stay_when_one_is_renamed_or_a_newer_one_arrives(tab, pair, ice):
+    words = tab("words")
+    Workspace().rename(pair[0], "Monday")
+    brief(ice, dim=3)
+    assert words.redraw().redraw().control("Runs").value == words.address["run"] == [run.id for run in pair]
+
+
+def test_a_second_seed_does_not_replace_the_models_on_a_plain_address(tab, pair, ice):
+    for seed in (1, 2):
+        runtime.wait(*Workspace().start(ice, [make_model("glove", epochs=4, draws=50_000, seed=seed)]))
+        assert tab("words").address["run"] == [run.id for run in pair]
+    other = brief(ice, dim=3)
+    assert tab("words").address["run"] == other.id
+
+
+def test_a_links_epoch_waits_until_training_reaches_it(tab, ice):
+    (run,) = Workspace().start(ice, [make_model("glove", epochs=6, draws=1000)], paused=True)
+    ranks = tab("ranks", recipe="ice-steam glove draws:1000 epochs:6", epoch=3)
+    for epoch in range(1, 6):
+        Workspace().step(run)
+        wait_until(lambda: run.epoch == epoch and runtime.status(run) == "paused")  # noqa: B023
+        assert (ranks.redraw().control("Epoch").value, ranks.address["epoch"]) == (min(epoch, 3), "3")
+
+
+def test_the_epoch_slider_follows_training_again_once_it_is_dragged_to_its_end(tab, pair):
+    ranks = tab("ranks").set("Epoch", 2)
+    assert ranks.address["epoch"] == "2"
+    ranks.set("Epoch", 4)
+    Workspace().resume(pair[0], 2)
+    runtime.wait(pair[0])
+    assert ranks.redraw().control("Epoch").value == 6 and "epoch" not in ranks.address
+
+
+def test_a_links_run_waits_in_the_address_until_it_is_here(tab, pair):
+    Workspace().delete(pair[0])
+    words = tab("words", run=pair[0].id)
+    assert "is not here" in words.text and words.redraw().address["run"] == pair[0].id
+    Workspace().restore(pair[0].id)
+    assert len(words.redraw().table("neighbours")[0]) == 1 and "is not here" not in words.text
+
+
+@pytest.mark.parametrize("count", [3, 2000])
+def test_a_selection_of_any_length_survives_a_reload(tab, monkeypatch, count):
+    from pages.widgets import link
+
+    picked, seen = [f"wörd{number},&" for number in range(count)], []
+    monkeypatch.setattr(import_module("pages.words"), "LINK_KEYS", ("picked",))
+    monkeypatch.setattr(import_module("pages.words"), "show", lambda: seen.append(link.selection("picked")))
+    first = tab("words")
+    first.app.session_state["visit"].kept["words", "picked"] = picked
+    tab("words", **first.redraw().address)
+    assert seen == [[], picked, picked] and len(urlencode(first.address, doseq=True)) < 8000
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_draws_with_no_runs_and_with_two(tab, name, request):
+    small = {"corpus": "ice-steam", "projection": "pca"}
+    empty = tab(name, **small)
+    assert empty.page == name and len(empty.text) > 80
+    request.getfixturevalue("pair")
+    assert "no runs yet" not in tab(name, **small).text

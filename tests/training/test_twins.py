@@ -1,0 +1,120 @@
+"""What runs is the model's `loss`, however it was changed."""
+
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+import engine
+from engine.measures.scored import Scored
+from engine.models import MODELS, make_model
+from engine.models.formula import Formula
+from engine.training import twins
+from engine.training.exact import by_definition, exact_loss
+from engine.training.loop import fit
+from engine.training.solvers import weighted_pairs
+
+from ..browser import ROOT
+from ..conftest import brief
+from ..models.test_objectives import random_vectors
+
+WITH_TWINS = [each for each in MODELS if issubclass(each, engine.GradientModel) and each is not Formula]
+
+
+def test_the_twins_were_written_for_todays_losses():
+    now = {o: {name: twins.digest(getattr(o, name)) for name in names} for o, names in twins.MIRRORED.items()}
+    assert now == twins.MIRRORED
+    assert all(twins.mirrored(model()) for model in WITH_TWINS)
+
+
+@pytest.mark.parametrize("kind", WITH_TWINS)
+def test_each_quick_exact_loss_equals_the_models_own(tiny, kind):
+    model, words = kind(), np.arange(len(tiny.words))
+    pairs = weighted_pairs(model, tiny)[0]
+    given = model, Scored(random_vectors(len(words)).scores(words)), pairs, words, pairs
+    np.testing.assert_allclose(exact_loss(*given), by_definition(*given), rtol=1e-5, atol=1e-6)
+
+
+class Higher(engine.GloVe):
+    def loss(self, group):
+        return (group.score - group.target - 3) ** 2
+
+
+class Steeper(engine.WordRank):
+    def transform(self, x, log2=np.log2):
+        return 2 * log2(1 + x)
+
+
+class Reweighted(engine.GloVe):
+    def weights(self, counts):
+        return np.sqrt(counts.values).astype(float)
+
+
+def test_an_overridden_loss_is_the_one_that_trains_and_is_reported(ice):
+    run = brief(ice, Higher, decay=0)
+    errors = Scored(run.vectors().scores(np.arange(len(ice.words)))).at(ice.counts) - np.log(ice.counts.values)
+    assert run.model.step == "torch" and np.median(errors) == pytest.approx(3, abs=0.3)
+    assert run.history[-1]["loss"] == pytest.approx(run.model.weights(ice.counts) @ (errors - 3) ** 2, rel=1e-4)
+
+
+def test_a_twin_stays_only_while_all_that_it_mirrors_does(ice, monkeypatch):
+    assert (brief(ice, Steeper).model.step, brief(ice, Reweighted).model.step) == ("torch", "fused")
+    monkeypatch.setattr(engine.GloVe, "loss", Higher.loss)
+    assert brief(ice, "glove").model.step == "torch"
+
+
+@pytest.mark.parametrize("settings", [{"solver": "adagrad"}, {"step": "fused"}], ids=str)
+def test_asking_for_a_twin_that_does_not_mirror_the_loss_is_refused(ice, settings):
+    with pytest.raises(engine.WordlabError, match="Choose the"):
+        brief(ice, Higher, **settings)
+
+
+def test_an_edit_to_the_models_own_file_drops_its_twin(tmp_path):
+    for folder in ("engine", "wordlab"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    path = tmp_path / "engine" / "models" / "glove.py"
+    path.write_text(path.read_text("utf-8").replace("group.target) ** 2", "group.target) ** 4"), "utf-8")
+    script = "from engine.training.twins import *; print(mirrored(GloVe()), mirrored(WordRank()).name)"
+    told = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert told.stdout == "None wordrank\n", told.stderr
+
+
+@pytest.mark.parametrize("name", ["glove", "wordrank", "sgns"])
+def test_the_sampled_solver_ends_near_the_reference_solvers_loss(ice, name):
+    sampled, plain = (fit(ice, make_model(name, solver=each, dim=4)).history for each in ("sampled", "reference"))
+    assert sampled[0]["loss"] == pytest.approx(plain[0]["loss"])
+    assert abs(sampled[-1]["loss"] - plain[-1]["loss"]) < 0.05 * (plain[0]["loss"] - plain[-1]["loss"])
+
+
+def test_the_reference_solver_refuses_a_large_vocabulary():
+    with pytest.raises(engine.WordlabError, match="at most 300 words"):
+        brief(engine.load_corpus("sotu", max_vocab=400), "wordrank", solver="reference")
+
+
+def test_slips_in_a_users_class_are_explained(ice):
+    class Unfinished(engine.GradientModel):
+        def loss(self, group):
+            return group.score
+
+    class Undecorated(engine.GloVe):
+        size: int = engine.setting(1, "Size", "")
+
+    @dataclass(frozen=True, kw_only=True)
+    class Negative(engine.GloVe):
+        def weights(self, counts):
+            return -counts.values
+
+    for model, advice in ((Unfinished, "no weights method"), (Undecorated, "@dataclass"), (Negative, "0 or more")):
+        with pytest.raises(engine.WordlabError, match=advice):
+            brief(ice, model)
+
+
+def test_the_example_model_is_short_and_races_glove():
+    path = ROOT / "examples" / "own_model.py"
+    told = subprocess.run([sys.executable, path, "ice-steam"], capture_output=True, text=True)
+    ranks = dict(line.split(": content rank ") for line in told.stdout.splitlines())
+    assert list(ranks) == ["Absolute", "GloVe"] and int(ranks["Absolute"]) <= 2 * int(ranks["GloVe"]), told.stderr
+    assert len(path.read_text().partition("class ")[2].partition("\n\n\n")[0].splitlines()) < 20
