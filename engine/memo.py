@@ -17,7 +17,7 @@ def memo(most: int, size: Callable[[Any], float] | None = None) -> Callable[[F],
         results: LRUCache[Hashable, Any] = LRUCache(most, size)
         return cast(
             F,
-            cached(results, lambda *a, **k: (_key(a), _key(tuple(k.items()))), condition=threading.Condition())(
+            cached(results, lambda *a, **k: (key_of(a), key_of(tuple(k.items()))), condition=threading.Condition())(
                 function
             ),
         )
@@ -25,5 +25,5 @@ def memo(most: int, size: Callable[[Any], float] | None = None) -> Callable[[F],
     return remember
 
 
-def _key(value: Any) -> Hashable:
+def key_of(value: Any) -> Hashable:
     return tuple(map(_key, value)) if isinstance(value, list | tuple) else getattr(value, "key", value)

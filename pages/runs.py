@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 import streamlit as st
 
+from engine.analysis import figures
+from engine.analysis.listing import changed_settings
 from engine.corpus.cache import MAX_BYTES, cache_bytes
 from engine.corpus.source import Source
+from engine.errors import WordlabError
 from engine.settings import spelled
 from engine.storage.export import exported
-from engine.storage.manifest import RESUMABLE
-from engine.storage.recipe import asked_model, command, differences, settings_of
+from engine.storage.recipe import command, differences, settings_of
 from engine.storage.run import Run
-from pages.shell.routes import go, page
 from pages.shell.visitor import workspace
-from pages.widgets import link
-from pages.widgets.corpus_picker import fill_setup
-from pages.widgets.run_picker import run_titles, select, vector_kind
+from pages.widgets import actions, link
+from pages.widgets.run_actions import run_actions, the_bin
+from pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
 from pages.widgets.tables import Cell, file_name, table
 from pages.widgets.text import caption, friendly, heading, note
 
@@ -34,90 +36,61 @@ def show() -> None:
     runs, problems = workspace().runs()
     for problem in problems:
         note(problem, "warning")
-    if runs:
-        left, right = st.columns([3, 2], gap="large")
-        with left:
-            listing(runs)
-        with right:
-            by_id = {run.id: run for run in runs}
-            if (run := by_id.get(link.pick("Run", "open", run_titles(runs)))) is None:
-                link.forget("open")
-                st.rerun()
-            with friendly():
-                actions(run)
+    left, right = st.columns([7, 4], gap="large")
+    with right:
+        by_id = {run.id: run for run in runs}
+        if link.value_of("open", None, lambda texts: texts[-1]) not in by_id:
+            link.forget("open")
+        run = by_id.get(link.pick("Run", "open", run_titles(runs))) if runs else None
+        if run:
+            run_actions(run)
             with friendly():
                 export(run)
-        with left, friendly():
-            details(run, [other for other in runs if other is not run])
-    else:
-        note("Every run is saved here as it trains. There are none yet: train one, or import vectors below.")
-        st.page_link(page("train"), label="Go to Train", icon=":material/arrow_forward:")
-    with right if runs else st.container(), friendly():
-        importer()
+        with friendly():
+            importer()
+    with left:
+        if runs:
+            listing(runs, run)
+        else:
+            note("Every run is saved here as it trains. There are none yet: train one, or import vectors.")
+            offer_first_runs()
+        the_bin()
+        if run:
+            with friendly():
+                details(run, [other for other in runs if other is not run])
 
 
-def listing(runs: Sequence[Run]) -> None:
-    sizes, rows = [run.disk_bytes() for run in runs], []
-    for run, size in zip(runs, sizes, strict=True):
+def listing(runs: Sequence[Run], chosen: Run | None) -> None:
+    rows = []
+    for run in runs:
+        rights, record = workspace().rights(run), {}
+        with suppress(WordlabError):  # a damaged run says so when it is opened
+            record = figures.latest(run)
+        marks = ["shared"] if rights.is_shared else []
+        marks += [f"joint with {rights.others}"] if rights.delete and rights.others else []
+        settings = ", ".join(f"{name} {value}" for name, value in changed_settings(run).items())
         when = time.strftime("%d %b %H:%M", time.localtime(run.manifest.created))
-        state = Cell(workspace().status(run), "shared" * workspace().rights(run).is_shared)
         rows.append(
-            [Cell(run.manifest.name, f"#{run.id[-4:]}"), run.manifest.corpus_name, state, when, f"{size / 1e6:,.1f}"]
+            [
+                Cell(run.manifest.name, f"#{run.id[-4:]}", "#56b4e933" if run is chosen else ""),
+                Cell(run.manifest.corpus_name, settings),
+                f"{record['content_median']:,.0f}" if "content_median" in record else "–",
+                f"{record['relatedness']:.1%}" if "relatedness" in record else "–",
+                Cell(workspace().status(run), ", ".join([*marks, when])),
+                f"{run.disk_bytes() / 1e6:,.1f}",
+            ]
         )
     heading("Saved runs")
-    table("runs", ["Name", "Corpus", "State", "Started", "MB"], rows)
-    cache = f" Cached counts take {cache_bytes() / 1e6:,.0f} MB, and the oldest go at {MAX_BYTES / 1e6:,.0f} MB."
-    caption(f"These runs take {sum(sizes) / 1e6:,.0f} MB.{cache * workspace().is_teacher} {workspace().limits}")
-
-
-def actions(run: Run) -> None:
-    if run.message:
-        note(run.message)
-    with st.container(horizontal=True):
-        if st.button("Open", type="primary"):
-            select([run])
-            go("train" if run.has_text else "words")
-        if st.button("Clone settings", disabled=not run.has_text):
-            fill_setup(run.corpus, [asked_model(run)])
-            go("train")
-        if (
-            workspace().status(run) in RESUMABLE
-            and run.has_text
-            and st.button("Resume", disabled=not workspace().rights(run).stop)
-        ):
-            workspace().resume(run)
-            select([run])
-            go("train")
-        if st.button("Delete…", disabled=not workspace().rights(run).stop):
-            confirm_delete(run)
-    if workspace().rights(run).share:
-        shared, verb = (
-            workspace().rights(run).is_shared,
-            "Publish to everyone" if workspace().is_teacher else "Share with the class",
+    table("runs", ["Name", "Text, and settings changed", "Content rank", "Relatedness", "State", "MB"], rows)
+    told = [
+        "A lower rank and a higher relatedness are better; both compare only runs on one text.",
+        f"Your runs and your bin take {workspace().disk_bytes() / 1e6:,.0f} MB.",
+    ]
+    if workspace().is_teacher:
+        told.append(
+            f"Cached counts take {cache_bytes() / 1e6:,.0f} MB, and the oldest go at {MAX_BYTES / 1e6:,.0f} MB."
         )
-        if st.button("Make private" if shared else verb):
-            workspace().share(run, not shared)
-            st.rerun()
-        caption("Whoever sees a run can read its text too.")
-    if not workspace().rights(run).control:
-        return
-    with st.form(f"rename-{run.id}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", run.manifest.name, max_chars=80)
-        renamed = st.form_submit_button("Rename")
-    if renamed:
-        workspace().rename(run, name)
-        st.rerun()
-
-
-@st.dialog("Delete this run?")
-def confirm_delete(run: Run) -> None:
-    note(f"{run.manifest.name}, on {run.manifest.corpus_name}, will be gone for good.", "warning")
-    if not workspace().rights(run).control:
-        caption("Others who asked for the same training keep it.")
-    if st.button("Delete it", type="primary"):
-        with friendly():
-            workspace().delete(run)
-            st.rerun()
+    caption(" ".join([*told, workspace().limits]))
 
 
 def export(run: Run) -> None:
@@ -126,9 +99,13 @@ def export(run: Run) -> None:
         form = link.choose("Format", "format", {name: title for name, (title, _) in FORMATS.items()}, linked=False)
         kind = vector_kind() if form != "run" and run.model.has_contexts else "sum"
     run.snapshot_at()  # a run with no vectors says so now, and not after the click
-    name = file_name(f"{run.manifest.name}-{run.manifest.corpus_name}") + FORMATS[form][1]
     st.download_button(
-        "Download", lambda: exported(run, form, kind), name, on_click="ignore", icon=":material/download:"
+        "Download",
+        lambda: exported(run, form, kind),
+        file_name(f"{run.manifest.name}-{run.manifest.corpus_name}") + FORMATS[form][1],
+        key=f"download-{run.id}",
+        on_click="ignore",
+        icon=":material/download:",
     )
 
 
@@ -155,11 +132,14 @@ def importer() -> None:
     heading("Import")
     file = st.file_uploader("word2vec or GloVe vectors, or an exported run")
     partial = st.checkbox("If the file is cut off, keep its whole vectors")
-    if st.button("Import", disabled=file is None) and file:
-        with st.spinner("Reading…"):
+
+    def bring_in() -> None:
+        if file:
             run = workspace().import_file(Source(file.name, ((file.name, file.getvalue()),)), partial)
-        link.kept()["open"] = run.id
-        st.rerun()
+            link.kept()["open"] = run.id
+            actions.tell(f"Imported {run.manifest.name}: {run.manifest.vocabulary:,} words.")
+
+    actions.submit("Import", bring_in, "Reading…", disabled=file is None)
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

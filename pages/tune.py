@@ -13,9 +13,10 @@ from engine.tuning import background
 from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
 from engine.tuning.studies import Studies
 from pages.shell.visitor import FIRST_MODELS, workspace
-from pages.widgets import link
+from pages.widgets import actions, link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from pages.widgets.forms import settings_form
+from pages.widgets.run_picker import READING
 from pages.widgets.study import study_view
 from pages.widgets.text import caption, friendly, note
 
@@ -25,6 +26,7 @@ LINK_KEYS = (
     "tuned",
     "goal",
     "trial_preset",
+    "trial_size",
     "vary",
     "values.*",
     "repeats",
@@ -33,7 +35,14 @@ LINK_KEYS = (
     "unit",
     "range.*",
 )
-GOALS = {"rank": "Held-out rank", "WS-353": "WS-353", "SimLex-999": "SimLex-999", "analogies": "Analogies"}
+GOALS = {
+    "content-rank": "Content rank",
+    "relatedness": "Relatedness",
+    "rank": "Rank over all pairs",
+    "WS-353": "WS-353",
+    "SimLex-999": "SimLex-999",
+    "analogies": "Analogies",
+}
 
 
 def show() -> None:
@@ -87,21 +96,27 @@ def setup(studies: Studies) -> None:
     titles = {name: f"{spec.label} ({name})" for name, spec in specs.items()}
     space, seeds, budget = one_setting(specs, titles) if mode == "one" else search(specs, titles)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        preset = link.choose("Preset of each trial", "trial_preset", PRESETS, width=200)
+        sizes = {"full": "The whole vocabulary", "preview": "A preview: about a second"}
+        is_preview = link.choose("Each trial trains", "trial_size", sizes, width=250) == "preview"
+        preset = link.choose(
+            "Preset in full" if is_preview else "Preset of each trial", "trial_preset", PRESETS, width=200
+        )
         with st.popover("Corpus settings"):
             options = CorpusOptions.of(settings_form(CorpusOptions, fold=False))
-        pressed = st.button("Start the sweep", type="primary")
-    caption("All trials are judged on the same pairs or questions. A search's winner is then tested on unseen ones.")
-    if pressed:
-        with st.spinner("Reading and counting the corpus…"):
-            corpus = load(source, options)
-            fixed = [{"preset": preset} if "preset" in model_class(name).specs() else {} for name in names]
-            plans = [
-                Plan.make(corpus, name, each, space, goal, seeds, workspace().owner)
-                for name, each in zip(names, fixed, strict=True)
-            ]
+
+        def begin() -> None:
+            corpus, plans = load(source, options), []
+            size = workspace().preview_size() if is_preview else None
+            for name in names:
+                fixed = {"preset": preset} if "preset" in model_class(name).specs() else {}
+                plans.append(Plan.make(corpus, name, fixed, space, goal, seeds, workspace().owner, size))
             link.kept()["study"] = background.start(studies, workspace(), corpus, plans, budget)
-        st.rerun()
+
+        actions.submit("Start the sweep", begin, READING, type="primary")
+    caption(
+        "All trials are judged on the same pairs or questions. A search's winner is then trained in full, and tested "
+        "on ones that the search never saw."
+    )
 
 
 def one_setting(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Range], int, dict[str, float]]:

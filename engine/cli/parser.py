@@ -88,7 +88,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     sweep.add_argument("--minutes", type=float, help="start no trial after this long")
     sweep.add_argument("--study", metavar="NAME", help="default: a name made from the corpus, model and settings")
     sweep.add_argument("--storage", metavar="URL", help="default: WORDLAB_STORAGE, or SQLite in the data folder")
-    sweep.add_argument("--goal", help="rank (default), WS-353, SimLex-999 or analogies")
+    sweep.add_argument("--goal", help="rank (default), content-rank, relatedness, WS-353, SimLex-999 or analogies")
     sweep.add_argument("--search", metavar="NAME[=LOW:HIGH]", action="append", help="a setting to search; repeatable")
     sweep.add_argument("--heartbeat", type=int, default=10, metavar="SECONDS", help="a worker silent for three is dead")
 

@@ -21,9 +21,12 @@ class Cancelled(Exception):
 class Task:
     """Calls `work(task)` on its own thread. The work takes a `turn()` in the queue for each heavy piece."""
 
+    key = None  # so a memoised function gives one result, whichever task asks for it
+
     def __init__(self, machine: Machine, work: Callable[["Task"], object], owner: str = "") -> None:
         self.owner, self.error, self.progress = owner, "", 0.0
         self.stopping = False
+        self.result: Any = None  # what the work returned; it may put a part of that here meanwhile
         self._machine = machine
         self._ticket: Ticket | None = None
         self._thread = threading.Thread(target=self._main, args=(work,), daemon=True)
@@ -59,11 +62,13 @@ class Task:
 
     def _main(self, work: Callable[["Task"], object]) -> None:
         try:
-            work(self)
+            self.result = work(self)
         except Cancelled:
             pass
         except WordlabError as error:
             self.error = str(error)
+        except MemoryError:
+            self.error = "Out of memory. Lower the vocabulary cap, the window or the dimensions."
         except Exception as error:
             logging.getLogger(__name__).exception("a background task failed")
             self.error = f"A fault in Wordlab stopped this work ({type(error).__name__}). Try it again."

@@ -12,7 +12,9 @@ from ..storage import bin
 from ..storage.bin import Deleted
 from ..storage.importing import import_file
 from ..storage.manifest import Status
+from ..storage.pins import Pins
 from ..storage.run import Run
+from ..workbench.size import Size, preview_size
 from .runtime import Runtime, runtime
 from .task import Task
 
@@ -76,6 +78,13 @@ class Workspace:
         """The model as it would train here, with nothing left on auto."""
         return self._runtime.place(model, corpus)
 
+    @property
+    def pins(self) -> Pins:
+        return Pins("" if self.is_teacher else self.owner)
+
+    def preview_size(self) -> Size:
+        return preview_size(self._runtime.machine)
+
     def task(self, work: Callable[[Task], object], is_long: bool = False) -> Task:
         """Start heavy work that is not a run. A long task counts against the visitor's quota of jobs."""
         return self._runtime.task(work, self.owner, is_long)
@@ -124,6 +133,13 @@ class Workspace:
         if not (name := " ".join(name.split())) or len(name) > 80:
             raise WordlabError("A run's name must have from 1 to 80 characters.")
         self._runtime.update(run, name=name)
+
+    def group(self, runs: Sequence[Run]) -> None:
+        """Count these as started together with the newest of them, where that is this visitor's to say."""
+        batch = max(runs, key=lambda run: run.manifest.created).manifest.batch
+        for run in runs:
+            if run.manifest.batch != batch and self.rights(run).control:
+                self._runtime.update(run, batch=batch)
 
     def share(self, run: Run, shared: bool) -> None:
         raise WordlabError("Runs are shared only in a classroom. Export the run to pass it on.")

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ..errors import WordlabError
 from ..files import replacing
+from ..paths import user_path
 from .archive import write_archive
 from .run import Run
 
@@ -29,7 +30,7 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
         raise WordlabError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
     if format != "projector" and str(path).endswith(("/", os.sep)):
         raise WordlabError(f"{path} names a folder. Add a file's name to it.")
-    path = Path(path).expanduser()
+    path = user_path(path)
     opener: Any = {".gz": gzip.open, ".bz2": bz2.open}.get(path.suffix, open) if format in FORMATS[:3] else open
     files = {path / part: part for part in _PROJECTOR} if format == "projector" else {path: format}
     try:

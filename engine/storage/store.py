@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..errors import WordlabError, did_you_mean
+from ..paths import user_path
 from .run import Run, runs_folder
 
 
@@ -12,7 +13,7 @@ def saved_folders() -> list[Path]:
 
 def open_run(run: str | Path) -> Run:
     """A run by its folder or its id."""
-    for folder in (Path(run).expanduser(), runs_folder() / run):
+    for folder in (user_path(run), runs_folder() / run):
         if (folder / "run.json").is_file():
             return Run.open(folder)
     advice = did_you_mean(str(run), (folder.name for folder in saved_folders()))

@@ -52,8 +52,10 @@ def start(
                 workspace.allow(tried_corpus, [model])
     _ = corpus.counts, corpus.held_out  # before the lock, since it may take seconds
     with _lock, studies.guarded():
-        workspace.allow_jobs(len(plans))
+        workspace.allow_jobs(sum(not is_running(studies, plan.name) for plan in plans))
         for plan in plans:
+            if is_running(studies, plan.name):  # a second press
+                continue
             study = studies.open(plan.name, plan, corpus)
             found = report(study)
             spent = {"trials": found.judged, "minutes": found.minutes}

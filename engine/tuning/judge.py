@@ -6,16 +6,21 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..measures.questions import standard_questions
-from ..measures.rank_test import RankTest
+from ..measures.rank_test import RankTest, Words
+from ..measures.relatedness import CHANCE, Relatedness
 from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, score
 from ..models.vectors import Vectors
 
 GOALS = {
+    "content-rank": "Typical content rank + 1",
+    "relatedness": "Relatedness, %",
     "rank": "Typical held-out rank + 1",
     "WS-353": "WS-353 × 100",
     "SimLex-999": "SimLex-999 × 100",
     "analogies": "Analogies, % right",
 }
+
+RANKED: dict[str, Words] = {"content-rank": "content", "rank": "all"}  # the goals for which lower is better
 
 
 class Judge:
@@ -24,26 +29,36 @@ class Judge:
 
     def __init__(self, corpus: Corpus, goal: str, share: Share) -> None:
         self.words, self.goal = corpus.words, goal
-        if goal == "rank":
+        if goal in RANKED:
             self.test = RankTest(corpus, share) if share is Share.HELD_OUT else RankTest(corpus, share, n_words=4000)
-            if not self.test.pairs.n_pairs:
-                raise WordlabError(
-                    f"No pairs of {corpus.name} are held out. Raise the held-out share, or use a longer text."
-                )
+            _check_held_out(corpus, len(self.test.baselines["counts"][RANKED[goal]]) > 0)
+            return
+        if goal == "relatedness":
+            self.relatedness = Relatedness(corpus, share)
+            _check_held_out(corpus, self.relatedness.score(np.ones((len(self.words), 1))).value is not None)
             return
         questions = standard_questions()["Google analogies" if goal == "analogies" else goal]
         questions = questions.within([set(self.words[: ANALOGY_WORDS if goal == "analogies" else None])])
         if len(questions.words) < 2 * FEWEST:
             raise WordlabError(
                 f"{corpus.name} covers only {len(questions.words)} questions of {goal}, which is too few to tune on. "
-                "Choose held-out rank as the goal, or a larger English corpus."
+                "Choose content rank as the goal, or a larger English corpus."
             )
         order = np.random.RandomState(2014).permutation(len(questions.words))  # a stream that NumPy never changes
         self.questions = questions.only(sorted(order[share is Share.FINAL :: 2]))
 
     def __call__(self, vectors: Vectors) -> float:
-        if self.goal == "rank":
-            return self.test.ranks(vectors)["all"].typical()
+        if self.goal in RANKED:
+            return self.test.ranks(vectors)[RANKED[self.goal]].typical()
         matrix = vectors.pick()[: len(self.words)]
+        if self.goal == "relatedness":
+            return 100 * (self.relatedness.score(matrix, count_missing=True).value or CHANCE)
         missing = np.pad(matrix, ((0, len(self.words) - len(matrix)), (0, 0)))  # zeros, which are near to nothing
         return 100 * (score([Embedding(self.words, missing)], self.questions, intervals=False)[0].value or 0)
+
+
+def _check_held_out(corpus: Corpus, is_enough: bool) -> None:
+    if not is_enough:
+        raise WordlabError(
+            f"Too few pairs of {corpus.name} are held out. Raise the held-out share, or use a longer text."
+        )

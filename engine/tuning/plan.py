@@ -17,9 +17,10 @@ from ..models.wordrank import WordRank
 from ..settings import Spec
 from ..storage.manifest import FIXED_IN_FORMAT_1
 from ..training.presets import schedule, tuned, two_figures
-from .judge import GOALS
+from ..workbench.size import Size, preview_corpus, preview_model
+from .judge import GOALS, RANKED
 
-FORMAT = 3
+FORMAT = 4
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
 
@@ -80,6 +81,7 @@ class Plan:
     seeds: int = 0  # above 0, `space` is one setting's values, and each is trained from this many seeds
     owner: str = field(default="", compare=False)
     format: int = field(default=FORMAT, compare=False)  # it also says which rules the presets follow
+    preview: list[int] | None = None  # the words and draws of a Size, if trials are previews
 
     @classmethod
     def make(
@@ -91,6 +93,7 @@ class Plan:
         goal: str,
         seeds: int = 0,
         owner: str = "",
+        preview: Size | None = None,
     ) -> "Plan":
         specs = searchable(model)
         quick = {"preset": "quick"} if "preset" in model_class(model).specs() else {}
@@ -103,10 +106,12 @@ class Plan:
         }
         if goal not in GOALS:
             raise WordlabError(f"The goal must be one of {', '.join(GOALS)}, not {goal!r}.")
-        if goal == "rank" and not model_class(model).has_contexts:
-            raise WordlabError(f"{model} ranks no contexts. Choose a similarity or analogy score as the goal.")
+        if preview and goal not in ("content-rank", "relatedness"):
+            raise WordlabError("A preview has too few words for this goal. Choose content rank or relatedness.")
+        if goal in RANKED and not model_class(model).has_contexts:
+            raise WordlabError(f"{model} ranks no contexts. Choose relatedness or a score as the goal.")
         if not space or not all(space.values()):
-            raise WordlabError("There is nothing to search. Choose a setting (--search) and its values.")
+            raise WordlabError("There is nothing to search. Choose a setting to search, and its values.")
         for name, ends in space.items():
             other, needed = specs[name].when or ("", "")
             if other and other not in space and getattr(make_model(model, **fixed), other) != needed:
@@ -126,23 +131,37 @@ class Plan:
             goal,
             seeds,
             owner,
+            preview=[preview.words, preview.draws] if preview else None,
         )
+
+    @property
+    def sign(self) -> int:
+        """Times a trial's value, lower is better."""
+        return 1 if self.goal in RANKED else -1
 
     @property
     def name(self) -> str:
         """The same for the same plan, so that asking again adds to one study."""
-        request = {name: value for name, value in asdict(self).items() if name != "format"}
+        request = {name: value for name, value in asdict(self).items() if name != "format" and value is not None}
         digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
         return f"{self.corpus[:40]}-{self.model}-{digest[:6]}"
 
     def apply(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
-        """What a trial trains. Unless it changes the counts themselves, it shares `corpus`'s."""
+        """These settings in full. Unless they change the counts themselves, they share `corpus`'s."""
         options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
         rest = {name: value for name, value in tried.items() if name not in options}
         corpus = corpus.with_options(**options) if options else corpus
         model = make_model(self.model, **{**self.settings, **rest})
         then = _earlier_rules(self.format, corpus, model)
         return corpus, replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
+
+    def apply_to_trial(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
+        """As `apply`, but cut down to a preview if the study's trials are."""
+        corpus, model = self.apply(corpus, tried)
+        if not self.preview:
+            return corpus, model
+        size = Size(*self.preview)
+        return preview_corpus(corpus, size), preview_model(model, corpus, size)
 
     def saved(self) -> dict[str, Any]:
         return asdict(self)
@@ -151,11 +170,18 @@ class Plan:
     def from_saved(cls, saved: Any) -> "Plan":
         if not isinstance(saved, dict):
             raise WordlabError("This study was not made by Wordlab. Choose another name.")
-        if saved["format"] > FORMAT:
-            raise WordlabError(
-                f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab."
-            )
-        return cls(**saved)
+        try:
+            if saved["format"] > FORMAT:
+                raise WordlabError(
+                    f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab."
+                )
+            plan = cls(**saved)
+            make_model(plan.model, **plan.settings), CorpusOptions.of(plan.options), GOALS[plan.goal]
+            for name, ends in plan.space.items():
+                searchable(plan.model)[name].parse(name, ends[0])
+        except (KeyError, IndexError, TypeError, AttributeError):
+            raise WordlabError("This study's plan is damaged. Start a study of another name.") from None
+        return plan
 
 
 def _earlier_rules(format: int, corpus: Corpus, model: Model) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a study has found so far."""
 
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -52,13 +53,20 @@ class Report:
 
     @property
     def best(self) -> Trial | None:
-        sign = 1 if self.plan.goal == "rank" else -1
-        return min((t for t in self.trials if t.value is not None), key=lambda t: sign * (t.value or 0), default=None)
+        """In a grid, the first seed of the value with the best mean, and not the luckiest seed."""
+        groups = self.by_value().values() if self.plan.seeds else [[trial] for trial in self.trials]
+
+        def badness(trials: list[Trial]) -> tuple[bool, float]:
+            has_diverged = any(trial.state == "diverged" for trial in trials)
+            return has_diverged, self.plan.sign * fmean(t.value for t in trials if t.value is not None)
+
+        judged = [trials for trials in groups if any(trial.value is not None for trial in trials)]
+        return next((trial for trial in min(judged, key=badness, default=[]) if trial.value is not None), None)
 
     def best_so_far(self) -> tuple[list[int], list[float], list[float]]:
         """The complete trials' numbers and values, and the best value up to each."""
         done = {trial.number: trial.value for trial in self.trials if trial.value is not None}
-        better = np.minimum if self.plan.goal == "rank" else np.maximum
+        better = np.minimum if self.plan.sign > 0 else np.maximum
         return list(done), list(done.values()), better.accumulate(list(done.values())).tolist()
 
     def by_value(self) -> dict[Any, list[Trial]]:
@@ -76,7 +84,10 @@ class Report:
             winner, usual = (
                 "diverged" if self.verdict[k] is None else f"{self.verdict[k]:.2f}" for k in ("winner", "defaults")
             )
-            lines.append(f"On the final share, which the search never saw: {winner}, against {usual} for the defaults.")
+            where = "Trained in full, and on" if self.plan.preview else "On"
+            lines.append(
+                f"{where} the final share, which the search never saw: {winner}, against {usual} for the defaults."
+            )
         return "\n".join(lines)
 
 

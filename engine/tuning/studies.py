@@ -4,12 +4,15 @@ import os
 import time
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from json import JSONDecodeError
 from pathlib import Path
 
 import optuna
 from optuna.exceptions import DuplicatedStudyError, ExperimentalWarning, StorageInternalError
 from optuna.storages import RetryHeartbeatStaleTrialCallback
+from optuna.study import StudyDirection
+from optuna.trial import TrialState
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..corpus.catalogue import catalogue
@@ -28,6 +31,7 @@ from .storage import Storage
 
 optuna.logging.set_verbosity(optuna.logging.CRITICAL)  # we report each trial ourselves, with passwords starred out
 warnings.filterwarnings("ignore", category=ExperimentalWarning)
+MAKER_PATIENCE = 5.0  # seconds that another worker may take to give a new study its plan
 _WHAT = {"fingerprint": "corpus text", "options": "corpus settings", "space": "ranges"}
 
 
@@ -56,9 +60,9 @@ class Studies:
                         heartbeat_stale_trial_callback=retry,
                     )
                     break
-                except (SQLAlchemyError, StorageInternalError, RuntimeError, AssertionError):
+                except (SQLAlchemyError, StorageInternalError, RuntimeError, AssertionError) as error:
                     if not patience:
-                        raise
+                        raise StorageInternalError from error
                     time.sleep(patience)
                 except ImportError:
                     raise WordlabError(
@@ -79,11 +83,12 @@ class Studies:
         """Turns a database's error into ours, without the password."""
         try:
             yield
-        except (SQLAlchemyError, StorageInternalError, OSError) as error:
+        except (SQLAlchemyError, StorageInternalError, OSError, JSONDecodeError) as error:
             cause = str(getattr(error.__cause__ or error, "orig", None) or error.__cause__ or error).partition("\n")[0]
-            told = (
-                f"Cannot use the storage {self._address}: {cause}. Check the address, and that the database is running."
-            )
+            cure = "Check the address, and that the database is running"
+            if not self.is_shared or isinstance(error, JSONDecodeError):
+                cure = "If it is damaged, restore it from a copy, or move it away to start afresh"
+            told = f"Cannot use the storage {self._address}: {cause}. {cure}."
             raise WordlabError(without_passwords(told, self._address)) from None
 
     def load(self, name: str) -> optuna.Study:
@@ -107,17 +112,10 @@ class Studies:
         Judge(corpus, plan.goal, Share.HELD_OUT)  # a goal that cannot be measured leaves no study behind
         if not _text_path(plan).exists():
             write_arrays(_text_path(plan), corpus.tokens.pack())
-        try:
-            study = optuna.create_study(
-                storage=self.storage, study_name=name, direction="minimize" if plan.goal == "rank" else "maximize"
-            )
-        except DuplicatedStudyError:
-            study, deadline = self.load(name), time.monotonic() + 5
-            while "plan" not in study.user_attrs and time.monotonic() < deadline:  # its maker may be a moment behind
-                time.sleep(0.1)
-        else:
+        study, is_new = self._create(name, plan)
+        if is_new:
             for tried in _first_trials(plan, corpus):
-                study.enqueue_trial(tried)
+                study.enqueue_trial(tried, skip_if_exists=True)
             study.set_user_attr("plan", plan.saved())
         stored = plan_of(study)
         for part in ("fingerprint", "options", "model", *must_match):
@@ -127,6 +125,21 @@ class Studies:
                     f"{stored.corpus if part == 'fingerprint' else theirs}. Give the same, or name another study."
                 )
         return study
+
+    def _create(self, name: str, plan: Plan) -> tuple[optuna.Study, bool]:
+        """The study, and whether it still needs its plan: it is new, or its maker was killed before any trial."""
+        direction = StudyDirection.MINIMIZE if plan.sign > 0 else StudyDirection.MAXIMIZE
+        with suppress(DuplicatedStudyError):
+            return optuna.create_study(storage=self.storage, study_name=name, direction=direction), True
+        study, deadline = self.load(name), time.monotonic() + MAKER_PATIENCE
+        while "plan" not in study.user_attrs and time.monotonic() < deadline:
+            time.sleep(0.1)
+        if study.user_attrs or any(trial.state is not TrialState.WAITING for trial in study.get_trials(False)):
+            return study, False
+        if study.directions == [direction]:
+            return study, True
+        optuna.delete_study(study_name=name, storage=self.storage)
+        return self._create(name, plan)
 
     def delete(self, name: str) -> None:
         plan = plan_of(self.load(name))

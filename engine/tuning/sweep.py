@@ -6,7 +6,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+import numpy as np
 import optuna
+from optuna.samplers import TPESampler
 from optuna.trial import FrozenTrial, TrialState
 
 from ..corpus.corpus import Corpus
@@ -42,11 +44,12 @@ class Sweep:
         self._check: Callable[[], None] = task.check if task else lambda: None
         self._fit: Callable[..., Fitted] = task.fit if task else fit
         place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
-        self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
+        tried_on, usual = self.plan.apply_to_trial(corpus, {})
+        self._judge = Judge(tried_on, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
-        warm_up = 2 * resolve(self.plan.apply(corpus, {})[1], corpus).values().get("epochs", 0) // 3
+        warm_up = 2 * resolve(usual, tried_on).values().get("epochs", 0) // 3
+        study.sampler = TPESampler(multivariate=True)
         study.pruner = optuna.pruners.NopPruner() if self.plan.seeds else optuna.pruners.MedianPruner(4, warm_up + 1)
-        study.sampler = optuna.samplers.TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True)
 
     def run(self, trials: float = math.inf, minutes: float | None = None) -> None:
         """Add this many trials, or as many as take `minutes`. Then test the winner on the final share."""
@@ -75,6 +78,9 @@ class Sweep:
         return True
 
     def _suggest(self, trial: optuna.Trial) -> dict[str, Any]:
+        """Each trial's number seeds its choice. So one worker repeats exactly, and several never choose alike."""
+        seed = int(np.random.SeedSequence([self.plan.settings.get("seed", 0), trial.number]).generate_state(1)[0])
+        self.study.sampler = TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True, seed=seed)
         specs, tried = searchable(self.plan.model), dict[str, Any]()
         for name, ends in self.plan.space.items():
             if self.plan.seeds or not specs[name].is_number:
@@ -97,7 +103,7 @@ class Sweep:
                 raise optuna.TrialPruned
 
         try:
-            corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
+            corpus, model = self.plan.apply_to_trial(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
             self._fit(corpus, model, on_epoch=judge_epoch, measured=False)
         except (Diverged, WordlabError) as error:
@@ -113,7 +119,7 @@ class Sweep:
         return value
 
     def _give_verdict(self) -> None:
-        """Train the winner and the defaults again, and measure both where the search never looked."""
+        """Train the winner and the defaults again, in full, and measure both where the search never looked."""
         if not self.study.get_trials(False, [TrialState.COMPLETE]):
             return
         best = self.study.best_trial
@@ -123,6 +129,7 @@ class Sweep:
         for name, tried in (("winner", best.params), ("defaults", {})):
             try:
                 corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
+                self._allow(corpus, [model])
                 verdict[name] = judge(self._fit(corpus, model, measured=False).vectors)
             except Diverged:
                 verdict[name] = None

@@ -13,6 +13,9 @@ from typing import Any
 
 import streamlit as st
 
+from engine.service.task import Task
+from engine.storage.pins import Source
+
 Slot = tuple[str, str]  # a page's name, or "" for all pages, and a key
 
 
@@ -27,6 +30,8 @@ class Visit:
     submitted: set[str] = field(default_factory=set)  # buttons that were pressed, and whose work is still to do
     messages: list[tuple[str, str]] = field(default_factory=list)  # text and kind, for the next redraw
     next_page: str = ""
+    tasks: dict[str, tuple[object, Task]] = field(default_factory=dict)  # this page's, each with what it was asked for
+    on_show: list[Source] = field(default_factory=list)  # what the page's figures come from, for a pin
     busy: threading.RLock = field(default_factory=threading.RLock)  # held during an action
 
     @contextmanager
@@ -39,10 +44,16 @@ class Visit:
             finally:
                 _acting.reset(token)
 
+    def stop_tasks(self, prefix: str = "") -> None:
+        for name in [name for name in self.tasks if name.startswith(prefix)]:
+            self.tasks.pop(name)[1].stop()
+
     def enter(self, page: str, link_keys: tuple[str, ...]) -> None:
         with self.busy:
             if page != self.page:
                 self.submitted.clear()
+                self.stop_tasks()
+            self.on_show = []
             self.page, self.link_keys, self.first_page = page, link_keys, self.first_page or page
 
 

@@ -1,23 +1,24 @@
 """One study, live: its progress, charts and trials."""
 
+from functools import partial
+
 import streamlit as st
 
 from engine.models import model_class
 from engine.settings import spelled
 from engine.tuning import background
 from engine.tuning.judge import GOALS
-from engine.tuning.report import Report, importances, report
+from engine.tuning.report import Report, Trial, importances, report
 from engine.tuning.studies import Studies, corpus_of
 
 from ..charts import tuning as charts
 from ..charts.look import model_pen
-from ..shell.routes import go
 from ..shell.visitor import workspace
-from . import link
+from . import actions, link
 from .corpus_picker import fill_setup
 from .figure import draw
 from .progress import in_queue
-from .run_picker import select
+from .run_picker import select, start
 from .tables import table
 from .text import bar, caption, friendly, note
 
@@ -33,7 +34,7 @@ def study_view(studies: Studies, name: str, at: int, follow: bool) -> None:
         with friendly(), studies.guarded():
             study = studies.load(name)
             found = report(study)
-            _progress(studies, found, running, at)
+            _progress(studies, found, running)
             if not found.trials:
                 return
             columns = st.columns(2 if found.plan.seeds else 3)
@@ -48,12 +49,13 @@ def study_view(studies: Studies, name: str, at: int, follow: bool) -> None:
             for column, (kind, figure) in zip(columns, figures.items(), strict=False):
                 with column:
                     draw(figure, f"{kind}-{at}")
+            _trial_actions(found)
             _trials(found, at)
 
     view()
 
 
-def _progress(studies: Studies, found: Report, running: bool, at: int) -> None:
+def _progress(studies: Studies, found: Report, running: bool) -> None:
     plan, task = found.plan, background.task_of(studies, found.name)
     unfinished = found.spent < 1 or (not plan.seeds and found.best is not None and not found.verdict)
     elsewhere = any(trial.state == "running" for trial in found.trials)
@@ -70,20 +72,20 @@ def _progress(studies: Studies, found: Report, running: bool, at: int) -> None:
     )
     left, right = st.columns([3, 1], vertical_alignment="center")
     with left:
-        better = "lower" if plan.goal == "rank" else "higher"
-        detail = f"{state} · {found.judged} trials · {found.minutes:.1f} min · {better} is better"
+        better = "lower" if plan.sign > 0 else "higher"
+        detail = f"{state} · {found.judged} {'previews' if plan.preview else 'trials'} · {found.minutes:.1f} min · {better} is better"
         bar(found.spent, f"{model_class(plan.model).title} on {plan.corpus}", detail, model_pen(plan.model).colour)
     with right.container(horizontal=True, horizontal_alignment="right"):
+        on = [studies, found.name]
         if running and task:
-            st.button("Stop", key=f"stop-{at}", on_click=task.stop)
-        elif unfinished and st.button("Resume", key=f"resume-{at}"):
-            background.resume(studies, workspace(), found.name)
-            st.rerun()
+            actions.button("Stop", task.stop, on)
+        elif unfinished:
+            actions.button("Resume", partial(background.resume, studies, workspace(), found.name), on)
         if not running:
-            with st.popover("Delete…"):
-                if st.button("Delete this study for good", key=f"delete-{at}"):
-                    background.delete(studies, workspace(), found.name)
-                    st.rerun()
+            with st.popover("Delete…", key=f"delete-{found.name}"):
+                caption(f"Its {found.judged} trials cannot be restored. Runs that were opened from it stay.")
+                delete = partial(background.delete, studies, workspace(), found.name)
+                actions.button("Delete this study for good", delete, on)
     if task and task.error:
         note(task.error, "warning")
     if plan.seeds:
@@ -92,27 +94,29 @@ def _progress(studies: Studies, found: Report, running: bool, at: int) -> None:
         note(" ".join(found.summary().splitlines()[1:]))
 
 
+def _trial_actions(found: Report) -> None:
+    """Until a trial is chosen, they follow the best."""
+    usable = {trial.number: trial for trial in found.trials if trial.state in ("complete", "pruned", "diverged")}
+    if not usable:
+        return
+    best = found.best.number if found.best else None
+    praise = "the best mean" if found.plan.seeds else "the best"
+    titles = {number: f"Trial {number} ({praise})" if number == best else f"Trial {number}" for number in usable}
+
+    def send(trial: Trial, as_run: bool) -> None:
+        corpus, model = found.plan.apply(corpus_of(found.plan), trial.settings)
+        fill_setup(corpus, [model])
+        if as_run:
+            select(start(corpus, [model]))
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        trial = usable[link.choose("Trial", f"trial.{found.name}", titles, best, linked=False, width=240)]
+        actions.button("Open as a run", partial(send, trial, True), [found.name, trial.number], "train")
+        actions.button("Send settings to Train", partial(send, trial, False), [found.name, trial.number], "train")
+
+
 def _trials(found: Report, at: int) -> None:
-    plan, usable = (
-        found.plan,
-        {trial.number: trial for trial in found.trials if trial.state in ("complete", "pruned", "diverged")},
-    )
-    if usable:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            titles = {n: f"Trial {n}{' (the best)' * (t is found.best)}" for n, t in usable.items()}
-            trial = usable[
-                link.choose("Trial", f"trial{at}", titles, found.best and found.best.number, linked=False, width=240)
-            ]
-            as_run, to_train = (
-                st.button("Open as a run", key=f"open-{at}"),
-                st.button("Send settings to Train", key=f"send-{at}"),
-            )
-        if as_run or to_train:
-            corpus, model = plan.apply(corpus_of(plan), trial.settings)
-            fill_setup(corpus, [model])
-            if as_run:
-                select(workspace().start(corpus, [model]))
-            go("train")
+    plan = found.plan
     names = [*plan.space, *["seed"] * bool(plan.seeds)]
     rows = [
         [

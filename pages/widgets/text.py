@@ -42,6 +42,11 @@ def bar(share: float, label: str, detail: str = "", colour: str = "#56b4e9", bel
     )
 
 
+def thin_bar(share: float, text: str) -> None:
+    filled = f'<div style="width:{100 * share:.0f}%;background:#56b4e9"></div>'
+    st.html(f'<div class="wl-waiting" role="status"><div class="wl-bar">{filled}</div>{escape(text)}</div>')
+
+
 @contextmanager
 def friendly() -> Iterator[None]:
     """Shows our own errors in place of the block, and lets the rest of the page go on."""

@@ -7,7 +7,6 @@ from engine.corpus.counts import Counts
 from engine.measures.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds, rank_bounds
 from engine.measures.scored import Scored
 from engine.models import make_model
-from engine.models.wordrank import RHOS
 from engine.training.exact import exact_loss
 
 from ..models.test_objectives import ELLS, RHOS

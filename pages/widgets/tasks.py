@@ -1,0 +1,76 @@
+"""Heavy work that a page needs. It waits its turn in the queue, and a redraw does not start it again."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.errors import WordlabError
+from engine.memo import key_of
+from engine.native import is_compiling
+from engine.service.task import Task
+
+from ..shell.visit import visit
+from ..shell.visitor import workspace
+from .progress import in_queue, until
+from .text import thin_bar
+
+T = TypeVar("T")
+
+
+def begin(name: str, work: Callable[..., object], *arguments: Any) -> Task:
+    """This tab's task of that name, which calls work(task, *arguments). Asked for anything else, it is replaced."""
+    tasks, wanted = visit().tasks, (work, key_of(arguments))
+    asked, task = tasks.get(name, (None, None))
+    if task is None or asked != wanted:
+        if task:
+            task.stop()
+        task = workspace().task(lambda each: work(each, *arguments))
+        tasks[name] = wanted, task
+    return task
+
+
+def show_progress(tasks: Sequence[Task], doing: str) -> None:
+    if place := max(task.place for task in tasks):
+        doing = f"{doing}: {in_queue(place)}"
+    elif is_compiling():
+        doing = f"{doing}: compiling for this machine, the first time only"
+    thin_bar(sum(1 if task.wait(0) else task.progress for task in tasks) / len(tasks), f"{doing}…")
+
+
+def wait_for(tasks: Sequence[Task], doing: str, place: DeltaGenerator | None = None) -> None:
+    """Until they end, whatever the page showed before stays. Touching a control ends the wait, but not the work."""
+    place, shown_at = place or st.empty(), time.monotonic() - 0.25
+    while waiting := [task for task in tasks if not task.wait(0)]:
+        waiting[0].wait(0.1)
+        if time.monotonic() - shown_at > 0.35:
+            shown_at = time.monotonic()
+            with place:
+                show_progress(tasks, doing)
+    place.empty()
+
+
+def result_of(name: str, doing: str, work: Callable[..., T], *arguments: Any) -> T:
+    task = begin(name, work, *arguments)
+    wait_for([task], doing)
+    return outcome(name)
+
+
+def outcome(name: str) -> Any:
+    """The task's result so far. One that failed raises its error, and is tried again at the next redraw."""
+    task = visit().tasks[name][1]
+    if task.error:
+        del visit().tasks[name]
+        raise WordlabError(task.error)
+    return task.result
+
+
+def meanwhile(name: str, doing: str, work: Callable[..., T], *arguments: Any) -> T | None:
+    """The result so far, without waiting. The page is redrawn whenever there is more of it."""
+    task = begin(name, work, *arguments)
+    has_ended, so_far = task.wait(0.1), outcome(name)
+    if not has_ended:
+        until(lambda: task.wait(0) or task.result is not so_far, lambda: show_progress([task], doing), 0.5)
+    return so_far
