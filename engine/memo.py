@@ -26,4 +26,4 @@ def memo(most: int, size: Callable[[Any], float] | None = None) -> Callable[[F],
 
 
 def key_of(value: Any) -> Hashable:
-    return tuple(map(_key, value)) if isinstance(value, list | tuple) else getattr(value, "key", value)
+    return tuple(map(key_of, value)) if isinstance(value, list | tuple) else getattr(value, "key", value)

@@ -1,4 +1,4 @@
-"""Each setting is declared once. Validation, flags, widgets and the docs' tables all read that declaration."""
+"""Each setting is declared once. Validation, flags, widgets and sweeps all read that declaration."""
 
 import math
 from collections.abc import Mapping
@@ -26,6 +26,7 @@ class Spec:
     rare: bool = False  # folded away in the app
     when: tuple[str, str] | None = None  # matters only when that other setting has that value
     search: tuple[Any, ...] = ()  # for a sweep: a sensible low and high, or the choices to try
+    stops: tuple[Any, ...] = ()  # where its slider snaps; a setting that has any is on the workbench's first screen
 
     def parse(self, name: str, value: Any) -> Any:
         """The value in its proper type, whether it arrives typed or as text."""
@@ -47,6 +48,10 @@ class Spec:
             noun = "a whole number" if self.kind is int else "a number"
             raise WordlabError(f"{name} must be {noun} from {self.span}, not {value}.")
         return self.kind(number)
+
+    @property
+    def short_label(self) -> str:
+        return f"{self.label} {self.symbol}".strip()
 
     @property
     def span(self) -> str:

@@ -20,7 +20,15 @@ def _solver(published: str = "", about: str = "") -> Any:
 class SolverSettings(Settings):
     preset: str = setting("standard", "Preset", "How much work to do, scaled to the corpus.", choices=PRESETS)
     rate: float = setting(
-        None, "Learning rate", "The first step's size.", symbol="η", kind=float, low=1e-9, high=1e9, search=(0.005, 0.3)
+        None,
+        "Learning rate",
+        "The first step's size.",
+        symbol="η",
+        kind=float,
+        low=1e-9,
+        high=1e9,
+        search=(0.005, 0.3),
+        stops=(0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0, 3.0, 10.0),
     )
     decay: float = setting(
         None,

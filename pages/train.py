@@ -1,73 +1,112 @@
-"""Train: choose a corpus and models, and watch them learn."""
+"""Train: the workbench. Move a slider, and both models answer."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from engine.corpus.catalogue import catalogue
+from engine.corpus.corpus import Corpus
 from engine.corpus.options import CorpusOptions
-from engine.models import MODELS, model_class
-from pages.charts.training import MEASURES, measure_chart
-from pages.shell.visitor import FIRST_MODELS, warm_up, workspace
+from engine.storage.manifest import ACTIVE
+from pages.shell.visit import visit
+from pages.shell.visitor import workspace
 from pages.widgets import actions, link
-from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
-from pages.widgets.figure import draw
-from pages.widgets.forms import model_form, settings_form
-from pages.widgets.live import live_view
-from pages.widgets.progress import until
-from pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, select, shown, start
-from pages.widgets.text import caption, friendly, heading, note
+from pages.widgets.corpus_picker import load
+from pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, shown
+from pages.widgets.text import caption, friendly, note
+from pages.workbench import previews, saved
+from pages.workbench.controls import Controls, Setup
 
-LINK_KEYS = ("paused", "measure")
+LINK_KEYS = ("paused", "measure", "showing", "range")
+_ABOUT = "Two models learn word vectors from the same text: GloVe fits its counts, and WordRank ranks its contexts."
 
 
 def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", key="bench-head"):
+        st.html(f'<h1 class="wl-heading">{_ABOUT}</h1>')
+        mode = st.container(width="content")
+    left, right = st.columns([7, 18], gap="medium")
+    with right:
+        top = st.container()
+    with left, st.container(gap="small", key="controls"):
+        controls = Controls(top, previews.bench().automatic)
+        setup = controls.setup
+        with controls.buttons:
+            actions.submit(
+                "Train in full",
+                lambda: saved.train_in_full(corpus_of(setup), list(setup.models.values()), setup.is_paused),
+                READING,
+                type="primary",
+                disabled=not (setup.models and setup.is_valid),
+                help="Train these settings on the whole vocabulary, and save the runs",
+            )
+        controls.finish()
+    with mode:
+        showing = what_to_show(setup)
+    with right, friendly():
+        if showing == "runs":
+            show_runs()
+        else:
+            show_previews(setup)
+
+
+def corpus_of(setup: Setup) -> Corpus:
+    return load(setup.source, CorpusOptions.of(setup.options))
+
+
+def what_to_show(setup: Setup) -> str:
+    """Saved runs once there are some to follow, and previews again as soon as a setting changes."""
+    kept, settings = link.kept(), (link.kept().get("corpus"), setup.options, setup.models)
+    if kept.get("settings_drawn") not in (None, settings):
+        kept["showing"] = "preview"
+    kept["settings_drawn"] = settings
+    own = [run for run in workspace().runs()[0] if workspace().rights(run).delete]
+    is_following = "run" in kept or link.opened("run") or link.opened("recipe")
+    usual = "runs" if is_following or any(workspace().status(run) in ACTIVE for run in own) else "preview"
+    choices = {"preview": "Preview", "runs": "Saved runs"}
+    return link.switch("Show", "showing", choices, usual, label_visibility="collapsed")
+
+
+def show_runs() -> None:
+    visit().stop_tasks("preview")
     visible = workspace().runs()[0]
     chosen = current_runs(visible)
-    setup(is_first=not chosen)
-    offered = offer_missing()
-    if chosen:
-        live_view(shown(chosen))
-    elif not offered:
-        note("Press Train. Loss curves, held-out ranks and a word's neighbours will appear here as the models learn.")
-        # An empty chart makes the browser fetch plotly ahead of the click.
-        draw(measure_chart([], "median", MEASURES["median"], height=160), "empty")
+    if not offer_missing() and not chosen:
+        note("Choose a run below." if visible else "There are no runs yet. Press Train in full to make some.")
+    with friendly():
+        if trained := [each for each in shown(chosen) if each.run.has_text]:
+            saved.show_runs(trained)
+    if len(trained) < len(chosen):
+        caption("Imported vectors have no training to show. See them on Words or Map.")
     if visible:
         run_list(visible, chosen)
 
 
-def setup(is_first: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        choice = corpus_choice()
-        names = [name for name in FIRST_MODELS if link.tick(model_class(name).title, name, True)]
-        others = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
-        names += link.several("More models", "more", others, placeholder="Skip-gram, LSA, …")
-        button = st.container(width=170)
-    source = corpus_input(choice, describe=is_first)
+def show_previews(setup: Setup) -> None:
+    for key in ("run", "recipe"):
+        link.publish(key, [])
     problems = st.container()
-
-    # A new label is a new expander, so it folds away once there are curves to see.
-    with st.expander("Settings" if is_first else "Settings for the next training", expanded=is_first):
-        columns = [column for _ in range(1 + len(names) // 3) for column in st.columns(3, gap="large")]
-        with columns[0]:
-            heading("Counting")
-            caption("All models learn from the same counts.")
-            options = settings_form(CorpusOptions)
-            paused = link.tick("Start paused, to go an epoch at a time", "paused")
-        settings = {}
-        for column, name in zip(columns[1:], names, strict=False):
-            with column:
-                heading(model_class(name).title)
-                settings[name] = model_form(model_class(name))
-
-    def train() -> None:
-        models = [model_class(name).of(values) for name, values in settings.items()]
-        select(start(load(source, CorpusOptions.of(options)), models, paused))
-
-    with button:
-        actions.submit(
-            "Train", train, READING, type="primary", icon=":material/play_arrow:", width=170, disabled=not names
-        )
+    with st.container(key="bench-status"):
+        status = st.empty()
     with problems, friendly():
-        if is_first and warm_up().doing:
-            until(lambda: not warm_up().doing, lambda: caption(f"{warm_up().doing}. You can press Train meanwhile."))
+        if not setup.models and setup.is_valid:
+            note("Tick a model, on the left.")
+        elif setup.is_valid and is_at_hand(setup, status):
+            corpus = corpus_of(setup)
+            previews.make_try(corpus, setup.models, status)
+    previews.show_try(st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"))
+    now = previews.bench().now
+    if setup.range and setup.is_valid and now and now.models == setup.models:
+        previews.show_range(setup.range, now.corpus, now.models)
+
+
+def is_at_hand(setup: Setup, status: DeltaGenerator) -> bool:
+    """Nothing is downloaded without a click."""
+    if isinstance(setup.source, str) and not catalogue()[setup.source].at_hand:
+        return st.button("Download this text", type="primary")
+    if not previews.bench().now:
+        with status:
+            caption("Reading the text…")
+    return True
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

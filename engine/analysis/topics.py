@@ -9,6 +9,7 @@ from scipy.cluster.vq import vq
 
 from ..arrays import Array, largest, unit_rows
 from ..corpus.counts import Counts
+from ..measures.content import n_common
 from .projection import joined
 
 _CANDIDATES = 4  # for each word that is wanted
@@ -23,11 +24,6 @@ class Clusters:
 
     def members(self, cluster: int) -> list[str]:
         return [self.words[at] for at in np.flatnonzero(self.of == cluster)]
-
-
-def commonest(vocabulary: int) -> int:
-    """How many words at the top of a vocabulary are taken to be function words, such as "the" and "of"."""
-    return min(100, vocabulary // 10)
 
 
 def topicality(counts: Counts, words: Array, skip: int) -> Array:
@@ -49,7 +45,7 @@ def topical_words(counts: Counts, most: int, skip: int | None = None, among: Arr
     words = np.arange(counts.size) if among is None else among
     if len(words) <= most:
         return words
-    skip = commonest(counts.size) if skip is None else skip
+    skip = n_common(counts.size) if skip is None else skip
     first = min(int(np.searchsorted(words, skip)), len(words) - most)
     candidates = words[first : first + _CANDIDATES * most]
     return np.sort(candidates[largest(topicality(counts, candidates, skip), most)])

@@ -10,7 +10,13 @@ READING_OPTIONS = ("tokenizer", "stop_words", "documents", "encoding", "column")
 @dataclass(frozen=True, kw_only=True)
 class CorpusOptions(Settings):
     window: int = setting(
-        10, "Window", "How many tokens either side of a word count as its contexts.", low=1, high=100, search=(2, 15)
+        10,
+        "Window",
+        "How many tokens either side of a word count as its contexts.",
+        low=1,
+        high=100,
+        search=(2, 15),
+        stops=(1, 2, 3, 5, 7, 10, 15, 20),
     )
     min_count: int = setting(
         5, "Minimum count", "Rarer words are removed before windows are taken.", low=1, high=10**9, search=(2, 50)

@@ -14,10 +14,10 @@ from .relatedness import Relatedness
 class Battery:
     """Where no pair is held out, the training pairs are ranked instead, and there is no relatedness."""
 
-    def __init__(self, corpus: Corpus, skip: int | None = None) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         self.is_held_out = bool(corpus.options.holdout) and corpus.held_out.n_pairs > 0
-        self.ranks = RankTest(corpus, Share.HELD_OUT if self.is_held_out else Share.TRAINING, skip)
-        self.relatedness = Relatedness(corpus, Share.HELD_OUT, skip)
+        self.ranks = RankTest(corpus, Share.HELD_OUT if self.is_held_out else Share.TRAINING)
+        self.relatedness = Relatedness(corpus, Share.HELD_OUT)
 
     def measure(self, vectors: Vectors, threads: int = 1) -> dict[str, float]:
         """A measure that cannot be taken is left out."""
@@ -42,14 +42,10 @@ class Battery:
         }
 
 
-def battery(corpus: Corpus, skip: int | None = None) -> Battery:
-    """One for all the runs on a corpus."""
-    return _shared(corpus, skip)
-
-
 @memo(6)
-def _shared(corpus: Corpus, skip: int | None) -> Battery:
-    return Battery(corpus, skip)
+def battery(corpus: Corpus) -> Battery:
+    """One for all the runs on a corpus."""
+    return Battery(corpus)
 
 
 def rank_fields(found: dict[Words, Ranks]) -> dict[str, float]:

@@ -18,6 +18,7 @@ class Model(Settings, ABC):
     about: ClassVar[str]  # one sentence for the app; by default, the class's docstring
     formula: ClassVar[str]  # LaTeX
     published: ClassVar[dict[str, Any]]  # the settings of the paper's recipe, if there is one
+    departures: ClassVar[str] = ""  # how that recipe, as we run it, still differs from its authors' own
     has_contexts: ClassVar[bool] = True
 
     dim: int = setting(
@@ -29,6 +30,7 @@ class Model(Settings, ABC):
         low=1,
         high=1000,
         search=(10, 200),
+        stops=(2, 3, 5, 8, 12, 20, 30, 50, 100, 200),
     )
     seed: int = setting(0, "Seed", "Fixes the random start and draws.", low=0, high=2**32 - 1, rare=True)
 

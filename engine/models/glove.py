@@ -38,6 +38,10 @@ class GloVe(GloVeSolverSettings, GradientModel):
     name, title = "glove", "GloVe"
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log X_{ij}\bigr)^2"
     published: ClassVar[dict[str, Any]] = {"solver": "adagrad", "x_max": 100, "rate": 0.05, "decay": 0, "max_slope": 0}
+    departures = (
+        "Unlike the paper, it makes 15 passes and not 50, unless the preset is thorough; and unlike Stanford's code, "
+        "it starts the biases at zero."
+    )
 
     x_max: float = setting(
         10.0,
@@ -47,6 +51,7 @@ class GloVe(GloVeSolverSettings, GradientModel):
         low=1e-3,
         high=1e9,
         search=(2.0, 300.0),
+        stops=(0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0),
         when=("weight", "capped"),
     )
     power: float = setting(
@@ -57,6 +62,7 @@ class GloVe(GloVeSolverSettings, GradientModel):
         low=0,
         high=2,
         search=(0.3, 1.2),
+        stops=(0.0, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0),
         when=("weight", "capped"),
     )
     weight: str = setting(

@@ -42,6 +42,7 @@ class GloVeZeros(GloVe):
         low=1e-9,
         high=100,
         search=(0.001, 1.0),
+        stops=(0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0),
     )
     target: str = "log"
 

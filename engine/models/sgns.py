@@ -37,5 +37,12 @@ class SGNS(SkipGram):
 
     subsample: float = subsampling(3e-4)
     negative: float = setting(
-        5.0, "Negative samples", "Random contexts for each real pair.", symbol="k", low=0.01, high=100, search=(1, 20)
+        5.0,
+        "Negative samples",
+        "Random contexts for each real pair.",
+        symbol="k",
+        low=0.01,
+        high=100,
+        search=(1, 20),
+        stops=(1.0, 2.0, 5.0, 10.0, 20.0),
     )

@@ -53,6 +53,10 @@ class WordRank(WordRankSolverSettings, RivalModel):
     name, title = "wordrank", "WordRank"
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
+    departures = (
+        "Unlike its authors' code, it weighs a pair by ρ′(ξ), lowers its rate, bounds its slopes, starts from short "
+        "random vectors, and does far less work."
+    )
 
     bound: str = setting(
         "hinge",
@@ -61,6 +65,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
         symbol="ℓ",
         choices=("hinge", "logistic"),
         search=("hinge", "logistic"),
+        stops=("hinge", "logistic"),
     )
     rho: str = setting(
         "log",
@@ -69,6 +74,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
         symbol="ρ",
         choices=RHOS,
         search=RHOS,
+        stops=("identity", "log", "inverse-log", "power"),
     )
     t: float = setting(
         1.5,
@@ -78,10 +84,18 @@ class WordRank(WordRankSolverSettings, RivalModel):
         low=0.01,
         high=4,
         search=(0.3, 2.5),
+        stops=(0.25, 0.5, 0.75, 1.25, 1.5, 2.0, 3.0),
         when=("rho", "power"),
     )
     alpha: float = setting(
-        100.0, "Rank scale", "Higher gives up on bad ranks later.", symbol="α", low=0.01, high=1e6, search=(1.0, 1000.0)
+        100.0,
+        "Rank scale",
+        "Higher gives up on bad ranks later.",
+        symbol="α",
+        low=0.01,
+        high=1e6,
+        search=(1.0, 1000.0),
+        stops=(1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0, 10_000.0),
     )
     beta: float = setting(
         99.0,
@@ -91,6 +105,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
         low=0,
         high=1e6,
         search=(1.0, 1000.0),
+        stops=(0.0, 1.0, 3.0, 10.0, 30.0, 99.0, 300.0, 1000.0, 10_000.0),
     )
     x_max: float = setting(
         100.0,

@@ -1,46 +1,27 @@
-"""One-time work that the app starts early, so that the first click on Train need not wait for it."""
+"""Work that the app starts with its server: first what the first picture needs, and then what other pages do."""
 
-import threading
-from contextlib import suppress
 from functools import cache
 
 from ..analysis.umap_client import projector
-from ..corpus.corpus import Corpus, load_corpus
-from ..errors import WordlabError
+from ..corpus.corpus import load_corpus
 from ..models import make_model
-from ..native import is_compiling
-from ..training.loop import fit
+from ..native import at_once
+from ..workbench.results import preview
+from ..workbench.size import preview_size
 from .runtime import runtime
-
-
-class WarmUp:
-    def __init__(self, corpus: str, models: tuple[str, ...]) -> None:
-        runtime.serve_pages()
-        self._task, self._compiled = "the counts", False
-        self.corpus: Corpus | None = None  # held, so that its counts stay in memory
-        threading.Thread(target=self._main, args=(corpus, models), daemon=True).start()
-
-    @property
-    def doing(self) -> str:
-        """Empty once all is ready for training."""
-        self._compiled |= is_compiling()
-        if not (task := self._task):
-            return ""
-        return f"Compiling kernels for {task} (first time only)" if self._compiled else f"Preparing {task}"
-
-    def _main(self, name: str, models: tuple[str, ...]) -> None:
-        with suppress(WordlabError):  # the same error meets the user on the page, where it can be shown
-            try:
-                self.corpus = load_corpus(name)
-                _ = self.corpus.counts, self.corpus.held_out, self.corpus.training_frequency
-                for model in (make_model(each, epochs=1, draws=1000) for each in models):
-                    self._task = model.title
-                    fit(load_corpus("ice-steam"), model)
-            finally:
-                self._task = ""
-                projector.warm_up()
+from .task import Task
 
 
 @cache
-def warm_up(corpus: str, models: tuple[str, ...]) -> WarmUp:
-    return WarmUp(corpus, models)
+def warm_up(name: str, models: tuple[str, ...]) -> Task:
+    """A visitor who asks for the same previews meanwhile shares them. Any error meets them on the page."""
+
+    def work(task: Task) -> None:
+        try:
+            corpus, size = load_corpus(name), preview_size(runtime.machine)
+            at_once(*(lambda model=model: preview(task, corpus, make_model(model), size) for model in models))
+        finally:
+            projector.warm_up()
+
+    runtime.serve_pages()
+    return runtime.task(work)

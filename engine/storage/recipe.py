@@ -70,14 +70,19 @@ def command(run: Run, with_paths: bool = True) -> str:
         return f"wordlab import {quoted(source)}"
     if not run.is_built_in:
         return f"# {run.model.title} is its author's own model. From Python: engine.train(corpus, TheClass)"
-    words = ["wordlab", "train", source, "--model", run.model.name]
-    for name, value in {**manifest.asked, "threads": getattr(run.model, "threads", None)}.items():
+    settings = {**manifest.asked, "threads": run.model.values().get("threads")}
+    longer = [f"wordlab resume RUN --epochs {epochs}" for epochs in manifest.longer]
+    return "\n".join([train_command(source, manifest.options, run.model.name, settings), *longer])
+
+
+def train_command(source: str, options: CorpusOptions, model: str, settings: dict[str, Any]) -> str:
+    words = ["wordlab", "train", source, "--model", model]
+    for name, value in settings.items():
         if value is not None:
             words += [f"--{name}", spelled(value)] if name in _FLAGS else ["--set", f"{name}={spelled(value)}"]
-    for name, value in manifest.options.changes().items():
+    for name, value in options.changes().items():
         words += [f"--{name.replace('_', '-')}", spelled(value)]
-    longer = [f"wordlab resume RUN --epochs {epochs}" for epochs in manifest.longer]
-    return "\n".join([" ".join(map(quoted, words)), *longer])
+    return " ".join(map(quoted, words))
 
 
 def quoted(word: str) -> str:

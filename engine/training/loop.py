@@ -54,6 +54,7 @@ class Trainer:
     on_epoch: Callable[[Fitted], object] = _ignore  # from epoch 0, which is before training
     measured: bool = True
     overlap: bool = False  # measure each epoch, and call on_epoch, on another thread while the next one trains
+    test: Corpus | None = None  # another count of the same text, on which to rank
 
     def __post_init__(self) -> None:
         self.epoch = -1  # the last one that has ended
@@ -103,7 +104,7 @@ class Trainer:
         (counts, weights), start = weighted_pairs(model, self.corpus), self._latest
         solver, monitor = at_once(  # neither keeps two cores busy
             lambda: make_solver(model, counts, weights, start.vectors if start else None),
-            lambda: Monitor(self.corpus, model, weights) if measured else None,
+            lambda: Monitor(self.corpus, model, weights, self.test) if measured else None,
         )
         if start:
             if _shapes(start.state) != _shapes(solver.state):  # a kernel would read out of bounds
@@ -136,7 +137,7 @@ class Trainer:
         vectors = model.fit(self.corpus)
         self._seconds += time.perf_counter() - began
         self.on_step()
-        monitor = Monitor(self.corpus, model, None) if self.measured else None
+        monitor = Monitor(self.corpus, model, None, self.test) if self.measured else None
         self._hand_over(vectors, {}, monitor, lambda: monitor.measure(vectors) if monitor else {}, wait=True)
 
     def _hand_over(

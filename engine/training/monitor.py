@@ -26,10 +26,10 @@ _MOST_THREADS = 8
 
 
 class Monitor:
-    def __init__(self, corpus: Corpus, model: Model, weights: Array | None, skip: int | None = None) -> None:
-        """`weights` are the model's, one a pair. `skip` is as in Battery."""
+    def __init__(self, corpus: Corpus, model: Model, weights: Array | None, test: Corpus | None = None) -> None:
+        """`weights` are the model's, one a pair. The shared measures are taken on `test`, or else on `corpus`."""
         counts, self.model = corpus.counts, model
-        self.battery = battery(corpus, skip)
+        self.battery = battery(test or corpus)
         # Training on a device leaves the cores idle, and its epochs are too short for one thread to keep up.
         on_device = isinstance(model, GradientModel) and model.device not in (None, "cpu")
         self.threads = min(cores(), _MOST_THREADS) if on_device else 1

@@ -173,7 +173,8 @@ class Plan:
         try:
             if saved["format"] > FORMAT:
                 raise WordlabError(
-                    f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab."
+                    f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. "
+                    "Upgrade Wordlab."
                 )
             plan = cls(**saved)
             make_model(plan.model, **plan.settings), CorpusOptions.of(plan.options), GOALS[plan.goal]

@@ -1,1 +1,1 @@
-"""Charts, each a pure function from arrays to a figure."""
+"""Charts, each a pure function from arrays to a figure. `wordlab.plots` uses them too, so they import no Streamlit."""

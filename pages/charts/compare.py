@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
-
-from engine.analysis.distribution import BANDS
+from wordlab.engine.analysis.distribution import BANDS
 
 from .look import Pen, axis, chart, short
 

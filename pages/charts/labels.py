@@ -4,8 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-
-from engine.arrays import Array
+from wordlab.engine.arrays import Array
 
 NARROWEST = 310  # pixels of plot on a phone. Labels that are clear there are clear on any wider screen.
 _LETTER, _LINE = 8.2, 20  # pixels, at 14-point type

@@ -1,15 +1,27 @@
-"""What all charts share. Colours are Okabe and Ito's, which people with colour blindness can tell apart."""
+"""What all charts share. The first colours are near Okabe and Ito's, shifted to show on white and on black."""
 
 import html
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
+from wordlab.engine.models import MODELS, model_class
 
-from engine.models import MODELS, model_class
-
-COLOURS = ("#1f8ad1", "#e06a10", "#009e73", "#cc79a7", "#56b4e9", "#e6a800", "#9c7a4d", "#8c7ae6")
+COLOURS = (
+    "#1f8ad1",
+    "#e06a10",
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#e6a800",
+    "#9c7a4d",
+    "#8c7ae6",
+    "#1fb5ad",
+    "#d65fa6",
+    "#e0434b",
+)
 GREY = "#8a8f98"
 RAMP = {0: "#56b4e9", 0.5: "#8c7ae6", 1: "#e06a10"}  # no end of it vanishes on white or on black
 Trace = dict[str, Any]  # in plotly.js's own spelling, with no shorthand such as marker_size
@@ -90,6 +102,13 @@ def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: i
     return go.Figure(list(traces), {"xaxis": x, "yaxis": y, "height": height, **usual, **layout}, _validate=False)
 
 
+def compact(figure: go.Figure, left: int = 44, legend: bool = False) -> go.Figure:
+    """For a small chart under a heading that says what its axes are."""
+    axes = {name: {"title": None, "tickfont": {"size": 12}, "nticks": 6} for name in ("xaxis", "yaxis")}
+    margin = {"l": left, "r": 8, "t": 28 if legend else 4, "b": 24}
+    return figure.update_layout(**axes, margin=margin, showlegend=legend, legend={"font": {"size": 12}, "y": 1})
+
+
 def _room(axis: dict[str, Any], with_ticks: int) -> int:
     """Pixels of margin that an axis usually needs. plotly finds more for long labels, but by drawing all twice."""
     return 10 if not axis else with_ticks if axis.get("showticklabels", True) else 36
@@ -116,3 +135,10 @@ def spread_line(pen: Pen, samples: Mapping[Any, Sequence[float]]) -> Trace:
 
 def model_pen(name: str) -> Pen:
     return pens([name], [model_class(name).title])[0]
+
+
+def as_json(figure: go.Figure) -> dict[str, Any]:
+    """Without its template, since the colours in Streamlit's are only placeholders."""
+    saved = json.loads(figure.to_json())
+    saved["layout"].pop("template", None)
+    return saved

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-
-from engine.analysis.maps import Map
-from engine.arrays import Array
+from wordlab.engine.analysis.maps import Map
+from wordlab.engine.arrays import Array
 
 from .labels import ladder, padded_range, place_labels
 from .look import COLOURS, GREY, RAMP, Pen, Trace, axis, chart, faded, literal, short

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
-
-from engine.analysis.distribution import Bounds, doubling_shares, log_places
-from engine.arrays import Array
-from engine.measures.ranks import Ranks
+from wordlab.engine.analysis.distribution import Bounds, doubling_shares, log_places
+from wordlab.engine.arrays import Array
+from wordlab.engine.measures.ranks import Ranks
 
 from .look import Pen, axis, chart, diagonal, faded
 

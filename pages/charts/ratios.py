@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
-
-from engine.arrays import Array
+from wordlab.engine.arrays import Array
 
 from .labels import padded_range, place_labels
 from .look import COLOURS, GREY, axis, chart, diagonal, faded, literal, short

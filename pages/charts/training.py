@@ -1,14 +1,15 @@
 """Curves over epochs or seconds."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+from wordlab.engine.settings import spelled
 
-from .look import BASELINES, GREY, Pen, axis, chart
+from .look import BASELINES, GREY, Pen, Trace, axis, chart, faded, literal, numbered_ticks
 
 History = Sequence[Mapping[str, float]]
-MEASURES = {"median": "Median rank", "mrr": "Mean reciprocal rank", "hits": "Share in the top 10"}
 _X = {"epoch": "Epoch", "seconds": "Seconds of training"}
 
 
@@ -24,7 +25,7 @@ def _rank_scale(curves: Sequence[Sequence[float]], measure: str) -> tuple[bool, 
     """Whether it is logarithmic, and any range. A model with no biases starts at chance, and that one point may
     leave the chart, or it would flatten every curve."""
     values = [y for ys in curves for y in ys]
-    if measure != "median" or not values:
+    if not measure.endswith("median") or not values:
         return False, {}
     worst = max(y for ys in curves for y in ys[1:] or ys)
     near = [y for y in values if y <= 3 * worst]
@@ -35,7 +36,21 @@ def _rank_scale(curves: Sequence[Sequence[float]], measure: str) -> tuple[bool, 
     return False, {"range": [0.9 * min(near), 1.1 * max(near) + 1]}
 
 
-def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -> go.Figure:
+def _ghost(pen: Pen, history: History, x: str, y: str, **more: Any) -> Trace:
+    """An earlier try, in its model's colour."""
+    xs, ys = _series(history, x, y)
+    pale = Pen(pen.label, faded(pen.colour, 0.5), "dot")
+    return pale.line(xs, ys, mode="lines" if len(xs) > 1 else "markers", size=11, **more)
+
+
+def _band(pen: Pen, history: History, x: str, y: str) -> Trace:
+    (xs, lows), (_, highs) = _series(history, x, f"{y}_low"), _series(history, x, f"{y}_high")
+    outline = {"x": [*xs, *xs[::-1]], "y": [*lows, *highs[::-1]], "mode": "lines", "line": {"width": 0}}
+    shade = {"fill": "toself", "fillcolor": faded(pen.colour, 0.14), "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "name": "95% interval", **outline, **shade}
+
+
+def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, ghost: History = ()) -> go.Figure:
     """For the two-stage solver, J̄ rises above J during stage 1 and drops back to it at each stage 2."""
     epochs, losses = _series(history, "epoch", "loss")
     traces = [Pen("J", pen.colour).line(epochs, losses, mode="lines+markers")]
@@ -53,6 +68,9 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250) -
                 name="Stage 2",
             )
         )
+    if ghost:
+        traces.append(_ghost(Pen("Before", pen.colour), ghost, "epoch", "loss"))
+        last_epoch = max(last_epoch, len(ghost) - 1)
     wide = _spans_decades([*losses, *(bound for _, bound in bounds)], 4 if bounds else 20)
     return chart(traces, axis("Epoch", range=[-0.02 * last_epoch, 1.02 * last_epoch]), axis("Loss J", wide), height)
 
@@ -64,18 +82,55 @@ def measure_chart(
     baselines: Mapping[str, Any] | None = None,
     x: str = "epoch",
     height: int = 250,
+    ghosts: Sequence[tuple[Pen, History]] = (),
 ) -> go.Figure:
-    """A model with no epochs is a single point."""
+    """A model with no epochs is a single point. The shade is the sample's 95% interval."""
     series = [(pen, *_series(history, x, measure)) for pen, history in runs]
-    end = max((xs[-1] for _, xs, _ in series if xs), default=0) or 1
+    earlier = [_series(history, x, measure) for _, history in ghosts]
+    end = max((xs[-1] for *_, xs, _ in [*series, *earlier] if xs), default=0) or 1
     traces = [pen.line(xs, ys, mode="lines" if len(xs) > 1 else "markers", size=11) for pen, xs, ys in series if xs]
+    traces += [
+        _ghost(pen, history, x, measure, showlegend=not at, legendgroup="ghosts")
+        for at, (pen, history) in enumerate(ghosts)
+    ]
     levels = {
         name: found[measure] for name, found in (baselines or {}).items() if name in BASELINES and measure in found
     }
-    traces += [BASELINES[name].line([0, end], [level, level]) for name, level in levels.items()]
-    wide, span = _rank_scale([ys for _, _, ys in series] + [[level] for level in levels.values()], measure)
+    traces += [BASELINES[name].line([0, end], [level, level], showlegend=False) for name, level in levels.items()]
+    curves = [ys for *_, ys in [*series, *earlier]] + [[level] for level in levels.values()]
+    wide, span = _rank_scale(curves, measure)
     empty = {} if traces else {"showticklabels": False, "range": [0, 1]}
-    return chart(traces, axis(_X[x], **empty), axis(title, wide, **span, **empty), height, showlegend=True)
+    traces += [_band(pen, history, x, measure) for pen, history in runs if history and f"{measure}_low" in history[-1]]
+    names = [
+        {
+            "text": BASELINES[name].label,
+            "y": math.log10(max(level, 1)) if wide else level,
+            "yanchor": "bottom" if level == max(levels.values()) else "top",
+            **({"x": 1, "xanchor": "right"} if name == "frequency" else {"x": 0, "xanchor": "left"}),
+            **{"xref": "paper", "showarrow": False, "font": {"size": 12}},
+        }
+        for name, level in levels.items()
+    ]
+    share = {"tickformat": ".0%"} if measure == "relatedness" or measure.endswith("hits") else {}
+    y = axis(title, wide, **span, **empty, **share)
+    return chart(traces, axis(_X[x], **empty), y, height, showlegend=True, annotations=names)
+
+
+def range_chart(curves: Sequence[tuple[Pen, Mapping[Any, float | None]]], values: Sequence[Any], now: Any) -> go.Figure:
+    """Rank against a setting's values, which stand evenly apart, as on its slider. A cross marks a failure."""
+    is_ordered, traces = not isinstance(values[0], str), []
+    worst = max((rank for _, ranks in curves for rank in ranks.values() if rank is not None), default=1)
+    for pen, ranks in curves:
+        places = [values.index(value) for value in ranks]
+        sizes = [12 if value == now else 6 for value in ranks]
+        marker = {"color": pen.colour, "size": sizes}
+        traces.append(pen.line(places, list(ranks.values()), mode="lines+markers" if is_ordered else "markers"))
+        traces[-1]["marker"] = marker
+        failed = [place for place, rank in zip(places, ranks.values(), strict=True) if rank is None]
+        cross = {"marker": {"color": pen.colour, "size": 9, "symbol": "x"}, "name": "Does not train"}
+        traces.append({**pen.line(failed, [1.05 * worst] * len(failed), mode="markers"), **cross})
+    ticks = numbered_ticks([literal(spelled(value, 3)) for value in values])
+    return chart(traces, axis("Value", range=[-0.4, len(values) - 0.6], **ticks), axis("Content rank"), 140)
 
 
 def score_chart(curves: Sequence[tuple[Pen, Sequence[float], Sequence[float]]], title: str) -> go.Figure:

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import plotly.graph_objects as go
-
-from engine.settings import spelled
-from engine.tuning.judge import GOALS
-from engine.tuning.plan import position
-from engine.tuning.report import Report
+from wordlab.engine.settings import spelled
+from wordlab.engine.tuning.judge import GOALS
+from wordlab.engine.tuning.plan import position
+from wordlab.engine.tuning.report import Report
 
 from .look import GREY, Pen, axis, chart, literal, model_pen, numbered_pens, numbered_ticks, spread_line
 

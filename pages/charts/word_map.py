@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
+from wordlab.engine.analysis.topics import Clusters
+from wordlab.engine.arrays import Array
 
-from engine.arrays import Array
-
-from .look import RAMP
+from .labels import padded_range, place_labels
+from .look import GREY, RAMP, Trace, literal, short
 
 # Each cluster has a shape as well as a colour. The shapes' names are plotly's.
 CLUSTER_MARKS = (
@@ -47,3 +50,54 @@ def marks(count: int, is_ramp: bool) -> list[tuple[str, str]]:
         return chosen
     colours = sample_colorscale([list(stop) for stop in RAMP.items()], np.linspace(0, 1, count).tolist())
     return [(colour, shape) for colour, (_, shape) in zip(colours, chosen, strict=True)]
+
+
+def map_figure(panels: Sequence[Panel], clusters: Clusters | None = None, is_ramp: bool = False) -> go.Figure:
+    """The same maps in plotly, side by side: for 3D, a notebook or a report."""
+    names = clusters.names if clusters else []
+    group_of = dict(zip(clusters.words, clusters.of.tolist(), strict=True)) if clusters else {}
+    traces: list[Trace] = []
+    layout: dict[str, Any] = {"height": 520, "margin": dict.fromkeys("lrb", 8) | {"t": 36}, "annotations": []}
+    for at, panel in enumerate(panels):
+        number, span = str(at + 1) if at else "", [at / len(panels) + 0.01, (at + 1) / len(panels) - 0.01]
+        if panel.points.shape[1] == 3:
+            blank = {f"{name}axis": {"title": {"text": ""}, "showticklabels": False} for name in "xyz"}
+            where, layout[f"scene{number}"] = {"scene": f"scene{number}"}, {"domain": {"x": span}, **blank}
+        else:
+            where = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+            layout |= {f"xaxis{number}": {"domain": span, "visible": False}, f"yaxis{number}": {"visible": False}}
+        groups = np.array([group_of.get(word, -1) for word in panel.words])
+        for group, (colour, shape) in [
+            (-1, (GREY if names else panel.colour, "circle")),
+            *enumerate(marks(len(names), is_ramp)),
+        ]:
+            legend = {"name": literal(names[group]) if group >= 0 else "", "showlegend": not at and group >= 0}
+            trace = _points(panel, np.flatnonzero(groups == group), colour, shape)
+            traces.append({**trace, **where, **legend, "legendgroup": str(group)})
+        traces.append({**_labels(panel), **where, "showlegend": False})
+        title = {"text": f"<b>{literal(panel.title)}</b>", "x": span[0], "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        layout["annotations"].append({**title, "xref": "paper", "yref": "paper", "showarrow": False})
+    return go.Figure(traces, {**layout, "legend": {"orientation": "h", "y": 0}}, _validate=False)
+
+
+def _at(panel: Panel, chosen: Array) -> Trace:
+    coordinates = dict(zip("xyz", panel.points[chosen].T.tolist(), strict=False))
+    return {"type": "scatter3d" if "z" in coordinates else "scatter", **coordinates}
+
+
+def _points(panel: Panel, chosen: Array, colour: str, shape: str) -> Trace:
+    marker = {"size": 3} if panel.points.shape[1] == 3 else {"size": 6, "symbol": shape}  # 3D has few shapes
+    hover = {"hovertext": [literal(panel.words[at]) for at in chosen], "hoverinfo": "text"}
+    return {**_at(panel, chosen), "mode": "markers", "marker": {"color": colour, **marker}, **hover}
+
+
+def _labels(panel: Panel) -> Trace:
+    """A turning cloud would hide most labels, so in 3D only the found words have one."""
+    found = [panel.words.index(word) for word in panel.found if word in panel.words]
+    spots = dict.fromkeys(found, "top center")
+    if panel.points.shape[1] == 2 and len(panel.words):
+        ranges = [padded_range(column) for column in panel.points.T]
+        spots = place_labels(panel.words, panel.points, ranges, 420, [*found, *range(len(panel.words))], len(found))
+    texts = [f"<b>{short(panel.words[at])}</b>" if at in found else short(panel.words[at]) for at in spots]
+    style = {"mode": "text", "text": texts, "textposition": list(spots.values()), "hoverinfo": "skip"}
+    return {**_at(panel, np.array(list(spots), int)), **style}

@@ -12,10 +12,11 @@ from engine.models import MODELS
 
 _RUNS = ("run", "recipe", "vectors", "epoch", "word")
 _TEXT = ("corpus", "text_of", "own_text", *CorpusOptions.specs())
-_MODELS = ("glove", "wordrank", "more", *(f"{model.name}.*" for model in MODELS))
+_MODELS = ("glove", "wordrank", "more", "dim", *(f"{model.name}.*" for model in MODELS))
 
 SHARED_LINK_KEYS = (*_RUNS, *_TEXT, *_MODELS)
 _IN_NO_LINK = ("missing", "started", "word_in", "pasted", "upload", "given", "path")
+SETUP_KEYS = (*_TEXT, *_MODELS, "pasted", "upload", "given", "path")  # all that choose a training
 SHARED_KEYS = (*SHARED_LINK_KEYS, *_IN_NO_LINK)
 
 

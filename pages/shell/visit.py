@@ -32,6 +32,7 @@ class Visit:
     next_page: str = ""
     tasks: dict[str, tuple[object, Task]] = field(default_factory=dict)  # this page's, each with what it was asked for
     on_show: list[Source] = field(default_factory=list)  # what the page's figures come from, for a pin
+    heading: str = ""  # the last one drawn
     busy: threading.RLock = field(default_factory=threading.RLock)  # held during an action
 
     @contextmanager
@@ -53,7 +54,7 @@ class Visit:
             if page != self.page:
                 self.submitted.clear()
                 self.stop_tasks()
-            self.on_show = []
+            self.on_show, self.heading = [], ""
             self.page, self.link_keys, self.first_page = page, link_keys, self.first_page or page
 
 

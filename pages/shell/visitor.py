@@ -14,5 +14,5 @@ def workspace() -> Workspace:
     return workspace_for(st.context.cookies.get(COOKIE))
 
 
-def warm_up() -> warmup.WarmUp:
-    return warmup.warm_up(FIRST_CORPUS, FIRST_MODELS)
+def warm_up() -> None:
+    warmup.warm_up(FIRST_CORPUS, FIRST_MODELS)

@@ -1,19 +1,17 @@
 """Controls made from the settings' own declarations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
-from engine.models.base import Model
 from engine.settings import Settings, Spec, spelled
 
 from . import link
-from .text import caption
 
 
 def setting_control(key: str, spec: Spec, default: Any) -> Any:
-    label, about = f"{spec.label} {spec.symbol}".strip(), dict[str, Any](help=spec.help)
+    label, about = spec.short_label, dict[str, Any](help=spec.help)
     automatic = [None] if spec.default is None else []
     if spec.choices or (spec.kind is bool and automatic):
         choices = [*("auto" for _ in automatic), *(spec.choices or ("on", "off"))]
@@ -29,12 +27,17 @@ def setting_control(key: str, spec: Spec, default: Any) -> Any:
     return link.control(st.number_input, label, key, value, default, **limits, **shown, **about)
 
 
+def applies(spec: Spec, settings: type[Settings], values: Mapping[str, Any]) -> bool:
+    return not spec.when or values.get(spec.when[0], getattr(settings, spec.when[0])) == spec.when[1]
+
+
 def settings_form(
     settings: type[Settings],
     prefix: str = "",
     defaults: Mapping[str, Any] | None = None,
     across: int = 2,
     fold: bool = True,
+    without: Sequence[str] = (),
 ) -> dict[str, Any]:
     """The usual settings, and the rare ones folded away. One that does not apply is left out."""
     specs, values = settings.specs(), dict[str, Any]()
@@ -42,30 +45,13 @@ def settings_form(
     places = {False: usual.columns(across), True: (rare or usual).columns(across)}
     drawn = {False: 0, True: 0}
     for name, spec in sorted(specs.items(), key=lambda item: item[1].when is not None):
-        if spec.when and values.get(spec.when[0], getattr(settings, spec.when[0])) != spec.when[1]:
+        if name in without or not applies(spec, settings, values):
             continue
         folded = spec.rare and fold
         with places[folded][drawn[folded] % across]:
             values[name] = setting_control(prefix + name, spec, (defaults or {}).get(name, spec.default))
         drawn[folded] += 1
     return values
-
-
-def model_form(model: type[Model]) -> dict[str, Any]:
-    caption(model.about)
-    recipes = {"tuned": "Our tuned defaults", "published": "As published"}
-    published = (
-        bool(model.published)
-        and link.switch("Recipe", f"{model.name}.recipe", recipes, label_visibility="collapsed") == "published"
-    )
-    if published:
-        specs = model.specs()
-        changes = (
-            f"{specs[k].label.lower()} {spelled(v)} (ours: {spelled(specs[k].default)})"
-            for k, v in model.published.items()
-        )
-        caption(f"The paper's recipe has {', '.join(changes)}. It is much slower to reach good vectors.")
-    return settings_form(model, f"{model.name}.", model.published if published else None)
 
 
 def fill_form(values: Settings, prefix: str = "") -> None:

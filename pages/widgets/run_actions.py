@@ -12,8 +12,8 @@ from engine.storage.recipe import asked_model
 from engine.storage.run import Run
 
 from ..shell.visitor import workspace
+from ..workbench.controls import send_to_train
 from . import actions, link
-from .corpus_picker import fill_setup
 from .run_picker import select
 from .text import caption, friendly, heading, note
 
@@ -30,7 +30,7 @@ def run_actions(run: Run) -> None:
         select([run])
 
     def clone() -> None:
-        fill_setup(run.corpus, [asked_model(run)])
+        send_to_train(run.corpus, [asked_model(run)])
 
     if run.message:
         note(run.message)

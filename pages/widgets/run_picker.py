@@ -22,11 +22,13 @@ from engine.errors import WordlabError
 from engine.models import make_model
 from engine.models.base import Model
 from engine.storage.manifest import ACTIVE, Status
+from engine.storage.pins import Source
 from engine.storage.recipe import Recipe
 from engine.storage.run import Run
 
 from ..charts.look import Pen, pens
 from ..shell.routes import page
+from ..shell.visit import visit
 from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, workspace
 from . import actions, link
 from .progress import follow
@@ -62,10 +64,16 @@ def shown(runs: Sequence[Run]) -> list[Shown]:
     return [Shown(*each) for each in zip(runs, pens([run.model.name for run in runs], labels), strict=True)]
 
 
+def credit(runs: Sequence[Shown]) -> None:
+    """Pins from here on name these runs as their source."""
+    visit().on_show = [Source.of(each.run, each.label) for each in runs]
+
+
 def select(runs: Sequence[Run]) -> None:
     """Show these on every page, at their latest epoch."""
     link.kept().update(run=[run.id for run in runs], missing=[])
     link.forget("epoch")
+    link.kept("train").update(showing="runs", settings_drawn=None)
 
 
 def start(corpus: Corpus, models: Sequence[Model], paused: bool = False, longer: Sequence[int] = ()) -> list[Run]:
@@ -194,6 +202,7 @@ def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
             if not any(run.epoch >= 0 for run in visible):
                 offer_first_runs()
         st.stop()
+    credit(ready)
     return ready
 
 

@@ -14,8 +14,8 @@ from engine.tuning.studies import Studies, corpus_of
 from ..charts import tuning as charts
 from ..charts.look import model_pen
 from ..shell.visitor import workspace
+from ..workbench.controls import send_to_train
 from . import actions, link
-from .corpus_picker import fill_setup
 from .figure import draw
 from .progress import in_queue
 from .run_picker import select, start
@@ -73,7 +73,8 @@ def _progress(studies: Studies, found: Report, running: bool) -> None:
     left, right = st.columns([3, 1], vertical_alignment="center")
     with left:
         better = "lower" if plan.sign > 0 else "higher"
-        detail = f"{state} · {found.judged} {'previews' if plan.preview else 'trials'} · {found.minutes:.1f} min · {better} is better"
+        trials = "previews" if plan.preview else "trials"
+        detail = f"{state} · {found.judged} {trials} · {found.minutes:.1f} min · {better} is better"
         bar(found.spent, f"{model_class(plan.model).title} on {plan.corpus}", detail, model_pen(plan.model).colour)
     with right.container(horizontal=True, horizontal_alignment="right"):
         on = [studies, found.name]
@@ -105,7 +106,7 @@ def _trial_actions(found: Report) -> None:
 
     def send(trial: Trial, as_run: bool) -> None:
         corpus, model = found.plan.apply(corpus_of(found.plan), trial.settings)
-        fill_setup(corpus, [model])
+        send_to_train(corpus, [model])
         if as_run:
             select(start(corpus, [model]))
 

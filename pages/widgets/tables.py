@@ -9,6 +9,8 @@ from html import escape
 
 import streamlit as st
 
+from .pins import pin_button
+
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?")
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+\-@＝＋－＠])")  # some locales split a cell at a semicolon
 
@@ -31,7 +33,9 @@ def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
     with st.container(gap=None):
         inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
         st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
-        csv_button(name, [header, *body])
+        with st.container(horizontal=True):
+            csv_button(name, [header, *body])
+            pin_button(f"{file_name(name)}-table", rows=[header, *body])
 
 
 def csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:

@@ -9,6 +9,8 @@ import streamlit as st
 
 from engine.errors import WordlabError
 
+from ..shell.visit import visit
+
 OUT_OF_MEMORY = "Out of memory. Lower the vocabulary cap or the window, or use a part of the text."
 
 
@@ -16,8 +18,9 @@ def dot(colour: str) -> str:
     return f'<i class="wl-dot" style="background:{colour}"></i>' if colour else ""
 
 
-def heading(text: str, colour: str = "") -> None:
-    st.html(f'<h3 class="wl-heading">{dot(colour)}{escape(text)}</h3>')
+def heading(text: str, colour: str = "", small: bool = False) -> None:
+    visit().heading = text
+    st.html(f'<h3 class="wl-heading{" wl-small" if small else ""}">{dot(colour)}{escape(text)}</h3>')
 
 
 def caption(text: str) -> None:

@@ -11,6 +11,7 @@ from engine.models.gradient import Group
 from engine.models.wordrank import RHOS
 from engine.native import kernel
 from engine.native.lanes import WIDTH, exp2, load, log2, store
+from engine.training.fused.slopes import fused
 
 
 @kernel
@@ -44,9 +45,9 @@ WORDRANKS = [("wordrank", {"bound": bound, "rho": rho}) for bound, rho in produc
 def test_compiled_slopes_are_the_losss_own(name, settings, spread):
     model, random, (k, n, room) = make_model(name, **settings), np.random.default_rng(0), (32, 51, 80)
     score, importance = np.float32([random.normal(0, spread, room), random.uniform(1, 300, room)])
-    slope, fused = np.zeros(room, np.float32), model.fused()
+    slope, twin = np.zeros(room, np.float32), fused(model)
     context, scratch = np.arange(room, dtype=np.float32), np.ones((2, room), np.float32)
-    fused.slopes(score, context, importance, k, n, np.float32(fused.constants), slope, scratch)
+    twin.slopes(score, context, importance, k, n, np.float32(twin.constants), slope, scratch)
 
     exact = torch.tensor(score[:n], dtype=torch.float64, requires_grad=True)
     rivals, own = torch.tensor(importance[:n]).double().split([k, n - k])

@@ -10,7 +10,9 @@ import streamlit as st
 
 from engine.analysis.topics import Clusters
 from engine.arrays import Array
-from pages.charts.word_map import Panel, marks
+from pages.charts.word_map import Panel, map_figure, marks
+from pages.shell.visit import visit
+from pages.widgets.pins import pin_button
 
 
 def _read(*names: str) -> str:
@@ -31,6 +33,7 @@ def word_maps(
     on_click: Callable[[str], object] | None = None,
     *,
     ramp: str = "",
+    is_compact: bool = False,
     picked: Sequence[str] = (),
     on_pick: Callable[[list[str]], object] | None = None,
 ) -> None:
@@ -47,6 +50,7 @@ def word_maps(
             for name, (colour, shape) in zip(names, marks(len(names), bool(ramp)), strict=True)
         ],
         "ramp": ramp,
+        "isCompact": is_compact,
         "picked": list(picked),
         "height": height,
         "zoomToFound": zoom_to_found,
@@ -62,7 +66,10 @@ def word_maps(
         if on_pick and isinstance(words := st.session_state[key].get("pick"), list):
             on_pick([str(word) for word in words])
 
-    _mount(key=key, data=data, on_click_change=clicked, on_pick_change=looped)
+    with st.container(key=f"figure-{key}", gap=None):
+        _mount(key=key, data=data, on_click_change=clicked, on_pick_change=looped)
+        visit().heading = f"Maps: {', '.join(panel.title for panel in panels)}"
+        pin_button(key, figure=lambda: map_figure(panels, clusters, bool(ramp)))
 
 
 def _panel_data(panel: Panel, group_of: dict[str, int]) -> dict[str, Any]:

@@ -48,6 +48,7 @@ class Maps {
     this.epochs = [...new Set(panels.flatMap((panel) => panel.epochs))].sort((a, b) => a - b);
     this.slider.max = this.epochs.length - 1;
     this.player.hidden = this.epochs.length < 2;
+    this.root.classList.toggle("compact", this.isCompact);
     this.showLegend();
     this.draw(performance.now());
   }

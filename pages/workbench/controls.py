@@ -1,0 +1,163 @@
+"""The workbench's controls, all made from the settings' declarations. Those with stops are sliders, and the rest
+are one fold away."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.corpus.corpus import Corpus
+from engine.corpus.options import CorpusOptions
+from engine.errors import WordlabError
+from engine.models import MODELS, model_class
+from engine.models.base import Model
+from engine.models.formula import Formula
+from engine.models.glove import GloVe
+from engine.models.gradient import capped_power
+from engine.models.wordrank import WordRank
+from engine.settings import Spec, spelled
+
+from ..charts.look import model_pen
+from ..shell.visitor import FIRST_MODELS
+from ..widgets import link
+from ..widgets.corpus_picker import corpus_choice, corpus_input, fill_setup
+from ..widgets.forms import applies, setting_control, settings_form
+from ..widgets.text import caption, heading, note
+from .formula import formula_button, formula_editor
+from .sliders import RangePlace, slider, sparkline
+
+_RECIPES = {"tuned": "Our tuned defaults", "published": "As published"}
+
+
+@dataclass
+class Setup:
+    source: Any = None  # as corpus_picker gives it
+    options: dict[str, Any] = field(default_factory=dict)
+    models: dict[str, Model] = field(default_factory=dict)
+    is_valid: bool = True
+    is_paused: bool = False
+    range: RangePlace | None = None
+
+
+def send_to_train(corpus: Corpus, models: Sequence[Model]) -> None:
+    """Make the workbench preview these. If they agree on their dimensions, the shared slider takes that."""
+    fill_setup(corpus, models)
+    dims = {model.dim for model in models}
+    link.kept()["dim"] = next(iter(dims)) if len(dims) == 1 else None
+    link.kept().update({f"{model.name}.dim": None for model in models if len(dims) == 1})
+    link.kept("train")["showing"] = "preview"
+
+
+class Controls:
+    """Draws them. `automatic` is what auto means for each model's sliders, and `top` is for what needs more width."""
+
+    def __init__(self, top: DeltaGenerator, automatic: dict[str, dict[str, Any]]) -> None:
+        self.setup, self._top, self._automatic = Setup(), top, automatic
+        link.publish("range", [asked] if (asked := link.value_of("range", "", lambda texts: texts[-1])) else [])
+        with st.container(key="text-choice"):
+            choice = corpus_choice()
+        self.setup.source = corpus_input(choice, describe=False)
+        shared, sections = st.container(gap=None), st.container(gap=None)
+        self.buttons = st.container(horizontal=True, gap="small")
+        self._more = st.expander("More settings and models")
+        with self._more:
+            others = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
+            more = link.several("More models", "more", others, placeholder="Skip-gram, PPMI-SVD, …")
+            self.setup.is_paused = link.tick("Train in full starts paused, to go an epoch at a time", "paused")
+            heading("Counting", small=True)
+            self.setup.options = settings_form(CorpusOptions, fold=False, without=["window"])
+        names = [name for name in FIRST_MODELS if link.value_of(name, True, lambda texts: texts[-1] == "on")] + more
+        with shared:
+            window = CorpusOptions.specs()["window"]
+            self.setup.options["window"] = self._slider(names, "window", "window", window, window.default)
+            self._dim = self._slider(names, "dim", "dim", Model.specs()["dim"], None)
+        for name in (*FIRST_MODELS, *more):
+            with sections:
+                self._section(model_class(name))
+        self._offers_formula = Formula.name not in more
+
+    def finish(self) -> None:
+        """After whatever else goes among the buttons."""
+        if self._offers_formula:
+            with self.buttons:
+                formula_button()
+
+    def _slider(self, models: Sequence[str], setting: str, key: str, spec: Spec, default: Any) -> Any:
+        automatic = next((self._automatic[name].get(setting) for name in models if name in self._automatic), None)
+        value = slider(key, spec, default, automatic)
+        if link.kept().get("range") == key:
+            self.setup.range = RangePlace(models, setting, spec, st.container(gap=None))
+        return value
+
+    def _section(self, model: type[Model]) -> None:
+        pen, header = model_pen(model.name), st.container(horizontal=True, key=f"model-{model.name}")
+        with header:
+            st.html(f'<i class="wl-dot" style="background:{pen.colour}"></i>', width="content")
+            if model.name not in FIRST_MODELS:
+                heading(model.title, small=True)
+            elif not link.tick(model.title, model.name, True, width="stretch"):
+                return
+        values = self._values(model)
+        try:
+            chosen = model.of(values)
+        except WordlabError as error:
+            self.setup.is_valid = False
+            if model is not Formula:  # whose editor points at the mistake
+                note(str(error), "warning")
+            return
+        self.setup.models[model.name] = chosen
+        with header:
+            _plot(chosen, pen.colour)
+
+    def _values(self, model: type[Model]) -> dict[str, Any]:
+        with self._more:
+            heading(model.title, model_pen(model.name).colour, small=True)
+            caption(model.about)
+            defaults, columns, folded = _recipe(model), st.columns(2), 0
+        values: dict[str, Any] = {"dim": self._dim}
+        if model is Formula:
+            with self._top:
+                values |= formula_editor()
+        for name, spec in sorted(model.specs().items(), key=lambda item: (item[0] == "rate", item[1].when is not None)):
+            key, default = f"{model.name}.{name}", defaults.get(name, spec.default)
+            if name == "dim":
+                if _has_own_dim(key, spec):
+                    values[name] = self._slider([model.name], name, key, spec, None) or self._dim
+                else:
+                    link.publish(key, [])
+            elif name in values or not applies(spec, model, values):
+                continue
+            elif spec.stops:
+                values[name] = self._slider([model.name], name, key, spec, default)
+            else:
+                with columns[folded % 2]:
+                    values[name], folded = setting_control(key, spec, default), folded + 1
+        return values
+
+
+def _has_own_dim(key: str, spec: Spec) -> bool:
+    """From a link or a clone. It gets a slider of its own, until that is put back on auto."""
+    return spelled(link.value_of(key, None, lambda texts: spec.parse(key, texts[-1]))) != "auto"
+
+
+def _recipe(model: type[Model]) -> dict[str, Any]:
+    """The defaults that the chosen recipe puts in place of ours."""
+    key = f"{model.name}.recipe"
+    if not model.published or link.switch("Recipe", key, _RECIPES, label_visibility="collapsed") == "tuned":
+        return {}
+    specs = model.specs()
+    changes = ", ".join(f"{specs[name].label.lower()} {spelled(value)}" for name, value in model.published.items())
+    caption(f"The paper's solver and objective: {changes}. It is much slower to reach good vectors. {model.departures}")
+    return model.published
+
+
+def _plot(model: Model, colour: str) -> None:
+    if isinstance(model, GloVe) and model.weight == "capped":
+        weights = capped_power(np.geomspace(0.1, 1000, 41), model.x_max, model.power)
+        sparkline("f(x)", "A pair's weight, for counts from 0.1 to 1,000 on a log scale", weights, colour)
+    elif isinstance(model, WordRank):
+        losses = model.transform(model.xi(np.linspace(0, 2000, 41)))
+        sparkline("ρ(x)", "A pair's loss, for ranks from 0 to 2,000", losses - losses[0], colour)

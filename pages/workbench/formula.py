@@ -1,0 +1,46 @@
+"""The editor for a typed objective."""
+
+import streamlit as st
+
+from engine.models.formula import STARTERS, Formula
+from engine.models.formula_parser import FUNCTIONS, FormulaError
+
+from ..widgets import link
+from ..widgets.text import caption, heading, note
+
+_NAMES = (
+    "s is the pair's score; x, xi, xj and n are its count, its row's and column's totals, and the sum of all counts. "
+    "rivals(E) sums E over all other contexts, each with the score r. "
+    f"Functions: {', '.join(name for name in FUNCTIONS if name != 'rivals')}."
+)
+
+
+def _show(is_on: bool) -> None:
+    others = [name for name in link.value_of("more", [], list) if name != Formula.name]
+    link.kept()["more"] = [*others, Formula.name] if is_on else others
+
+
+def formula_button() -> None:
+    st.button("Your own objective", on_click=_show, args=(True,))
+
+
+def formula_editor() -> dict[str, str]:
+    with st.container(border=True, gap="small"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+            heading("Your own objective, racing at equal draws. Start from", small=True)
+            for title, starter in STARTERS.items():
+                typed = {f"formula.{name}": text for name, text in starter.items()}
+                st.button(f"{title}'s", on_click=link.kept().update, args=(typed,))
+            st.button("Close", on_click=_show, args=(False,), type="tertiary", icon=":material/close:")
+        values = {}
+        for name, column in zip(("loss", "weight"), st.columns([3, 2]), strict=True):
+            with column:
+                spec = Formula.specs()[name]
+                values[name] = link.text(spec.label, f"formula.{name}", spec.default)
+        try:
+            st.latex(Formula.of(values).latex())
+        except FormulaError as error:
+            note(f"In the {error.setting}: {error.problem}", "warning")
+            st.code(error.pointer, None)
+        caption(_NAMES)
+    return values
