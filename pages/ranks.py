@@ -1,6 +1,6 @@
 """Ranks: where each model puts the contexts that really occur."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -8,22 +8,28 @@ from engine.analysis import distribution
 from engine.analysis.compare import caveats
 from engine.analysis.distribution import BANDS
 from engine.errors import WordlabError
+from engine.measures.content import n_common
+from engine.measures.rank_test import Words
+from engine.measures.ranks import Ranks
 from engine.models.wordrank import WordRank
 from pages.charts import ranks as charts
-from pages.charts.look import BASELINES
+from pages.charts.look import BASELINES, Pen
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, watched_word
-from pages.widgets.tables import side_by_side, table
-from pages.widgets.text import caption, friendly, heading, note
+from pages.widgets.tables import Cell, side_by_side, table
+from pages.widgets.text import caption, friendly, heading, lead, note
 
-LINK_KEYS = ("ranks", "pairs", "band")
+LINK_KEYS = ("ranks", "pairs", "band", "words")
 PAIRS = {
     "held-out": "Held out: all",
     "seen": "Held out: seen in training",
     "unseen": "Held out: never seen",
     "training": "Training",
 }
+
+
+WORDS = {"content": "Content words", "all": "All pairs"}
 
 
 def show() -> None:
@@ -40,101 +46,108 @@ def show() -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         view = link.switch("View", "ranks", views)
+        words = link.switch("Words", "words", WORDS) if view in ("all", "word") else "all"
+    skip = n_common(runs[0].run.manifest.vocabulary) if words == "content" else 0
     with friendly():
         if view == "all":
             with controls:
-                pairs = link.choose(
-                    "Pairs", "pairs", PAIRS, "held-out" if runs[0].run.manifest.options.holdout else "training"
-                )
-                edges = distribution.band_edges(runs[0].run.manifest.vocabulary)
+                usual = "held-out" if runs[0].run.manifest.options.holdout else "training"
+                pairs = link.choose("Pairs", "pairs", PAIRS, usual)
+                edges = distribution.band_edges(runs[0].run.manifest.vocabulary, skip)
                 bands = {
                     band: f"{band.capitalize()}: words {edges[b] + 1:,}–{edges[b + 1]:,}"
                     for b, band in enumerate(BANDS)
                 }
                 band = link.choose("Words, by frequency", "band", {"all": "All", **bands})
-            spread(runs, epoch, pairs, None if band == "all" else band)
+            spread(runs, epoch, words, pairs, None if band == "all" else band)
         elif view == "word":
             with controls:
                 word = watched_word("Word", runs[0].run.corpus)
-            one_word(runs, epoch, word)
+            one_word(runs, epoch, word, skip)
         else:
             (bounds if view == "bound" else fits)(runs, epoch)
 
 
-def spread(runs: Sequence[Shown], epoch: int | None, pairs: str, band: str | None) -> None:
-    training, corpus = pairs == "training", runs[0].run.corpus
-    found = [(e.pen, distribution.ranks_of(e.view(epoch), e.run.corpus, training)["all"]) for e in runs]
-    test = distribution.rank_test(corpus, training)
-    found += [(BASELINES[name], each["all"]) for name, each in test.baselines.items()]
-    series = [
-        (pen, part, len(part)) for pen, each in found for part in [distribution.part(each, pairs, band, test.size)]
-    ]
-    if not (series := [each for each in series if each[2]]):
+def spread(runs: Sequence[Shown], epoch: int | None, words: Words, pairs: str, band: str | None) -> None:
+    training = pairs == "training"
+    test = distribution.rank_test(runs[0].run.corpus, training)
+    found = {each.pen: distribution.ranks_of(each.view(epoch), each.run.corpus, training)[words] for each in runs}
+    found |= {BASELINES[name]: each[words] for name, each in test.baselines.items()}
+    skip, size = test.skip if words == "content" else 0, max(each.run.manifest.vocabulary for each in runs)
+
+    def series(pairs: str, band: str | None) -> dict[Pen, Ranks]:
+        parts = {pen: distribution.part(each, pairs, band, test.size, skip) for pen, each in found.items()}
+        return {pen: part for pen, part in parts.items() if len(part)}
+
+    if not (chosen := series(pairs, band)):
         raise WordlabError("There are no such pairs here. Choose the training pairs, or train with a held-out share.")
-    if differences := caveats([each.run for each in runs]):
-        note(
-            f"{' '.join(differences)} Each is ranked on its own pairs, and the baselines are the first run's.",
-            "warning",
-        )
-    size, lines = max(each.run.manifest.vocabulary for each in runs), [(pen, ranks) for pen, ranks, _ in series]
+    unseen = series("unseen", band) if pairs == "held-out" else {}
+    lead(f"Median rank, best first: {standing(chosen)}." + (f" On unseen pairs: {standing(unseen)}." if unseen else ""))
     left, right = st.columns(2)
     with left:
-        heading("Histogram: more on the left is better")
-        draw(charts.histogram(lines, size), "rank-histogram")
-    with right:
-        heading("Cumulative: higher is better")
-        draw(charts.cumulative(lines, size), "rank-cumulative")
-    ranked, epochs = len(test.words), ", ".join(f"{e.label} at epoch {e.view(epoch).epoch}" for e in runs)
-    sample = "every word" if test.is_exact else f"a fixed sample of {ranked:,} words, weighted to stand for all"
+        heading(f"{PAIRS[pairs]}. Further left is better")
+        draw(charts.cumulative(list(chosen.items()), size), "rank-cumulative")
+    if unseen:
+        with right:
+            heading("Never seen in training, where counts cannot help")
+            draw(charts.cumulative(list(unseen.items()), size), "rank-unseen")
+    if differences := caveats([each.run for each in runs]):
+        own = "Each is ranked on its own pairs, and the baselines are the first run's."
+        note(f"{' '.join(differences)} {own}", "warning")
+    epochs = ", ".join(f"{each.label} at epoch {each.view(epoch).epoch}" for each in runs)
+    sample = "every word" if test.is_exact else f"a fixed sample of {len(test.words):,} words"
+    left_out = f"The {skip} commonest words are left out, as words, contexts and rivals." if skip else ""
     caption(
-        f"{epochs}. Rests on {series[0][2]:,} pairs, of {sample}; each occurrence counts by its window weight. "
-        "The grey baselines order contexts with no model at all. Ranking is WordRank's own objective, so this "
-        "favours it; the last two columns below favour GloVe."
+        f"{epochs}, on the pairs of {sample}. {left_out} A dot is a median, with its 95% interval. The grey baselines "
+        "order contexts with no model at all. Ranking is WordRank's own objective, and fitting logs is GloVe's."
     )
-    records = {each.label: each.run.history[each.view(epoch).epoch] for each in runs}
+    heading("The figures")
+    summary(chosen, [series(pairs, each) for each in BANDS], {e.pen: e.run.history[e.view(epoch).epoch] for e in runs})
+    with st.container() if unseen else right:
+        heading("Histogram: more on the left is better")
+        draw(charts.histogram(list(chosen.items()), size), "rank-histogram")
+
+
+def standing(series: Mapping[Pen, Ranks]) -> str:
+    ordered = sorted(series.items(), key=lambda item: item[1].median)
+    names = {pen: pen.label.lower() if pen in BASELINES.values() else pen.label for pen in series}
+    return ", ".join(f"{names[pen]} {ranks.median:,.0f}" for pen, ranks in ordered)
+
+
+def summary(
+    series: Mapping[Pen, Ranks], bands: Sequence[Mapping[Pen, Ranks]], records: Mapping[Pen, Mapping[str, float]]
+) -> None:
     rows = []
-    for pen, ranks, count in series:
-        summary, record = ranks.summary(), records.get(pen.label, {})
-        fits = [f"{record[name]:.2f}" if name in record else "–" for name in ("count_fit", "ratio_fit")]
-        medians = [
-            distribution.part(dict(found)[pen], pairs, name, test.size).summary().get("median") for name in BANDS
-        ]
-        by_band = " / ".join("–" if median is None else f"{median:,.0f}" for median in medians)
+    for pen, ranks in series.items():
+        figures, record, (low, high) = ranks.summary(), records.get(pen, {}), ranks.interval()
         rows.append(
             [
                 pen.label,
-                f"{summary['median']:,.0f}",
-                f"{summary['mrr']:.3f}",
-                f"{summary['hits']:.1%}",
-                by_band,
-                f"{count:,}",
-                *fits,
+                Cell(f"{ranks.median:,.0f}", f"{low:,.0f}–{high:,.0f}"),
+                f"{figures['mrr']:.3f}",
+                f"{figures['hits']:.1%}",
+                " / ".join(f"{band[pen].median:,.0f}" if pen in band else "–" for band in bands),
+                f"{len(ranks):,}",
+                *(f"{record[name]:.2f}" if name in record else "–" for name in ("count_fit", "ratio_fit")),
             ]
         )
-    table(
-        "ranks",
-        [
-            "",
-            "Median rank",
-            "MRR",
-            "In the top 10",
-            "Median: frequent / middling / rare",
-            "Pairs",
-            "Fit of log counts",
-            "Fit of log ratios",
-        ],
-        rows,
-    )
+    ranking = ["Median rank", "MRR", "In the top 10", "Median: frequent / middling / rare", "Pairs"]
+    table("ranks", ["", *ranking, "Fit of log counts", "Fit of log ratios"], rows)
 
 
-def one_word(runs: Sequence[Shown], epoch: int | None, word: str) -> None:
-    lists = [
-        distribution.top_counts(runs[0].run.corpus, word),
-        *(distribution.top_contexts(e.view(epoch), word) for e in runs),
-    ]
+def one_word(runs: Sequence[Shown], epoch: int | None, word: str, skip: int) -> None:
+    if not word:
+        raise WordlabError("Type a word, to see the contexts that each model ranks highest.")
+    lists = {}
+    for each in runs:
+        with friendly():
+            lists.setdefault("By counts", distribution.top_counts(each.run.corpus, word, skip=skip))
+            lists[each.label] = distribution.top_contexts(each.view(epoch), word, skip=skip)
+        if not lists and not caveats([other.run for other in runs]):
+            return
     heading(f"The top contexts of “{word}”")
-    rows = [[rank, *row] for rank, row in enumerate(side_by_side(lists, ",.1f"))]
-    table("top contexts", ["Rank", "By counts", *(each.label for each in runs)], rows)
+    rows = [[rank, *row] for rank, row in enumerate(side_by_side(list(lists.values()), ",.1f"))]
+    table("top contexts", ["Rank", *lists], rows)
     caption("Small figures are training counts X. A 0 is a guess: the model ranks high a pair that it never saw.")
 
 
@@ -150,7 +163,8 @@ def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
             heading("Where it gives up")
             draw(charts.pull_chart(each.pen, found), f"weight-{at + 1}")
             caption(
-                "A pair's pull on the vectors is scaled by ρ′(ξ). With a concave ρ, badly ranked pairs pull little. "
+                f"Against each rival, the worst-ranked pairs pull {found.pulls[-1]:.2g} times as hard as the best. "
+                f"They have more rivals, so their whole pull is {found.whole_pulls[-1]:.2g} times as hard. "
                 f"On {found.pairs:,} training pairs."
             )
 
@@ -161,7 +175,7 @@ def fits(runs: Sequence[Shown], epoch: int | None) -> None:
         wanted, fitted = distribution.fitted_counts(each.view(epoch))
         with column:
             heading(f"{each.label}: fitted against true", each.pen.colour)
-            target = "log(1 + X)" if getattr(each.run.model, "target", "") == "log1p" else "log X"
+            target = "log(1 + X)" if each.run.model.values().get("target") == "log1p" else "log X"
             draw(charts.fit_chart(each.pen, wanted, fitted, target), f"fit-{at + 1}")
             caption(f"{len(wanted):,} training pairs, drawn in proportion to their weight in J.")
 

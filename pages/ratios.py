@@ -5,16 +5,17 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.analysis import ratios
+from engine.analysis.words import known
 from engine.corpus.corpus import Corpus
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
-from pages.charts.ratios import probe_scatter
+from pages.charts.ratios import probe_scatter, ratio_chart
 from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.passages import show_passages
 from pages.widgets.ratio_table import ratio_table
 from pages.widgets.run_picker import Shown, pick_runs
-from pages.widgets.text import caption, friendly, heading
+from pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("i", "j", "probes", "of", "behind")
 
@@ -37,7 +38,7 @@ def show() -> None:
             examples(corpus, "probes") if [i, j] == pair else [],
             placeholder="Suggested; or type your own",
         )
-    ratios.rows(corpus.whole, i, j)  # an unknown i or j ends the page here, with close spellings
+    i, j = (known_or(corpus, word, usual) for word, usual in zip((i, j), pair, strict=True))
     probes = {}
     for word in typed:
         with friendly():
@@ -46,32 +47,42 @@ def show() -> None:
         suggested = ratios.suggest_probes(corpus.whole, i, j)
         names = {"with i": f"with {i}", "with j": f"with {j}"}
         probes = {word: names.get(kind, kind) for kind, words in suggested.items() for word in words}
-    table_and_notes(corpus, runs, i, j, probes)
+    same = [each for each in runs if each.run.corpus.whole.key == corpus.whole.key and each.run.model.has_contexts]
     left, right = st.columns(2, gap="large")
     with left:
-        words, p_i, p_j = ratios.all_probes(corpus.whole, i, j, keep=list(probes))
-        heading("All probes")
-        if words:
-            draw(probe_scatter(i, j, words, p_i, p_j, list(probes)), "probes")
-        caption(
-            f"The {len(words):,} commonest probes that occur with both. Far from the line, they tell the two apart."
-        )
+        heading(f"P(k | {i}) / P(k | {j}): which probes tell them apart")
+        draw(ratio_chart(corpus, [(e.pen, e.view()) for e in same], i, j, list(probes)), "ratio-bars")
+        caption("A model that fits counts implies a ratio too. WordRank only orders contexts: its ranks are below.")
     with right, friendly():
         heading("The passages behind a count")
         with st.container(horizontal=True):
             word = link.choose("Word", "of", list(dict.fromkeys([i, j])))
             probe = link.choose("Probe", "behind", list(probes) or [j])
-        show_passages(corpus, word, probe)
+        show_passages(corpus, word, probe, 5)
+    heading(f"The counts behind the ratios of {i} to {j}")
+    table_and_notes(corpus, runs, same, i, j, probes)
+    words, p_i, p_j = ratios.all_probes(corpus.whole, i, j, keep=list(probes))
+    heading("All probes")
+    if words:
+        draw(probe_scatter(i, j, words, p_i, p_j, list(probes)), "probes")
+    caption(f"The {len(words):,} commonest probes that occur with both. Far from the line, they tell the two apart.")
 
 
-def table_and_notes(corpus: Corpus, runs: Sequence[Shown], i: str, j: str, probes: dict[str, str]) -> None:
-    same = [each for each in runs if each.run.corpus.whole.key == corpus.whole.key and each.run.model.has_contexts]
+def known_or(corpus: Corpus, typed: str, usual: str) -> str:
+    found, problems = known(corpus, [typed])
+    for problem in problems:
+        note(f"{problem} This shows “{usual}” meanwhile.", "warning")
+    return found[0] if found else usual
+
+
+def table_and_notes(
+    corpus: Corpus, runs: Sequence[Shown], same: Sequence[Shown], i: str, j: str, probes: dict[str, str]
+) -> None:
     if probes:
         ratio_table(corpus.whole, i, j, probes, [(each.label, each.run.model, each.view().vectors) for each in same])
     caption(
-        f"Counted over all of {corpus.name}. Small figures: the weighted count X, and how many times the pair "
-        f"occurred; ⚠ marks fewer than {ratios.FEW} on one side, too few to trust. Rank 0 is best. The models saw "
-        "only the training share."
+        f"Counted over all of {corpus.name}. X adds up each meeting's window weight. ⚠ marks fewer than {ratios.FEW} "
+        "meetings on one side, too few to trust. Rank 0 is best. The models saw only the training share."
     )
     for each in runs:
         if each not in same:

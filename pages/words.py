@@ -4,57 +4,97 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from engine.analysis import ratios
 from engine.analysis import words as geometry
 from engine.analysis.view import View
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
-from pages.charts.maps import axes_chart
+from pages.charts.axes import axes_chart
+from pages.shell.visit import visit
 from pages.widgets import link
+from pages.widgets.bias import bias_view
 from pages.widgets.figure import draw
 from pages.widgets.passages import show_passages
 from pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
 from pages.widgets.tables import side_by_side, table
 from pages.widgets.text import caption, friendly, heading, note
 
-LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot")
+LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
+_ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
 
 
 def show() -> None:
-    left, right = st.columns([4, 1])
-    runs = pick_runs("This page asks each model for neighbours and analogies.", left)
+    left, middle, right = st.columns([5, 2.2, 1.8], vertical_alignment="bottom")
+    runs = pick_runs("This page asks each model for neighbours and analogies, and looks for bias.", left)
+    with middle:
+        view = link.switch("View", "view", {"near": "Neighbours", "bias": "Bias"})
     with right:
         kind = vector_kind()
-    views, corpus = [each.view(kind=kind) for each in runs], runs[0].run.corpus
+    (bias_view if view == "bias" else neighbourhoods)(runs, [each.view(kind=kind) for each in runs])
+
+
+def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
+    corpus = runs[0].run.corpus
     a, b, c = examples(corpus, "analogy")
     columns = st.columns(3, gap="large") if len(runs) < 3 else [st.container() for _ in range(3)]
     with columns[0]:
         word = watched_word("Neighbours of", corpus)
-        lists("neighbours", runs, views, lambda view: geometry.neighbours(view, word, 8))
+        lists(f"Neighbours of {word}", "neighbours", runs, views, lambda view: geometry.neighbours(view, word, 6))
     with columns[1]:
         three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c])
         if len(three) == 3:
-            lists("analogy", runs, views, lambda view: geometry.analogy(view, three[0], three[1], three[2], 8))
+            title = "{} is to {} as {} is to …".format(*three)
+            lists(title, "analogy", runs, views, lambda view: geometry.analogy(view, three[0], three[1], three[2], 6))
         else:
             note("Type three different words: a, b, c.")
     with columns[2]:
-        typed = link.text(
-            "Arithmetic", "sum", " + ".join(examples(corpus, "pair")), help="Such as king − man + 0.5 * woman"
-        )
-        lists("arithmetic", runs, views, lambda v: geometry.arithmetic(v, geometry.parse_sum(typed, v.corpus.index), 8))
+        usual = " + ".join(examples(corpus, "pair"))
+        typed = link.text("Arithmetic", "sum", usual, help="Such as king − man + 0.5 * woman")
+        lists(typed, "arithmetic", runs, views, lambda view: added_up(view, typed))
     caption("Small figures are cosines. The words that you typed are left out of the answers, or they would often win.")
+    if texts := [view for view in views if view.run.has_text]:
+        with friendly():
+            why_close(texts, word)
     with friendly():
         named_axes(runs, views, [a, b, c])
-    if texts := [each.run for each in runs if each.run.has_text]:
-        heading("The passages behind a pair")
-        pair = link.words("Two words", "pair", examples(texts[0].corpus, "pair"))
-        with friendly():
-            if len(pair) not in (1, 2):
-                raise WordlabError("Type two words, with a comma between them.")
-            show_passages(texts[0].corpus, pair[0], pair[-1])
+
+
+def added_up(view: View, typed: str) -> list[tuple[str, float]]:
+    terms, problems = geometry.known_terms(view.corpus, geometry.parse_sum(typed, view.corpus.index))
+    if not terms:
+        raise WordlabError(" ".join(problems))
+    for problem in problems:
+        note(f"Left out of {view.run.manifest.name}'s sum: {problem}", "warning")
+    return geometry.arithmetic(view, terms, 6)
+
+
+def why_close(views: Sequence[View], word: str) -> None:
+    heading("Why are these two words close?")
+    corpus, usual = views[-1].corpus, geometry.known(views[-1].corpus, [word])[0]
+    usual = [*usual, *dict(geometry.neighbours(views[-1], usual[0], 1))] if usual else examples(corpus, "pair")
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        pair = link.words("Two words", "pair", usual)
+        if len(pair) not in (1, 2):
+            raise WordlabError("Type two words, with a comma between them.")
+        i, j = (corpus.words[corpus.find(each)] for each in (pair[0], pair[-1]))
+        shared = ratios.shared_contexts(corpus.whole, i, j)
+        rows = [[each.context, f"{each.share:.1%}", f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in shared]
+        table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows)
+        caption(
+            "Vectors are close when their words keep the same company. These contexts are the likeliest beside both, against chance."
+        )
+    with right:
+        choices = {each.context: f"Both with “{each.context}”" for each in shared} | {"": "The two words together"}
+        context = link.choose(
+            "Passages", "why", choices, "" if link.opened("pair") and not link.opened("why") else None
+        )
+        for one, other in ((i, context), (j, context)) if context else ((i, j),):
+            show_passages(corpus, one, other, 3 if context else 8)
 
 
 def lists(
-    name: str, runs: Sequence[Shown], views: Sequence[View], ask: Callable[[View], list[tuple[str, float]]]
+    title: str, name: str, runs: Sequence[Shown], views: Sequence[View], ask: Callable[[View], list[tuple[str, float]]]
 ) -> None:
     answers, problems = {}, dict[str, None]()
     for each, view in zip(runs, views, strict=True):
@@ -63,6 +103,7 @@ def lists(
         except WordlabError as error:
             problems[str(error)] = None
     if answers:
+        visit().heading = title
         table(name, list(answers), side_by_side(list(answers.values())))
     for problem in problems:
         note(problem, "warning")
@@ -78,18 +119,24 @@ def named_axes(runs: Sequence[Shown], views: Sequence[View], three: Sequence[str
     )
     columns = st.columns([1, 1, 2])
     with columns[0]:
-        across = link.words("Across: from, to", "x", pair)
+        across = link.text("Across: from, to", "x", ", ".join(pair), help=_ENDS)
     with columns[1]:
-        up = link.words("Up: from, to", "y", [three[0], three[2]])
+        up = link.text("Up: from, to", "y", f"{three[0]}, {three[2]}", help=_ENDS)
     with columns[2]:
-        words = link.words("Words to place", "plot", usual)
-    if len(across) != 2 or len(up) != 2 or not words:
-        raise WordlabError("Name each axis by two different words, such as war, peace, and give some words to place.")
-    axes = [(across[0], across[1]), (up[0], up[1])]
+        typed = link.words("Words to place", "plot", usual)
+    axes = [geometry.parse_axis(each) for each in (across, up)]
     for at, (column, each) in enumerate(zip(st.columns(min(2, len(runs))) * len(runs), runs, strict=False)):
         with column, friendly():
             heading(each.label, each.pen.colour)
-            draw(axes_chart(each.pen, words, geometry.on_axes(views[at], words, axes), axes), f"axes-{at + 1}")
+            corpus = views[at].corpus
+            (words, *ends), problems = geometry.all_known(corpus, [typed, *axes[0], *axes[1]])
+            for problem in problems:
+                note(problem, "warning")
+            if not words or not all(ends):
+                raise WordlabError("Give some words to place, and a word of this text for each end of both axes.")
+            points = geometry.on_axes(views[at], words, [(ends[0], ends[1]), (ends[2], ends[3])])
+            names = [(" ".join(low), " ".join(high)) for low, high in (ends[:2], ends[2:])]
+            draw(axes_chart(each.pen, words, points, names), f"axes-{at + 1}")
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

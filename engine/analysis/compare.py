@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
+from ..measures.battery import battery, rank_fields
 from ..measures.questions import Questions
 from ..measures.scores import Embedding, Score, score
 from ..memo import memo
@@ -39,30 +40,24 @@ def caveats(runs: Sequence[Run]) -> list[str]:
     return told + [f"{run.manifest.name} was imported, so its text is unknown." for run in runs if not run.has_text]
 
 
-def ranked_pairs(runs: Sequence[Run]) -> str:
-    """Which pairs the runs' own histories rank."""
-    kinds = {
-        "held-out" if run.manifest.basis["held_out"] else "training" for run in runs if "held_out" in run.manifest.basis
-    }
-    return " or ".join(sorted(kinds)) or "held-out"
-
-
 def shared_test(runs: Sequence[Run]) -> Corpus:
     """The corpus whose held-out pairs none of the runs has seen, and whose words all of them have. A smaller
     held-out share is always a part of a larger."""
-    if len({run.manifest.fingerprint for run in runs}) > 1:
-        raise WordlabError("Held-out ranks are left out: ranks on different texts cannot be compared.")
+    if len({run.manifest.fingerprint for run in runs}) > 1 or not all(run.has_text for run in runs):
+        raise WordlabError("Ranks and relatedness are left out: those of different texts cannot be compared.")
     holdout = min(run.manifest.options.holdout for run in runs)
     if not holdout:
-        raise WordlabError("Held-out ranks are left out: a run here held no text out.")
+        raise WordlabError("Ranks and relatedness are left out: a run here held no text out.")
     smallest = min(runs, key=lambda run: run.manifest.vocabulary).corpus
     return smallest if smallest.options.holdout == holdout else smallest.with_options(holdout=holdout)
 
 
 @memo(64)
-def held_out_summary(view: View, test: Corpus) -> dict[str, float]:
-    ranks = ranks_of(view, test)["all"]
-    return {**ranks.summary(), "pairs": len(ranks)}
+def held_out_record(view: View, test: Corpus) -> dict[str, float]:
+    """As a record of a history, but on pairs that several runs share, and for the view's kind of vectors."""
+    record = rank_fields(ranks_of(view, test)) if view.run.model.has_contexts else {}
+    related = battery(test).relatedness.score(view.embedding.matrix[: len(test.words)]).value
+    return record if related is None else {**record, "relatedness": related}
 
 
 @memo(64)
@@ -127,7 +122,8 @@ class Disagreement:
     second: Array
 
     def least_agreed(self, band: int) -> list[int]:
-        order = np.argsort(self.overlaps, kind="stable")
+        """Ties go to the rarer word, since the very commonest say little."""
+        order = np.lexsort((-self.places, self.overlaps))
         return order[self.bands[order] == band].tolist()
 
     @cached_property
@@ -149,20 +145,21 @@ def disagreement(first: View, second: View, among: Sequence[View]) -> Disagreeme
     return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
 
 
-def twin_of(run: Run, others: Sequence[Run]) -> Run | None:
-    """A run that differs from this one in its seed alone."""
-
-    def apart_from_seed(each: Run) -> tuple[object, ...]:
-        return (
-            each.manifest.fingerprint,
-            each.manifest.options,
-            each.manifest.longer,
-            replace(asked_model(each), seed=0),
-        )
-
-    candidates = (other for other in others if other.has_text and other.model.seed != run.model.seed)
-    return next((other for other in candidates if apart_from_seed(other) == apart_from_seed(run)), None)
+def _apart_from_seed(run: Run) -> tuple[object, ...]:
+    manifest = run.manifest
+    if not run.has_text:
+        return (run.id,)
+    return run.model.name, manifest.fingerprint, manifest.options, manifest.longer, {**manifest.asked, "seed": 0}
 
 
-def reseeded(run: Run) -> Model:
-    return replace(asked_model(run), seed=(run.model.seed + 1) % 2**32)
+def seeds_of(run: Run, others: Sequence[Run]) -> list[Run]:
+    """The run, and then one of `others` for each further seed of its very settings."""
+    by_seed = {other.model.seed: other for other in others if _apart_from_seed(other) == _apart_from_seed(run)}
+    return [run, *(other for seed, other in sorted(by_seed.items()) if seed != run.model.seed)]
+
+
+def reseeded(seeds: Sequence[Run], count: int) -> list[Model]:
+    """Their model, with so many seeds that none of them has."""
+    taken = {run.model.seed for run in seeds}
+    free = [seed for seed in range(len(taken) + count) if seed not in taken]
+    return [replace(asked_model(seeds[0]), seed=seed) for seed in free[:count]]

@@ -16,6 +16,7 @@ from ..measures.rank_test import RankTest, Words
 from ..measures.ranks import Ranks
 from ..measures.scored import Scored
 from ..memo import memo
+from ..models.glove import GloVe
 from ..models.gradient import GradientModel
 from ..models.wordrank import WordRank
 from .view import View
@@ -25,13 +26,13 @@ BANDS = ("frequent", "middling", "rare")
 _POINTS = 2500  # in a scatter
 
 
-def band_edges(size: int) -> list[int]:
+def band_edges(size: int, skip: int = 0) -> list[int]:
     """Where each band of a vocabulary starts, and the end. Frequency falls as a power, so the edges do too."""
-    return [0, round(size**0.5), round(size**0.75), size]
+    return [skip, skip + round((size - skip) ** 0.5), skip + round((size - skip) ** 0.75), size]
 
 
-def bands_of(words: Array, size: int) -> Array:
-    return np.searchsorted(band_edges(size)[1:3], words, side="right")
+def bands_of(words: Array, size: int, skip: int = 0) -> Array:
+    return np.searchsorted(band_edges(size, skip)[1:3], words, side="right")
 
 
 def rank_test(corpus: Corpus, training: bool = False) -> RankTest:
@@ -53,11 +54,11 @@ def ranks_of(view: View, test: Corpus, training: bool = False) -> dict[Words, Ra
     return rank_test(test, training).ranks(view.vectors)
 
 
-def part(ranks: Ranks, pairs: str, band: str | None = None, size: int = 0) -> Ranks:
-    """One kind of pair, of the words in one band of a vocabulary of `size`."""
+def part(ranks: Ranks, pairs: str, band: str | None = None, size: int = 0, skip: int = 0) -> Ranks:
+    """One kind of pair, of the words in one band of a vocabulary of `size`, less its `skip` commonest."""
     if pairs in ("seen", "unseen"):
         ranks = ranks.where(ranks.seen == (pairs == "seen"))
-    return ranks.where(bands_of(ranks.words, size) == BANDS.index(band)) if band else ranks
+    return ranks.where(bands_of(ranks.words, size, skip) == BANDS.index(band)) if band else ranks
 
 
 def log_places(size: int, most: int) -> Array:
@@ -71,15 +72,16 @@ def doubling_shares(ranks: Ranks, size: int) -> tuple[Array, Array]:
     return edges, np.diff(ranks.shares_up_to(edges - 1))
 
 
-def top_contexts(view: View, word: str, most: int = 10) -> list[tuple[str, float]]:
-    """The contexts that the model scores highest, each with its training count."""
+def top_contexts(view: View, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
+    """The contexts that the model scores highest, each with its training count, less the `skip` commonest."""
     corpus, number = view.corpus, np.array([view.corpus.find(word)])
     counts = corpus.counts.rows(number).dense(len(corpus.words))[0]
-    return [(corpus.words[c], float(counts[c])) for c in largest(view.vectors.scores(number)[0], most)]
+    return [(corpus.words[c], float(counts[c])) for c in skip + largest(view.vectors.scores(number)[0, skip:], most)]
 
 
-def top_counts(corpus: Corpus, word: str, most: int = 10) -> list[tuple[str, float]]:
+def top_counts(corpus: Corpus, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
     row = corpus.counts.rows(np.array([corpus.find(word)]))
+    row = row.only(np.flatnonzero(row.contexts >= skip))
     return [(corpus.words[row.contexts[at]], float(row.values[at])) for at in largest(row.values, most)]
 
 
@@ -105,6 +107,7 @@ class Bounds:
     bounds: Array
     places: Array  # rank + 1, in bins
     pulls: Array  # the mean ρ′(ξ) in each bin, as a share of ρ′ at the best bin
+    whole_pulls: Array  # the same, times how many rivals each pair is pulling against
     pairs: int
 
 
@@ -117,9 +120,17 @@ def bounds_of(view: View) -> Bounds:
     ranks, bounds = scored.ranks(rows), rank_bounds(model.bound, scored, rows)
     bins = np.log2(ranks + 1).astype(int)
     mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
-    places, pulls = (np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes))
+    whole = slopes * _rivals_pulling(model, scored, rows)
+    places, pulls, wholes = (
+        np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes, whole)
+    )
     shown = _by_weight(weights)
-    return Bounds(ranks[shown], bounds[shown], places, pulls / pulls[0], rows.n_pairs)
+    return Bounds(ranks[shown], bounds[shown], places, pulls / pulls[0], wholes / max(wholes[0], 1e-30), rows.n_pairs)
+
+
+def _rivals_pulling(model: WordRank, scored: Scored, pairs: Counts) -> Array:
+    """Σ −ℓ′ over a pair's rivals. The logistic's −ℓ′ is a soft step at a tie, and is taken as a sharp one."""
+    return scored.reaching(pairs, scored.at(pairs).astype(np.float64) - (model.bound == "hinge"))[0] - 1
 
 
 @memo(16)
@@ -129,5 +140,5 @@ def fitted_counts(view: View) -> tuple[Array, Array]:
     model.counts_from_scores(np.zeros(1))  # refused by a model that predicts none
     scored, rows, weights = _scored(view)
     shown = _by_weight(weights)
-    logs = np.log1p if getattr(model, "target", "log") == "log1p" else np.log
+    logs = model.targets if isinstance(model, GloVe) else np.log
     return logs(rows.values[shown]), scored.at(rows)[shown]

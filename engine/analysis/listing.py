@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..settings import spelled
 from ..storage.run import Run
+from .compare import seeds_of
 
 _MOST_NAMED = 3  # settings in a name
 
@@ -38,20 +39,11 @@ def latest_batch(runs: Sequence[Run]) -> list[Run]:
     seeds to earlier runs gives way to the batch that those came from."""
     batch = [run for run in runs if run.manifest.batch == runs[0].manifest.batch]
     earlier = [run for run in runs if run not in batch]
-    originals = [next((other for other in earlier if _differ_in_seed_alone(run, other)), None) for run in batch]
+    originals = [next(iter(seeds_of(run, earlier)[1:]), None) for run in batch]
     if not originals[0] or not all(originals):
         return batch[::-1]
     first = next(at for at, run in enumerate(earlier) if run.manifest.batch == originals[0].manifest.batch)
     return latest_batch(earlier[first:])
-
-
-def _differ_in_seed_alone(one: Run, other: Run) -> bool:
-    def apart_from_seed(run: Run) -> tuple[object, ...]:
-        manifest = run.manifest
-        return run.model.name, manifest.fingerprint, manifest.options, {**manifest.asked, "seed": 0}
-
-    seeds = {run.manifest.asked.get("seed") for run in (one, other)}
-    return len(seeds) == 2 and apart_from_seed(one) == apart_from_seed(other)
 
 
 def _short(value: str) -> str:

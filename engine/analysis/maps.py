@@ -2,83 +2,82 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Array, unit_rows
+from ..errors import WordlabError
 from ..memo import memo
+from ..service.task import Task
 from .compare import nearest_places, overlap, rows_of, shared_words
-from .projection import Linear, alignment, clusters, glide, kept_neighbours, pca, place_beside
+from .layout import as_they_are, place, shared_layout
+from .projection import alignment, kept_neighbours, pca, place_beside
+from .topics import Clusters, named_clusters, topical_words
 from .view import View
+
+MOST_PLAYED = 500  # words
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """The most frequent words that the runs share, and each run's unit vectors for them."""
+    """The words to draw, which all of the runs have, and each run's unit vectors for them."""
 
     words: list[str]
     units: list[Array]
     key: tuple[object, ...]
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return named_clusters(self.words, self.units)
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
     words: list[str]  # the sheet's, and then any others that were asked for
     points: Array
+    kept: float  # the share of each word's true neighbours that are its neighbours in the picture
 
 
 @memo(16)
-def sheet(views: Sequence[View], most: int) -> Sheet:
-    words = shared_words(views)[:most]
-    return Sheet(words, [rows_of(view, words) for view in views], (*(view.key for view in views), most))
+def sheet(views: Sequence[View], most: int, topical: bool = True, only: Sequence[str] = ()) -> Sheet:
+    """Topical words, or else the most frequent; or `only` these. Imported vectors have no counts to tell topics by."""
+    shared, texts = shared_words(views), [view.corpus for view in views if view.run.has_text]
+    if only:
+        words = [word for word in only if all(word in view.corpus.index for view in views)]
+        if len(words) < 3:
+            raise WordlabError("A map needs at least three words that every run has. Add some to “Only these words”.")
+    elif topical and texts:
+        among = np.sort([texts[0].index[word] for word in shared])
+        words = [texts[0].words[number] for number in topical_words(texts[0].counts, most, among=among)]
+    else:
+        words = shared[:most]
+    return Sheet(words, [rows_of(view, words) for view in views], (*(view.key for view in views), *words))
+
+
+def is_flat(view: View) -> bool:
+    """Such vectors need no projection."""
+    return view.run.model.dim <= 2
 
 
 def lay_out(
-    views: Sequence[View], sheet: Sheet, dims: int, extra: Sequence[str], umaps: Sequence[Array] | None
+    views: Sequence[View], sheet: Sheet, dims: int, extra: Sequence[str], layouts: Sequence[Array] | None
 ) -> list[Map]:
-    """By UMAP's points if they are given, and else by PCA. `extra` words are added without moving the rest."""
+    """By these layouts of the sheet, or else by PCA. `extra` words are added without moving the rest."""
     maps, target = [], None
     for at, (view, unit) in enumerate(zip(views, sheet.units, strict=True)):
-        others = _beyond(view, sheet, extra)
-        more = rows_of(view, others)
-        if umaps:
-            points, added = umaps[at], place_beside(more, unit, umaps[at])
+        words = list(dict.fromkeys([*sheet.words, *(word for word in extra if word in view.corpus.index)]))
+        if is_flat(view):
+            points = as_they_are(view.embedding.matrix[[view.corpus.index[word] for word in words]])
+            points = np.pad(points, ((0, 0), (0, dims - 2)))
         else:
-            linear = _linear(sheet, dims)[at]
-            points, added = linear(unit), linear(more)
-        target = points if target is None else target
-        maps.append(Map(sheet.words + others, alignment(points, target)(np.concatenate([points, added]))))
+            more, linear = rows_of(view, words[len(unit) :]), pca(unit, dims)
+            fitted = layouts[at] if layouts else linear(unit)
+            added = place_beside(more, unit, fitted) if layouts else linear(more)
+            target = fitted if target is None else target
+            points = alignment(fitted, target)(np.concatenate([fitted, added]))
+        maps.append(Map(words, points, _kept(sheet, at, points[: len(unit)].astype(np.float32).tobytes())))
     return maps
-
-
-@memo(16)
-def _linear(sheet: Sheet, dims: int) -> list[Linear]:
-    return [pca(unit, dims) for unit in sheet.units]
-
-
-def _beyond(view: View, sheet: Sheet, extra: Sequence[str]) -> list[str]:
-    shown = set(sheet.words)
-    return [word for word in dict.fromkeys(extra) if word not in shown and word in view.corpus.index]
-
-
-@memo(8)
-def film(view: View, words: Sequence[str], first: View, sheet: Sheet) -> tuple[list[int], list[Array]]:
-    """The kept epochs up to the view's, and these words' PCA points at each, lined up with the `first` run's map."""
-    run, index = view.run, view.corpus.index
-    epochs, numbers = (
-        [epoch for epoch in run.manifest.snapshots if epoch <= view.epoch],
-        [index[word] for word in words],
-    )
-    snapshots = [unit_rows(run.vectors(epoch).pick(view.kind)[numbers]) for epoch in epochs]
-    frames = glide(snapshots, pca(snapshots[-1], 2))
-    target = rows_of(first, sheet.words)
-    turn = alignment(frames[-1][: len(sheet.words)], pca(target, 2)(target))
-    return epochs, [turn(frame) for frame in frames]
-
-
-def faithfulness(sheet: Sheet, dims: int, umaps: Sequence[Array] | None) -> list[float]:
-    tables = umaps or [linear(unit) for linear, unit in zip(_linear(sheet, dims), sheet.units, strict=True)]
-    return [_kept(sheet, at, points.astype(np.float32).tobytes()) for at, points in enumerate(tables)]
 
 
 @memo(32)
@@ -86,15 +85,51 @@ def _kept(sheet: Sheet, at: int, points: bytes) -> float:
     return kept_neighbours(sheet.units[at], np.frombuffer(points, np.float32).reshape(len(sheet.words), -1))
 
 
+@memo(8)
+def _start(sheet: Sheet) -> Array:
+    return shared_layout(sheet.units)
+
+
 @memo(16)
-def colouring(sheet: Sheet, by: str) -> tuple[Array | None, str]:
-    """A number for each of the sheet's words, and what it means; no meaning is given for clusters. Those are the
-    first run's, so colouring every map by them shows whether the others keep them together."""
+def t_sne(task: Task, sheet: Sheet) -> list[Array]:
+    """A picture for each run that needs nothing compiled, and so can stand in for UMAP's at once."""
+    with task.turn():
+        return [place(unit, _start(sheet)) for unit in sheet.units]
+
+
+@memo(8)
+def films(task: Task, views: Sequence[View], sheet: Sheet) -> list[dict[int, Array]]:
+    """For each run, the sheet's points at every kept epoch up to its view's. All start from one picture."""
+    found: list[dict[int, Array]] = []
+    for view in views:
+        numbers = [view.corpus.index[word] for word in sheet.words]
+        found.append({})
+        for epoch in [epoch for epoch in view.run.manifest.snapshots if epoch <= view.epoch]:
+            with task.turn():
+                vectors = view.run.vectors(epoch).pick(view.kind)[numbers]
+                found[-1][epoch] = place(vectors if is_flat(view) else unit_rows(vectors), _start(sheet), 40)
+        task.progress = len(found) / len(views)
+    return found
+
+
+def with_more_words(
+    view: View, sheet: Sheet, film: dict[int, Array], extra: Sequence[str]
+) -> tuple[list[str], dict[int, Array]]:
+    """Each other word travels with the sheet's words that it ends nearest to."""
+    more = [word for word in dict.fromkeys(extra) if word in view.corpus.index and word not in sheet.words]
+    tables = rows_of(view, more), rows_of(view, sheet.words)
+    return sheet.words + more, {epoch: np.vstack([at, place_beside(*tables, at)]) for epoch, at in film.items()}
+
+
+@memo(16)
+def colouring(sheet: Sheet, by: str) -> tuple[Clusters | None, str]:
+    """Groups of the sheet's words, and if they are ordered bands, what those mean."""
     every = np.arange(len(sheet.words))
     if by == "frequency":
-        return np.log10(every + 1), "log₁₀ of the place by frequency"
+        names = ["commonest quarter", "second", "third", "rarest quarter"]
+        return Clusters(sheet.words, 4 * every // len(every), names), "Frequency:"
     if by == "disagreement" and len(sheet.units) > 1:
-        return 1 - overlap(
-            *(nearest_places(unit, every) for unit in sheet.units[:2])
-        ), "Share of neighbours that differ"
-    return clusters(sheet.units[0]) if by == "cluster" else None, ""
+        shared = overlap(*(nearest_places(unit, every) for unit in sheet.units[:2]))
+        names = ["70% or more", "40–60%", "under 40%"]
+        return Clusters(sheet.words, np.digitize(-shared, (-0.65, -0.35)), names), "Neighbours that both runs share:"
+    return sheet.clusters if by == "cluster" else None, ""

@@ -41,16 +41,6 @@ def alignment(points: Array, target: Array) -> Linear:
     return Linear(points.mean(0), orthogonal_procrustes(centred, wanted)[0] * size)
 
 
-def glide(snapshots: list[Array], last: Linear) -> list[Array]:
-    """Each snapshot on the last one's axes. Training may turn all vectors together, which changes nothing that
-    matters, so each snapshot is first turned to match the one after it."""
-    turned = [snapshots[-1] - last.centre]
-    for vectors in snapshots[-2::-1]:
-        centred = vectors - vectors.mean(0)
-        turned.append(centred @ orthogonal_procrustes(centred, turned[-1])[0])
-    return [vectors @ last.basis for vectors in reversed(turned)]
-
-
 def kept_neighbours(unit: Array, points: Array) -> float:
     """The share of each word's true nearest neighbours that are also its nearest in the picture, on average."""
     words = np.arange(len(unit))[:: 1 + len(unit) // 600]
@@ -60,16 +50,9 @@ def kept_neighbours(unit: Array, points: Array) -> float:
 
 
 def place_beside(extra: Array, unit: Array, points: Array) -> Array:
-    """Where words that were not in a UMAP fit go: among the three fitted words that they are nearest to."""
+    """Where words that were not in a picture's fit go: among the three fitted words that they are nearest to."""
     cosines = extra @ unit.T
     near = largest(cosines, 3)
     weights = np.exp(30 * np.take_along_axis(cosines, near, 1).astype(float))
     nudges = np.random.default_rng(0).normal(size=(len(extra), points.shape[1])) * points.std() * 0.03
     return (points[near] * weights[..., None]).sum(1) / weights.sum(1, keepdims=True) + nudges
-
-
-def clusters(unit: Array, most: int = 6) -> Array:
-    """k-means on the full vectors, with a fixed seed."""
-    from scipy.cluster.vq import kmeans, vq
-
-    return vq(unit, kmeans(unit, min(most, len(unit)), iter=2, thresh=1e-3, seed=0)[0])[0]

@@ -1,5 +1,6 @@
 """P_ik, P_jk and their ratio, counted straight from the text, and the passages behind them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,9 @@ from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..corpus.counts import window_weights
 from ..corpus.split import Share, Stretches
+from ..corpus.tokenise import stop_list
 from ..errors import WordlabError
+from ..measures.content import MOST_COMMON
 from ..memo import memo
 from ..models.base import Model
 from ..models.vectors import Vectors
@@ -43,6 +46,11 @@ class Ratio:
     @property
     def is_shaky(self) -> bool:
         return min(self.n_ik, self.n_jk) < FEW
+
+    @property
+    def extent(self) -> float | None:
+        """The ratio, which is infinite for a probe that occurs only with i. None if it occurs with neither."""
+        return math.inf if self.ratio is None and self.n_ik else self.ratio
 
     def reading(self, i: str) -> str:
         if self.ratio is None:
@@ -104,15 +112,31 @@ def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) 
     return found
 
 
+def _log_lift(corpus: Corpus, of: Row) -> Array:
+    """PMI: how much likelier each context is beside this word than anywhere."""
+    frequency = corpus.tokens.frequency[: len(corpus.words)]
+    return np.log((of.weighted + 0.1) / of.weighted.sum() / frequency * frequency.sum())
+
+
+@memo(4)
+def _telling(corpus: Corpus) -> Array:
+    """Whether each word can carry meaning as a probe: in a large text, not a number, an initial or a function word."""
+    is_telling = np.ones(len(corpus.words), bool)
+    if len(corpus.words) >= 1000:
+        is_telling[:] = [not word.isascii() or (len(word) > 2 and word.isalpha()) for word in corpus.words]
+        is_telling[:MOST_COMMON] = False
+        is_telling[[corpus.index[word] for word in stop_list("english") if word in corpus.index]] = False
+    return is_telling
+
+
 def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, list[str]]:
     """Probes that go with i, with j, with both and with neither. Each is judged by its log ratio less two standard
     errors, so that a count of 1 against 0 does not beat 200 against 20."""
     first, second = rows(corpus, i, j)
-    frequency = corpus.tokens.frequency[: len(corpus.words)]
-    lifts = [np.log((r.weighted + 0.1) / r.weighted.sum() / frequency * frequency.sum()) for r in (first, second)]
+    lifts, is_telling = [_log_lift(corpus, first), _log_lift(corpus, second)], _telling(corpus)
     gap, error = lifts[0] - lifts[1], np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
     alike = (np.abs(gap) < np.log(1.5)) & (first.occurrences > 0) & (second.occurrences > 0)
-    error = error + 3 * (np.minimum(first.occurrences, second.occurrences) < FEW)  # prefer what can be trusted
+    error = error + 0.5 * (np.minimum(first.occurrences, second.occurrences) < FEW)  # prefer what can be trusted
     kinds = {
         "with i": (gap - 2 * error, (gap > np.log(2)) & (first.occurrences > 0)),
         "with j": (-gap - 2 * error, (gap < -np.log(2)) & (second.occurrences > 0)),
@@ -122,9 +146,39 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
     suggested = {}
     for kind, (merit, fits) in kinds.items():
         fits[[corpus.find(i), corpus.find(j)]] = False
-        fitting = np.flatnonzero(fits)
+        fitting = np.flatnonzero(fits & is_telling)
         suggested[kind] = [corpus.words[k] for k in fitting[largest(merit[fitting], each)]]
     return suggested
+
+
+@dataclass(frozen=True)
+class SharedContext:
+    context: str
+    share: float  # of all that the two words have in common
+    n_ik: int
+    n_jk: int
+
+
+def shared_contexts(corpus: Corpus, i: str, j: str, most: int = 8) -> list[SharedContext]:
+    """Why two words are close: the contexts that both meet more often than chance would have it. Each weighs by the
+    product of its two positive PMIs, and by how well it is counted on its rarer side."""
+    first, second = rows(corpus, i, j)
+    sightings = np.minimum(first.occurrences, second.occurrences)
+    weights = np.maximum(_log_lift(corpus, first), 0) * np.maximum(_log_lift(corpus, second), 0) * np.log1p(sightings)
+    weights[[corpus.find(i), corpus.find(j)]] = 0
+    found = [k for k in largest(weights, most) if weights[k]]
+    return [
+        SharedContext(
+            corpus.words[k], float(weights[k] / weights.sum()), int(first.occurrences[k]), int(second.occurrences[k])
+        )
+        for k in found
+    ]
+
+
+def top_company(corpus: Corpus, word: str) -> str:
+    """The context that says most about how a text uses a word: one that is both frequent and unusual beside it."""
+    found = row(corpus.whole, corpus.find(word))
+    return corpus.words[int(np.argmax(found.weighted * _log_lift(corpus, found) * (1e-3 + _telling(corpus))))]
 
 
 def all_probes(
@@ -163,6 +217,7 @@ class Passage:
     word: int  # places in `tokens`
     context: int
     distance: int  # in vocabulary words, which is what the window counts
+    dropped: list[int]  # the places of tokens that are too rare for the vocabulary
 
 
 @memo(64)
@@ -183,5 +238,6 @@ def passages(corpus: Corpus, word: str, context: str, most: int = 8) -> tuple[li
         first = max(int(tokens.starts[document - 1]), min(here, there) - 7)
         shown = [tokens.words[each] for each in tokens.ids[first : min(tokens.starts[document], max(here, there) + 8)]]
         ends = (here, there) if rare == corpus.find(word) else (there, here)
-        found.append(Passage(shown, ends[0] - first, ends[1] - first, abs(offset)))
+        dropped = [at for at, token in enumerate(shown) if token not in corpus.index]
+        found.append(Passage(shown, ends[0] - first, ends[1] - first, abs(offset), dropped))
     return found, sum(len(which) for _, which in met)

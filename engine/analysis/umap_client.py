@@ -1,30 +1,37 @@
 """Asking the UMAP worker for layouts, without ever waiting for it."""
 
+import atexit
 import hashlib
 import os
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+import psutil
 from cachetools import LRUCache
 
-from ..arrays import Array, unit_rows
+from ..arrays import Array
 from ..errors import WordlabError
 from ..files import compiled_folder
+from ..native import in_background
 from ..service.runtime import runtime
 from ..service.task import Task
 from ..settings import Settings, setting
 from . import umap_worker
 
 FEWEST_POINTS = 10
+PATIENCE = 300.0  # seconds, for the worker's start or for one layout
+WORKER = [sys.executable, "-P", umap_worker.__file__]
 
 
 @dataclass(frozen=True, kw_only=True)
 class UmapSettings(Settings):
     neighbours: int = setting(
-        15, "UMAP neighbours", "Fewer show small clusters; more show the overall shape.", low=2, high=200
+        10, "UMAP neighbours", "Fewer show small clusters; more show the overall shape.", low=2, high=200
     )
     min_dist: float = setting(0.3, "UMAP minimum distance", "How tightly points may be packed.", low=0, high=1)
 
@@ -54,13 +61,18 @@ class Projector:
         self._asking = threading.Lock()
         self._requests: LRUCache[tuple[object, ...], Request] = LRUCache(256)
         self._warming: Task | None = None
+        self._is_wanted = False
+        atexit.register(self._end)
 
     def warm_up(self) -> Task:
-        """Import and compile UMAP now. The worker has the lowest priority, so this takes no turn in the queue."""
+        """Import and compile UMAP now. That is no visitor's work, so it takes no turn in the queue."""
         with self._asking:
-            sample = unit_rows(np.random.default_rng(0).normal(size=(40, 4)))
-            self._warming = self._warming or runtime.task(lambda _: self._exchange(sample, 2, UmapSettings()))
+            self._warming = self._warming or runtime.task(lambda _: self._worker())
             return self._warming
+
+    @property
+    def is_ready(self) -> bool:
+        return self._warming is not None and self._warming.wait(0)
 
     def ask(
         self, units: list[Array], dims: int, settings: UmapSettings, asker: str = "", owner: str = ""
@@ -73,6 +85,8 @@ class Projector:
                 "Lower the minimum count, or use a longer text."
             )
         warming, asked = self.warm_up(), []
+        self._is_wanted = True
+        self._set_priority()
         with self._asking:
             for unit in units:
                 key: tuple[object, ...] = hashlib.sha256(unit.tobytes()).digest(), unit.shape, dims, settings
@@ -99,25 +113,59 @@ class Projector:
         request.task = runtime.task(work, owner)
         return request
 
-    def _exchange(self, unit: Array, dims: int, settings: UmapSettings) -> Array:
+    def _worker(self) -> subprocess.Popen[bytes]:
+        """One that is ready, started afresh if need be."""
         if self._process is None or self._process.poll() is not None:
             quiet = {"NUMBA_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
             self._process = subprocess.Popen(
-                [sys.executable, "-P", umap_worker.__file__],
+                WORKER,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**os.environ, **quiet, "NUMBA_CACHE_DIR": str(compiled_folder() / "umap")},
+                env={**os.environ, **quiet, "NUMBA_CACHE_DIR": str(compiled_folder() / "umap-lazy")},
                 process_group=0 if os.name == "posix" else None,  # Ctrl-C is the app's to handle
             )
-        assert self._process.stdin and self._process.stdout
-        try:
-            umap_worker.send(self._process.stdin, {"dims": dims, **settings.values()}, unit)
-            header, points = umap_worker.receive(self._process.stdout)
-        except (OSError, ValueError):
-            header, points = {"error": "its process ended"}, np.zeros(0)
-        if header or not np.isfinite(points).all():
-            raise WordlabError(f"UMAP failed ({header.get('error', 'no layout')}), so this is PCA. Try other settings.")
+            self._set_priority()
+            self._answer(self._process)
+        return self._process
+
+    def _set_priority(self) -> None:
+        """On Windows, a process below normal priority gets next to no time on a busy machine, so it is raised once
+        someone waits. Elsewhere a lowered one cannot be raised again, so it starts level with training."""
+        with suppress(psutil.Error, AttributeError):  # it has ended, or is not started
+            worker = psutil.Process(self._process.pid)  # type: ignore[union-attr]
+            if sys.platform != "win32":
+                worker.nice(max(worker.nice(), runtime.machine.niceness))
+                return
+            for each in (worker, *worker.children()):  # a virtual environment's python.exe only launches the real one
+                each.nice(psutil.NORMAL_PRIORITY_CLASS if self._is_wanted else psutil.BELOW_NORMAL_PRIORITY_CLASS)
+
+    def _exchange(self, unit: Array, dims: int, settings: UmapSettings) -> Array:
+        points = self._answer(self._worker(), ({"dims": dims, **settings.values()}, unit))
+        if not np.isfinite(points).all():
+            raise WordlabError("UMAP found no layout, so this is PCA. Try other settings.")
         return points
+
+    def _answer(self, process: subprocess.Popen[bytes], request: tuple[dict[str, Any], Array] | None = None) -> Array:
+        def talk() -> tuple[dict[str, Any], Array]:
+            assert process.stdin and process.stdout
+            if request:
+                umap_worker.send(process.stdin, *request)
+            return umap_worker.receive(process.stdout)
+
+        try:
+            header, points = in_background(talk).result(PATIENCE)
+        except (OSError, ValueError) as error:
+            self._end()
+            why = f"it gave no answer in {PATIENCE:.0f} s" if isinstance(error, TimeoutError) else "its process ended"
+            header = {"error": why}
+        if header:
+            raise WordlabError(f"UMAP failed ({header['error']}), so this is PCA. Try other settings.")
+        return points
+
+    def _end(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
 
 
 projector = Projector()

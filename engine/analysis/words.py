@@ -24,6 +24,11 @@ def known(corpus: Corpus, typed: Sequence[str]) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(word for _, word in terms)), problems
 
 
+def all_known(corpus: Corpus, lists: Sequence[Sequence[str]]) -> tuple[list[list[str]], list[str]]:
+    found = [known(corpus, each) for each in lists]
+    return [words for words, _ in found], list(dict.fromkeys(problem for _, problems in found for problem in problems))
+
+
 def known_terms(corpus: Corpus, terms: Sequence[tuple[float, str]]) -> tuple[list[tuple[float, str]], list[str]]:
     """As `known`, for the terms of a sum."""
     found, problems = [], []
@@ -85,10 +90,22 @@ def analogy(view: View, a: str, b: str, c: str, most: int = 10) -> list[tuple[st
     return arithmetic(view, [(1, b), (-1, a), (1, c)], most)
 
 
-def on_axes(view: View, words: Sequence[str], axes: Sequence[tuple[str, str]]) -> Array:
-    """(words, axes): each word's cosine with the direction from an axis's first word to its second."""
-    unit, find = view.embedding.unit, view.corpus.find
-    if any(find(low) == find(high) for low, high in axes):
-        raise WordlabError("An axis needs two different words. Change one end.")
-    directions = unit_rows(np.array([unit[find(high)] - unit[find(low)] for low, high in axes]))
-    return unit[[find(word) for word in words]] @ directions.T
+def parse_axis(text: str) -> tuple[list[str], list[str]]:
+    """The words at the two ends of "he him, she her", or of "war peace"."""
+    ends = [end.split() for end in re.split("[,，、]", text) if end.strip()]
+    ends = [[word] for word in ends[0]] if len(ends) == 1 else ends
+    if len(ends) != 2:
+        raise WordlabError("Name an axis by its two ends, with one comma between them: war battle, peace.")
+    return ends[0], ends[1]
+
+
+def on_axes(view: View, words: Sequence[str], axes: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Array:
+    """(words, axes): each word's cosine with the direction from the words at an axis's one end to those at the other."""
+
+    def units(typed: Sequence[str]) -> Array:
+        return view.embedding.unit[[view.corpus.find(word) for word in typed]]
+
+    directions = np.array([units(high).mean(0) - units(low).mean(0) for low, high in axes])
+    if np.linalg.norm(directions, axis=1).min() < 1e-6:
+        raise WordlabError("An axis needs different words at its two ends. Change one end.")
+    return units(words) @ unit_rows(directions).T

@@ -1,7 +1,7 @@
 """Similarity and analogy scores, by the same rules as gensim's evaluate_word_pairs and evaluate_word_analogies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array, unit_rows
 from ..corpus.tokenise import normalise
 from .questions import Questions
+from .uncertainty import margin_of_mean
 
 FEWEST = 20  # covered questions; a score on fewer is mostly chance
 ANALOGY_WORDS = 30_000  # analogies are asked and answered among this many of the most frequent words
@@ -43,7 +44,7 @@ class Score:
     value: float | None
     covered: int
     asked: int
-    interval: tuple[float, float] | None = None  # 95%, by resampling the pairs
+    interval: tuple[float, float] | None = None  # 95%
     sections: dict[str, "Score"] = field(default_factory=dict)
 
     def parts(self) -> tuple[str, str]:
@@ -60,24 +61,45 @@ class Score:
 
 def score(embeddings: Sequence[Embedding], questions: Questions, intervals: bool = True) -> list[Score]:
     """One score an embedding, all on the questions that every one of them covers."""
+    return [summary(each, intervals) for each in answer(embeddings, questions)]
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    questions: Questions
+    covered: Array  # for each question, whether it was asked
+    values: Array  # for each that was: the pair's cosine, or whether the analogy is right
+    targets: Array  # and its last word's number. Analogies with one answer go well or badly together
+
+    @property
+    def ratings(self) -> Array:
+        return np.array(self.questions.ratings)[self.covered]
+
+
+def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answers]:
     numbers = [np.array([[each.index.get(w, -1) for w in words] for words in questions.words]) for each in embeddings]
     limit = np.inf if questions.ratings else ANALOGY_WORDS
     covered = np.all([((each >= 0) & (each < limit)).all(1) for each in numbers], 0)
+    found = []
+    for embedding, every in zip(embeddings, numbers, strict=True):
+        asked = every[covered]
+        if questions.ratings:
+            values = (embedding.unit[asked[:, 0]] * embedding.unit[asked[:, 1]]).sum(1)
+        else:
+            values = _solve(embedding, asked[:, :3]) == asked[:, 3]
+        found.append(Answers(questions, covered, values, numbers[0][covered, -1]))
+    return found
+
+
+def summary(answers: Answers, intervals: bool = True) -> Score:
+    questions, asked = answers.questions, len(answers.covered)
     if questions.ratings:
-        ratings = np.array(questions.ratings)[covered]
-        cosines = [
-            (e.unit[n[covered, 0]] * e.unit[n[covered, 1]]).sum(1) for e, n in zip(embeddings, numbers, strict=True)
-        ]
-        return [_similarity(each, ratings, len(covered), intervals) for each in cosines]
-    results, sections = [], np.array(questions.sections)
-    for embedding, each in zip(embeddings, numbers, strict=True):
-        right = np.zeros(len(covered), bool)
-        right[covered] = _answers(embedding, each[covered, :3]) == each[covered, 3]
-        parts = {
-            s: _share(right[sections == s], covered[sections == s]) for s in dict.fromkeys(questions.sections) if s
-        }
-        results.append(Score(_share(right, covered).value, int(covered.sum()), len(covered), sections=parts))
-    return results
+        return _similarity(answers.values, answers.ratings, asked, intervals)
+    sections, parts = np.array(questions.sections), {}
+    for name in filter(None, dict.fromkeys(questions.sections)):
+        inside = sections[answers.covered] == name
+        parts[name] = _share(answers.values[inside], answers.targets[inside], int((sections == name).sum()), intervals)
+    return replace(_share(answers.values, answers.targets, asked, intervals), sections=parts)
 
 
 def _similarity(cosines: Array, ratings: Array, asked: int, intervals: bool) -> Score:
@@ -87,12 +109,12 @@ def _similarity(cosines: Array, ratings: Array, asked: int, intervals: bool) -> 
     interval = None
     if intervals:
         picks = np.random.default_rng(0).integers(size, size=(_RESAMPLES, size))
-        low, high = np.nanquantile(_spearman(cosines, ratings, picks), (0.025, 0.975))
+        low, high = np.nanquantile(spearman(cosines, ratings, picks), (0.025, 0.975))
         interval = float(low), float(high)
-    return Score(float(_spearman(cosines, ratings, np.arange(size)[None])[0]), size, asked, interval)
+    return Score(float(spearman(cosines, ratings, np.arange(size)[None])[0]), size, asked, interval)
 
 
-def _spearman(x: Array, y: Array, picks: Array) -> Array:
+def spearman(x: Array, y: Array, picks: Array) -> Array:
     from scipy.stats import rankdata
 
     x, y = (rankdata(values[picks], axis=1) - (picks.shape[1] + 1) / 2 for values in (x, y))
@@ -100,12 +122,14 @@ def _spearman(x: Array, y: Array, picks: Array) -> Array:
         return (x * y).sum(1) / np.sqrt((x * x).sum(1) * (y * y).sum(1))
 
 
-def _share(right: Array, covered: Array) -> Score:
-    size = int(covered.sum())
-    return Score(float(right.sum() / size) if size >= FEWEST else None, size, len(covered))
+def _share(right: Array, targets: Array, asked: int, intervals: bool) -> Score:
+    if len(right) < FEWEST:
+        return Score(None, len(right), asked)
+    value, margin = float(right.mean()), margin_of_mean(right, np.ones(len(right)), targets)
+    return Score(value, len(right), asked, (max(0.0, value - margin), min(1.0, value + margin)) if intervals else None)
 
 
-def _answers(embedding: Embedding, given: Array) -> Array:
+def _solve(embedding: Embedding, given: Array) -> Array:
     """The word nearest to b − a + c, other than those three. Questions reuse few words, so score each once."""
     unit = embedding.unit[:ANALOGY_WORDS]
     same = np.array([embedding.index[word] for word in embedding.folded[:ANALOGY_WORDS]])

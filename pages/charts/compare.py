@@ -1,11 +1,12 @@
-"""How far two runs agree."""
+"""How two runs differ, and how far they agree."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 from wordlab.engine.analysis.distribution import BANDS
+from wordlab.engine.analysis.verdict import Row, figure
 
-from .look import Pen, axis, chart, short
+from .look import GREY, Pen, axis, chart, numbered_ticks, short
 
 
 def overlap_chart(series: Sequence[tuple[Pen, Sequence[float | None]]]) -> go.Figure:
@@ -25,4 +26,26 @@ def overlap_chart(series: Sequence[tuple[Pen, Sequence[float | None]]]) -> go.Fi
         axis("Words, by frequency"),
         axis("Neighbours in common", tickformat=".0%", range=[0, 1.1]),
         showlegend=True,
+    )
+
+
+def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figure:
+    """The measures have different units, so each gap is drawn as a share of the larger of its two figures."""
+    traces, labels, reach = [], [], 0.1
+    for at, (name, row) in enumerate(rows.items()):
+        found = row.difference
+        toward_b = (1 if found.lower_is_better else -1) / max(abs(found.a), abs(found.b), found.high - found.low, 1e-9)
+        gap, low, high = found.difference * toward_b, *sorted((found.low * toward_b, found.high * toward_b))
+        colour = {"a": pens[0].colour, "b": pens[1].colour}.get(found.verdict, GREY)
+        bar = {"array": [high - gap], "arrayminus": [gap - low], "color": colour, "thickness": 3, "width": 6}
+        dot = Pen(name, colour).line([gap], [at], 13, mode="markers", error_x=bar, hoverinfo="skip")
+        dot["marker"]["symbol"] = "circle-open" if found.verdict == "unclear" else "circle"
+        traces.append(dot)
+        labels.append(f"{short(name, 22)}<br>{figure(name, found.a)} against {figure(name, found.b)}")
+        reach = max(reach, abs(low), abs(high))
+    title = f"← {short(pens[0].label, 16)} leads      {short(pens[1].label, 16)} leads →<br><sub>The gap, as a share of the larger figure, with its 95% interval</sub>"
+    zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
+    y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))
+    return chart(
+        traces, axis(title, range=[-1.08 * reach, 1.08 * reach], **zero), y, 110 + 52 * len(rows), showlegend=False
     )

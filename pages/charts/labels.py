@@ -29,25 +29,6 @@ def _width(word: str) -> float:
     return 6 + _LETTER * sum(1.8 if unicodedata.east_asian_width(c) == "W" else 1 for c in word[:28])
 
 
-def ladder(
-    words: Sequence[str], points: Array, ranges: Sequence[Sequence[float]], height: int
-) -> tuple[Array, bool, list[float]]:
-    """For points too close to label in place: a column of labels down one side. Gives each label's inner end on
-    the axes, whether that side is the left, and a box around the column, its lines and its points."""
-    low, high = np.array(ranges).T
-    across, up = ((points - low) / (high - low)).T
-    on_left, tall, wide = bool(across.mean() < 0.5), _LINE * len(words), 1.15 * max(map(_width, words))
-    on_left ^= bool(0.5 - abs(np.median(across) - 0.5) < wide / NARROWEST + 0.05)  # or it would cover its points
-    bottom = float(np.clip(up.mean() * height - tall / 2, 0, max(0, height - tall)))
-    rungs = (bottom + _LINE * (np.argsort(np.argsort(up)) + 0.5)) / height
-    places = low + (high - low) * np.column_stack(
-        [np.full(len(words), wide / NARROWEST if on_left else 1 - wide / NARROWEST), rungs]
-    )
-    left, right = (0, across.max() * NARROWEST + 12) if on_left else (across.min() * NARROWEST - 12, NARROWEST)
-    low_edge, top = min(bottom, up.min() * height - 12), max(bottom + tall, up.max() * height + 12)
-    return places, on_left, [min(left, NARROWEST - wide), low_edge, max(right, wide), top]
-
-
 def place_labels(
     words: Sequence[str],
     points: Array,
@@ -56,13 +37,12 @@ def place_labels(
     order: Iterable[int],
     insist: int = 0,
     most: int = 60,
-    taken: Sequence[Sequence[float]] = (),
 ) -> dict[int, str]:
     """plotly's text position for each point that gets a label, tried in `order`. The first `insist` may also go
-    below or beside their point. `taken` holds boxes to keep clear, in pixels: left, bottom, right, top."""
+    below or beside their point."""
     low, high = np.array(ranges).T
     pixels = ((points - low) / (high - low) * (NARROWEST, height)).tolist()
-    boxes, placed = [tuple(box) for box in taken], dict[int, str]()
+    boxes, placed = list[tuple[float, ...]](), dict[int, str]()
     for turn, at in enumerate(dict.fromkeys(order)):
         if len(placed) >= most or turn > 400:
             break

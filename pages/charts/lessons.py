@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 from wordlab.engine.arrays import Array
 
+from .axes import arrow
 from .labels import padded_range, place_labels
 from .look import COLOURS, GREY, Pen, axis, chart, diagonal, literal, numbered_ticks, short
-from .maps import arrow
 
 
 def ratio_bars(ratios: Mapping[str, float], title: str) -> go.Figure:

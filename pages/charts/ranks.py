@@ -1,5 +1,6 @@
 """Distributions of ranks, and each model's own diagnostics."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,11 +23,17 @@ def histogram(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
 
 
 def cumulative(series: Sequence[tuple[Pen, Ranks]], size: int) -> go.Figure:
+    """A dot marks each median."""
     places = log_places(size, 120)
     traces = [pen.line(places, ranks.shares_up_to(places)) for pen, ranks in series]
-    return chart(
-        traces, axis(_PLACE, True, dtick=1), axis("Share at this rank or better", tickformat=".0%", range=[0, 1.02])
-    )
+    for pen, ranks in series:
+        low, high = ranks.interval()
+        bar = {"array": [high - ranks.median], "arrayminus": [ranks.median - low], "color": pen.colour}
+        median = pen.line([ranks.median + 1], [0.5], 10, mode="markers", error_x=bar, showlegend=False)
+        traces.append({**median, "name": f"{median['name']}: median"})
+    start = math.log10(max(1, min(places[np.argmax(ranks.shares_up_to(places) > 0.03)] for _, ranks in series)))
+    x = axis(_PLACE, True, dtick=1, range=[start, math.log10(size) + 0.02])
+    return chart(traces, x, axis("Share at this rank or better", tickformat=".0%", range=[0, 1.02]))
 
 
 def _cloud(pen: Pen, x: Array, y: Array) -> go.Scatter:
@@ -42,12 +49,11 @@ def bound_chart(pen: Pen, bounds: Bounds) -> go.Figure:
 
 
 def pull_chart(pen: Pen, bounds: Bounds) -> go.Figure:
-    trace = pen.line(bounds.places, bounds.pulls, mode="lines+markers")
-    return chart(
-        [trace],
-        axis("True rank + 1", True, dtick=1),
-        axis("Weight ρ′(ξ), against the best ranks'", range=[0, 1.08 * bounds.pulls.max()]),
-    )
+    traces = [
+        Pen("The pair's whole pull", pen.colour).line(bounds.places, bounds.whole_pulls, mode="lines+markers"),
+        Pen("Against each rival", pen.colour, "dot").line(bounds.places, bounds.pulls, mode="lines+markers"),
+    ]
+    return chart(traces, axis("True rank + 1", True, dtick=1), axis("Pull, against the best ranks'", True, dtick=1))
 
 
 def fit_chart(pen: Pen, wanted: Array, fitted: Array, target: str) -> go.Figure:

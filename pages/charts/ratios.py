@@ -5,10 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+from wordlab.engine.analysis import ratios as counted
+from wordlab.engine.analysis.view import View
 from wordlab.engine.arrays import Array
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.settings import spelled
 
 from .labels import padded_range, place_labels
-from .look import COLOURS, GREY, axis, chart, diagonal, faded, literal, short
+from .look import COLOURS, GREY, Pen, axis, chart, diagonal, faded, literal, numbered_ticks, short
 
 _WITH_I, _WITH_J = COLOURS[2], COLOURS[3]  # not the models' colours, since these stand for words
 _FULL = 1.3  # the log₁₀ of the ratio at which the colour is strongest
@@ -18,6 +22,41 @@ def tint(ratio: float | None) -> str:
     """Green for i and purple for j, on a log scale. None is "only with i"."""
     level = 1.0 if ratio is None else max(-1.0, min(1.0, math.log10(max(ratio, 1e-9)) / _FULL))
     return faded(_WITH_I if level > 0 else _WITH_J, 2 / 3 * abs(level))
+
+
+def ratio_chart(corpus: Corpus, views: Sequence[tuple[Pen, View]], i: str, j: str, probes: Sequence[str]) -> go.Figure:
+    """The counted ratios, highest first, beside those implied by each model that predicts counts."""
+    found = sorted(
+        counted.ratios(corpus.whole, i, j, probes), key=lambda each: -(1 if each.extent is None else each.extent)
+    )
+    ordered, series = [each.probe for each in found], [(Pen("Counted", GREY), [each.extent for each in found])]
+    for pen, view in views:
+        if view.run.model.predicts_counts:
+            implied = counted.implied_ratios(corpus.whole, view.run.model, view.vectors, i, j, ordered)
+            series.append((Pen(f"Implied by {pen.label}", pen.colour), implied))
+    return _diverging_bars(i, j, ordered, series)
+
+
+def _diverging_bars(
+    i: str, j: str, probes: Sequence[str], series: Sequence[tuple[Pen, Sequence[float | None]]]
+) -> go.Figure:
+    """Each series has a ratio for each probe. One of 0 or infinity reaches the edge, and None has no bar."""
+    finite = [abs(math.log10(r)) for _, ratios in series for r in ratios if r is not None and 0 < r < math.inf]
+    edge, traces = max(1.0, 1.15 * max(finite, default=1)), []
+    names = {0: f"only with {short(j, 12)}", math.inf: f"only with {short(i, 12)}"}
+    for pen, ratios in series:
+        lengths = [None if r is None else float(np.clip(math.log10(max(r, 1e-300)), -edge, edge)) for r in ratios]
+        texts = ["" if r is None else names.get(r) or spelled(r, 2) for r in ratios]
+        places = ["inside" if r in names else "outside" for r in ratios]
+        style = {"marker": {"color": pen.colour}, "text": texts, "textposition": places, "constraintext": "none"}
+        bars = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(probes))), "hoverinfo": "skip"}
+        traces.append({**bars, **style, "name": short(pen.label, 44), "textfont": {"size": 13}})
+    powers = list(range(-int(edge), int(edge) + 1))
+    ticks = {"tickvals": powers, "ticktext": [f"{10**p:,}" if p >= 0 else f"1/{10**-p:,}" for p in powers]}
+    title = f"← with {short(j, 14)}     ratio     with {short(i, 14)} →"
+    x = axis(title, range=[-1.1 * edge, 1.1 * edge], zeroline=True, zerolinecolor=GREY, showgrid=True, **ticks)
+    y = axis("", autorange="reversed", showgrid=False, zeroline=False, **numbered_ticks([short(k, 16) for k in probes]))
+    return chart(traces, x, y, max(240, 110 + (12 + 13 * len(series)) * len(probes)), showlegend=True, bargap=0.25)
 
 
 def probe_scatter(i: str, j: str, words: Sequence[str], p_i: Array, p_j: Array, probes: Sequence[str]) -> go.Figure:

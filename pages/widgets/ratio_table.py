@@ -15,12 +15,15 @@ def ratio_table(
     corpus: Corpus, i: str, j: str, probes: Mapping[str, str], models: Sequence[tuple[str, Model, Vectors]] = ()
 ) -> None:
     """`probes` maps each to a remark. A model that predicts counts adds its ratio, and any other its two ranks."""
-    header, rows = ["Probe k", f"P(k | {i})", f"P(k | {j})", "Counted ratio"], []
+    sides = [title for word in (i, j) for title in (f"X({word}, k)", f"P(k | {word})")]
+    header, rows = ["Probe k", *sides, "Counted ratio"], []
     for found, remark in zip(ratios.ratios(corpus, i, j, list(probes)), probes.values(), strict=True):
-        sides = ((found.p_ik, found.x_ik, found.n_ik), (found.p_jk, found.x_jk, found.n_jk))
-        shares = [Cell(f"{p:.1e}".replace("e-0", "e-") if n else "0", f"X {x:,.1f} · {n:,}×") for p, x, n in sides]
+        cells = []
+        for p, x, n in ((found.p_ik, found.x_ik, found.n_ik), (found.p_jk, found.x_jk, found.n_jk)):
+            cells += [Cell(f"{x:,.1f}", f"(seen {n:,})"), Cell(f"{p:.2%}" if p >= 1e-3 or not n else f"{p:.4%}")]
         colour = tint(found.ratio) if found.n_ik or found.n_jk else ""
-        rows.append([Cell(found.probe, remark), *shares, Cell(found.reading(i), "⚠ few" * found.is_shaky, colour)])
+        reading = Cell(found.reading(i), "⚠ few" if found.is_shaky else "", colour)
+        rows.append([Cell(found.probe, remark), *cells, reading])
     for label, model, vectors in models:
         if model.predicts_counts:
             header.append(f"{label}: implied ratio")
@@ -29,7 +32,7 @@ def ratio_table(
         else:
             header.append(f"{label}: rank for {i}, for {j}")
             both = zip(*(ratios.probe_ranks(corpus, vectors, word, list(probes)) for word in (i, j)), strict=True)
-            cells = [Cell(f"{a:,} | {b:,}", tint=tint((b + 1) / (a + 1))) for a, b in both]
+            cells = [Cell(f"{a:,} and {b:,}", tint=tint((b + 1) / (a + 1))) for a, b in both]
         for row, cell in zip(rows, cells, strict=True):
             row.append(cell)
     table("ratios", header, rows)

@@ -233,11 +233,11 @@ def epoch_choice(runs: Sequence[Shown]) -> int | None:
     return value
 
 
-def watched_word(label: str, corpus: Corpus, **options: Any) -> str:
+def watched_word(label: str, corpus: Corpus, is_optional: bool = False, **options: Any) -> str:
     """The word that follows the visitor from page to page. It gives way to an example on a text that lacks it, but a
     word that was typed for this text stays, so that the page can say what is wrong with it."""
     word, text = link.value_of("word", "", lambda texts: texts[-1]), (corpus.tokens.fingerprint, len(corpus.words))
     if link.kept().get("word_in", text) != text and not known(corpus, [word])[0]:
         link.forget("word")
     link.kept()["word_in"] = text
-    return link.text(label, "word", examples(corpus, "watch")[0], **options)
+    return link.text(label, "word", "" if is_optional else examples(corpus, "watch")[0], **options)

@@ -33,12 +33,16 @@ def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) ->
     with st.container(gap=None):
         inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
         st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
-        with st.container(horizontal=True):
-            csv_button(name, [header, *body])
-            pin_button(f"{file_name(name)}-table", rows=[header, *body])
+        table_buttons(name, [header, *body])
 
 
-def csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:
+def table_buttons(name: str, rows: Sequence[Sequence[object]]) -> None:
+    with st.container(horizontal=True):
+        _csv_button(name, rows)
+        pin_button(f"{file_name(name)}-table", rows=rows)
+
+
+def _csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:
     st.download_button(
         "CSV",
         lambda: as_csv(rows),

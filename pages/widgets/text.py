@@ -27,6 +27,11 @@ def caption(text: str) -> None:
     st.html(f'<p class="wl-caption">{escape(text)}</p>')
 
 
+def lead(text: str) -> None:
+    """The point of a view, in a sentence or two."""
+    st.html(f'<p class="wl-verdict">{escape(text)}</p>')
+
+
 def note(text: str, kind: str = "info") -> None:
     st.html(f'<div class="wl-note wl-{kind}" role="{"status" if kind == "info" else "alert"}">{escape(text)}</div>')
 

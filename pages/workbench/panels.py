@@ -23,10 +23,10 @@ from ..widgets.word_maps import word_maps
 
 MEASURES = {RANK: "Content", "content_unseen_median": "Unseen", "relatedness": "Related", "median": "All pairs"}
 _HEADINGS = {
-    RANK: "Rank of held-out contexts by epoch: lower is better",
-    "content_unseen_median": "Rank of pairs never seen in training: lower is better",
-    "relatedness": "Relatedness by epoch: higher is better, chance is 50%",
-    "median": "Rank with “the” and “of” too: lower is better",
+    RANK: "Held-out rank by epoch: lower is better",
+    "content_unseen_median": "Pairs unseen in training: lower is better",
+    "relatedness": "Relatedness by epoch: higher is better",
+    "median": "Rank over all pairs: lower is better",
 }
 _NEAR = 5
 
@@ -61,7 +61,7 @@ def _maps(entries: Sequence[Entry], corpus: Corpus, on: Canvas, typed: str, is_p
         points, is_flat = frames[max(frames)], each.result.model.dim == 2
         film = frames if is_preview else {}
         drawn.append(Panel(title, each.pen.colour, shown, points, found, told or " ", (), film, is_flat))
-    word_maps("bench", drawn, on.clusters, 296, False, lambda word: link.kept().update(word=word), is_compact=True)
+    word_maps("bench", drawn, on.clusters, 316, False, lambda word: link.kept().update(word=word), is_compact=True)
     for problem in problems:
         note(problem, "warning")
 
@@ -75,7 +75,7 @@ def _rank(entries: Sequence[Entry], ghost_name: str) -> None:
     measure = link.switch("Measure", "measure", offered, label_visibility="collapsed")
     basis = next((each.result.basis for each in entries if each.result.basis), {})
     title = _HEADINGS.get(measure, f"{LABELS[measure]}: higher is better")
-    heading(title if basis.get("held_out", True) else title.replace("held-out", "training"), small=True)
+    heading(title if basis.get("held_out", True) else title.replace("Held-out", "Training"), small=True)
     histories = [(each.pen, each.result.history) for each in entries]
     ghosts = [(Pen(ghost_name, each.pen.colour), each.ghost.history) for each in entries if each.ghost]
     figure = measure_chart(histories, measure, LABELS[measure], basis.get("baselines"), height=218, ghosts=ghosts)

@@ -76,7 +76,7 @@ function placeLabels(panel, spots) {
       const members = visible.filter((at) => data.groups[at] === group);
       if (!members.length || members.length < data.groups.filter((each) => each === group).length / 3) continue;
       const at = heartOf(members, spots, width / 12);
-      const text = name.split(" · ").map(shortened).join(" · ");
+      const text = name.split(" · ").slice(0, panel.isSmall ? 1 : 2).map(shortened).join(" · ");
       add({ at, kind: "cluster", group, weight: 700, size: panel.isSmall ? 12 : 15, text }, [0, 5, 14, 24]);
     }
   }

@@ -87,7 +87,7 @@ class Panel {
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     Object.assign(this, { width, height });
 
-    const { centre, span } = bounds([...data.points, ...data.frames.flat(), ...(data.hasOrigin ? [[0, 0]] : [])]);
+    const { centre, span } = bounds([...data.points, ...(data.hasOrigin ? [[0, 0]] : [])]);
     const margin = data.words.length <= 60 ? 70 : 24;
     const room = [(width - margin) / span[0], (height - margin) / span[1]];
     const scale = room.map((each) => Math.min(each, Math.min(...room) * (data.hasOrigin ? 1 : 1.5)));

@@ -1,0 +1,142 @@
+"""Which words are used differently in two texts, beyond what chance would give.
+
+One run is turned onto the other by orthogonal Procrustes, and a word's drift is 1 − cos. Rare words drift by chance,
+so the same models are also trained on two random halves of the pooled text, where all drift is chance.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from ..arrays import Array, runs_of, unit_rows
+from ..corpus.corpus import Corpus
+from ..corpus.split import chunk_shares
+from ..corpus.tokenise import Tokens
+from ..errors import WordlabError
+from ..memo import memo
+from ..models.base import Model
+from ..service.task import Task
+from ..training.placement import moved_here
+from ..training.solver import Diverged
+from .view import View
+
+FEWEST_SIGHTINGS = 20  # in each text
+LEVEL = 0.99  # of words that drift by chance stay within their noise
+_ANCHORS, _PEERS = 2000, 300  # the frequent words that set the rotation; those of a word's frequency that set its noise
+
+
+@dataclass(frozen=True)
+class Drift:
+    word: str
+    drift: float
+    noise: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    corpus: Corpus
+    model: Model
+    matrix: Array
+
+
+def drift_of_runs(task: Task, a: View, b: View) -> list[Drift]:
+    for view in (a, b):
+        if not view.run.has_text:
+            raise WordlabError(
+                f"{view.run.manifest.name} was imported, and drift needs the text. Choose a trained run."
+            )
+        view.run.check_trainable()
+    return _drift_of_runs(task, a, b)
+
+
+@memo(8)
+def _drift_of_runs(task: Task, a: View, b: View) -> list[Drift]:
+    first, second = (Trained(view.corpus, moved_here(view.run.model), view.embedding.matrix) for view in (a, b))
+    return drift(task, first, second, a.kind)
+
+
+def drift(task: Task, a: Trained, b: Trained, kind: str = "sum") -> list[Drift]:
+    """The clearest changes first: those furthest beyond their noise."""
+    words, frequency, moved = raw_drift(a, b)
+    halves = []
+    for side, tokens in zip((a, b), random_halves(a.corpus.tokens, b.corpus.tokens), strict=True):
+        with task.turn():
+            corpus = replace(side.corpus, tokens=tokens).checked()
+            try:
+                vectors = task.fit(corpus, side.model, measured=False).vectors
+            except Diverged:
+                raise WordlabError(
+                    f"{side.model.title} diverged on a half of the pooled text. Choose other runs."
+                ) from None
+            halves.append(Trained(corpus, side.model, vectors.pick(kind if side.model.has_contexts else "word")))
+            task.progress += 0.5
+    _, peer_frequency, by_chance = raw_drift(*halves)
+    usual, noise = _chance_levels(frequency, peer_frequency, by_chance)
+    clarity = (moved - usual) / np.maximum(noise - usual, 1e-6)
+    return [Drift(words[at], float(moved[at]), float(noise[at])) for at in np.argsort(-clarity, kind="stable")]
+
+
+def headline(drifts: Sequence[Drift], first: str, second: str) -> str:
+    moved, by_chance = sum(each.drift > each.noise for each in drifts), round((1 - LEVEL) * len(drifts))
+    return (
+        f"Between {first} and {second}, {moved:,} of the {len(drifts):,} words that both use often moved beyond "
+        f"chance. Between two random halves, about {by_chance:,} would."
+    )
+
+
+def raw_drift(a: Trained, b: Trained) -> tuple[list[str], Array, Array]:
+    """The words that both texts have often enough, the harmonic mean of their two frequencies, and their drift."""
+    frequent = [set(each.corpus.words[: (each.corpus.tokens.frequency >= FEWEST_SIGHTINGS).sum()]) for each in (a, b)]
+    words = [word for word in a.corpus.words if word in frequent[0] and word in frequent[1]]
+    if len(words) < 20:
+        raise WordlabError(
+            f"Only {len(words)} words occur {FEWEST_SIGHTINGS} times in both texts, too few to line them up. "
+            "Use longer texts, in one language."
+        )
+    rows, dim = [[each.corpus.index[word] for word in words] for each in (a, b)], max(a.model.dim, b.model.dim)
+    frequency = 2 / (1 / a.corpus.tokens.frequency[rows[0]] + 1 / b.corpus.tokens.frequency[rows[1]])
+    one, other = (
+        np.pad(unit_rows(each.matrix[own]), ((0, 0), (0, dim - each.model.dim)))
+        for each, own in zip((a, b), rows, strict=True)
+    )
+    anchors = np.argsort(-frequency, kind="stable")[:_ANCHORS]
+    return words, frequency, 1 - (one @ orthogonal_procrustes(one[anchors], other[anchors])[0] * other).sum(1)
+
+
+def _chance_levels(frequency: Array, peer_frequency: Array, by_chance: Array) -> tuple[Array, Array]:
+    """At each frequency: the usual drift by chance, and its upper limit. Both follow a smooth trend, since the
+    highest of one band's few hundred words would itself be noisy."""
+    ends = np.log([peer_frequency.min(), peer_frequency.max()])
+    x, logs = np.log(peer_frequency), np.log(np.maximum(by_chance, 1e-6))
+    trend = np.polynomial.Polynomial.fit(
+        x, logs, 2 if len(x) > _PEERS and np.ptp(x) > 1 else 0, domain=ends + np.array([0, 1])
+    )
+    spread = np.polynomial.Polynomial.fit(x, np.abs(logs - trend(x)), min(1, trend.degree()), domain=trend.domain)
+    least = max(float(np.abs(logs - trend(x)).mean()) / 3, 1e-6)
+    limit = np.quantile((logs - trend(x)) / np.maximum(spread(x), least), LEVEL, method="higher")
+    at = np.clip(np.log(frequency), *ends)
+    return np.exp(trend(at)), np.exp(trend(at) + limit * np.maximum(spread(at), least))
+
+
+def random_halves(first: Tokens, second: Tokens, seed: int = 0) -> Sequence[Tokens]:
+    """The two texts' documents, pooled and dealt out afresh into two parts of their sizes. A long one is cut up."""
+    words = list(dict.fromkeys([*first.words, *second.words]))
+    index = {word: number for number, word in enumerate(words)}
+    ids = np.concatenate([np.array([index[word] for word in each.words])[each.ids] for each in (first, second)])
+    starts = np.concatenate([chunk_shares(first, 0)[0], len(first.ids) + chunk_shares(second, 0)[0]])
+    order = np.random.default_rng(seed).permutation(len(starts))
+    starts, lengths = starts[order], np.diff(starts, append=len(ids))[order]
+    cut = int(np.clip(np.searchsorted(np.cumsum(lengths), len(first.ids)), 1, len(starts) - 1))
+    return [
+        _tokens(words, ids[runs_of(starts[part], lengths[part])], lengths[part])
+        for part in np.split(np.arange(len(starts)), [cut])
+    ]
+
+
+def _tokens(words: list[str], ids: Array, lengths: Array) -> Tokens:
+    frequency = np.bincount(ids, minlength=len(words))
+    order = np.argsort(-frequency, kind="stable")
+    listed = [words[number] for number in order[: np.count_nonzero(frequency)]]
+    return Tokens(listed, np.argsort(order).astype(np.int32)[ids], np.concatenate([[0], np.cumsum(lengths)]))

@@ -1,0 +1,67 @@
+"""Change: which words two texts use differently."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine.analysis import drift
+from engine.analysis.ratios import top_company
+from engine.analysis.view import View
+from engine.analysis.words import neighbours
+from engine.corpus.corpus import load_corpus
+from engine.models import make_model
+from engine.storage.manifest import ACTIVE
+
+from ..charts.bias import drift_chart
+from ..shell.visitor import workspace
+from ..widgets import actions, link, tasks
+from ..widgets.figure import draw
+from ..widgets.passages import show_passages
+from ..widgets.run_picker import READING, Shown, select, start
+from ..widgets.tables import table
+from ..widgets.text import caption, heading, lead, note, word_line
+from .choices import two_of
+
+_ERAS = ("sotu-early", "sotu-modern")
+_LISTED = 300
+
+
+def change(runs: Sequence[Shown], views: Sequence[View]) -> None:
+    texts = [each.run.manifest.fingerprint for each in runs]
+    if len(set(texts)) < 2:
+        note(
+            "This view finds the words that two texts use differently, so it needs a run on each. To split a table of "
+            "your own in two, filter its rows where you upload it."
+        )
+        actions.submit("Train on the early and the modern State of the Union", _train_eras, READING, type="primary")
+        return
+    one, other = two_of(runs, next(at for at, text in enumerate(texts) if text != texts[0]))
+    if any(workspace().status(runs[at].run) in ACTIVE for at in (one, other)):
+        caption("The words that moved will appear once both runs have ended.")
+        return
+    doing = "Training on two random halves of the pooled text, to see how far words drift by chance"
+    found = tasks.result_of("drift", doing, drift.drift_of_runs, views[one], views[other])
+    lead(drift.headline(found, views[one].corpus.name, views[other].corpus.name))
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        heading("The clearest changes")
+        draw(drift_chart(found[:14]), "drift")
+    with right:
+        titles = {
+            each.word: f"{each.word}: drift {each.drift:.2f}, chance {each.noise:.2f}" for each in found[:_LISTED]
+        }
+        word = link.choose("Word", "moved", titles, label_visibility="collapsed")
+        for at in (one, other):
+            corpus = views[at].corpus
+            word_line(f"Near it in {corpus.name}", dict(neighbours(views[at], word, 6)), runs[at].pen.colour)
+            show_passages(corpus, word, top_company(corpus, word), 2)
+    if runs[one].run.model.name != runs[other].run.model.name:
+        caption("These runs differ in their model too, which widens the drift by chance. One model on both is clearer.")
+    with st.expander("More words"):
+        heading("Words that moved, the clearest first")
+        rows = [[each.word, f"{each.drift:.2f}", f"{each.noise:.2f}"] for each in found[:_LISTED]]
+        table("drift", ["Word", "Drift", "As far as chance goes"], rows)
+
+
+def _train_eras() -> None:
+    select([run for name in _ERAS for run in start(load_corpus(name), [make_model("wordrank")])])

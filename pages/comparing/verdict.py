@@ -1,0 +1,135 @@
+"""The verdict: who leads on what, and then every figure behind it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+import streamlit as st
+
+from engine.analysis import compare, verdict
+from engine.analysis.view import View
+from engine.errors import WordlabError
+from engine.measures.questions import STANDARD, Questions
+from engine.models.ppmi_svd import PpmiSvd
+
+from ..charts.compare import difference_chart
+from ..widgets import tasks
+from ..widgets.figure import draw
+from ..widgets.progress import duration
+from ..widgets.run_picker import Shown
+from ..widgets.seeds import finished_seeds, offer_seeds
+from ..widgets.tables import Cell, table
+from ..widgets.text import caption, friendly, heading, lead
+from .choices import all_test_sets, own_test_sets, two_of
+
+_OWN_RANKING, _OWN_FIT, _TUNED = "WordRank's own objective", "GloVe's own objective", "our presets were chosen on it"
+_FIELDS = {
+    verdict.CONTENT: ("content_median", ",.0f", _OWN_RANKING),
+    verdict.UNSEEN: ("content_unseen_median", ",.0f", _OWN_RANKING),
+    "rank over all pairs": ("median", ",.0f", _OWN_RANKING),
+    "all pairs in the top 10": ("hits", ".1%", _OWN_RANKING),
+    verdict.RELATEDNESS: ("relatedness", ".1%", "chance is 50%"),
+}
+
+
+def scores(runs: Sequence[Shown], views: Sequence[View]) -> None:
+    sets, simple = all_test_sets(), dict[str, float]()
+    opening, waiting = st.container(), st.container()
+    with waiting, suppress(WordlabError):
+        test = compare.shared_test([each.run for each in runs])
+        if test.counts.n_pairs <= verdict.MOST_BASELINE_PAIRS and PpmiSvd.name not in {e.run.model.name for e in runs}:
+            asked = test, runs[0].run.model.dim, sets
+            simple = tasks.meanwhile("simple", "Factorising for PPMI-SVD", verdict.simple_method, *asked) or {}
+    with opening, friendly():
+        if len(runs) > 1:
+            _verdict(runs, views, sets, simple)
+        else:
+            caption("Choose a second run above, to get a verdict.")
+    _scoreboard(runs, views, sets, simple)
+    own_test_sets()
+
+
+def _verdict(
+    runs: Sequence[Shown], views: Sequence[View], sets: Sequence[Questions], simple: Mapping[str, float]
+) -> None:
+    one, other = two_of(runs)
+    pair, seeds = (runs[one], runs[other]), [finished_seeds(runs[at].run) for at in (one, other)]
+    if len(compare.seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
+        seeds = [[each.run] for each in pair]
+    a, b = ([View.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True))
+    if not (rows := verdict.verdict(a, b, sets)):
+        raise WordlabError("These runs share too few questions for a verdict. Train on a longer text.")
+    names = pair[0].label, pair[1].label
+    words, picture = st.columns([2, 3], gap="large")
+    with words:
+        lead(" ".join(verdict.sentences(names, rows)))
+        fits = [view.run.history[view.epoch].get("count_fit") for view in (a[0], b[0])]
+        if fits[0] is not None and fits[1] is not None:
+            caption(
+                f"The ranks are {_OWN_RANKING}. On GloVe's own, the fit of log counts, {names[0]} has {fits[0]:.2f} "
+                f"and {names[1]} {fits[1]:.2f}."
+            )
+        if simple:
+            caption(verdict.against_simple_method(names, rows, simple))
+        if len(a) == len(b) == 1:
+            caption("With one seed of each, the intervals allow for the choice of questions, but not for the seeds.")
+        else:
+            caption(f"These are means over {len(a)} and {len(b)} seeds, whose spread is in the intervals.")
+        offer_seeds(pair)
+    with picture:
+        heading(f"{names[0]} against {names[1]}, on the same questions")
+        draw(difference_chart((pair[0].pen, pair[1].pen), rows), "differences")
+    if len(a) > 1 or len(b) > 1:
+        heading("Each model's mean, and its range over seeds")
+        table("seeds", ["", *names], [[name, *_over_seeds(name, row)] for name, row in rows.items()])
+
+
+def _over_seeds(measure: str, row: verdict.Row) -> list[Cell]:
+    means = row.difference.a, row.difference.b
+    return [
+        Cell(verdict.figure(measure, mean), " to ".join(verdict.figure(measure, end(each)) for end in (min, max)))
+        for mean, each in zip(means, row.seeds, strict=True)
+    ]
+
+
+def _scoreboard(
+    runs: Sequence[Shown], views: Sequence[View], sets: Sequence[Questions], simple: Mapping[str, float]
+) -> None:
+    def row(name: str, remark: str, cells: Sequence[object], form: str = "") -> list[object]:
+        last = "–"
+        if name in simple:
+            last = format(simple[name], form) if form else verdict.figure(name, simple[name])
+        return [Cell(name[0].upper() + name[1:], remark), *cells, *([last] if simple else [])]
+
+    heading("Each run's figures")
+    rows = []
+    try:
+        test = compare.shared_test([each.run for each in runs])
+        records = [compare.held_out_record(view, test) for view in views]
+        for name, (field, form, remark) in _FIELDS.items():
+            if any(field in record for record in records):
+                rows.append(row(name, remark, [format(r[field], form) if field in r else "–" for r in records], form))
+    except WordlabError as error:
+        caption(str(error))
+    scored = {questions.name: compare.scores(views, questions) for questions in sets}
+    for name, found in scored.items():
+        rows.append(row(name, _TUNED if name in STANDARD else "", [Cell(*score.parts()) for score in found]))
+    records = [view.run.history[view.epoch] for view in views]
+    for name, field in (("fit of log counts", "count_fit"), ("fit of log ratios", "ratio_fit")):
+        rows.append(row(name, _OWN_FIT, [f"{r[field]:.2f}" if field in r else "–" for r in records]))
+    times = [duration(r["seconds"]) if each.run.has_text else "unknown" for r, each in zip(records, runs, strict=True)]
+    labels = [each.label for each in runs]
+    table("scoreboard", ["", *labels, *([PpmiSvd.title] if simple else [])], [*rows, row("training time", "", times)])
+    caption(
+        "Lower is better only for ranks. Similarity is Spearman's correlation with people's ratings, × 100, and "
+        "analogies are the % answered, each with its 95% interval. Relatedness is how often a word's vector is nearer "
+        "to a word that stood beside it in held-out text than to a decoy of the same frequency. It needs no ratings, "
+        "but it rewards a shared topic and not likeness, so it flatters LSA and very few dimensions."
+    )
+    sections = [
+        [f"{name}: {part}", *(Cell(*each.sections[part].parts()) for each in found)]
+        for name, found in scored.items()
+        for part in found[0].sections
+    ]
+    if sections:
+        with st.expander("Analogies by section"):
+            table("analogies", ["", *labels], sections)

@@ -1,0 +1,88 @@
+"""The Bias view of the Words page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from engine.analysis import bias
+from engine.analysis.view import View
+from engine.analysis.words import known
+
+from ..charts.bias import lean_chart
+from . import link
+from .figure import draw
+from .passages import show_passages
+from .run_picker import Shown
+from .seeds import finished_seeds, offer_seeds
+from .tables import Cell, table
+from .text import caption, friendly, heading, note
+
+CAUTION = (
+    "The starting lists are our own. A small text shows how its writers used a few words, and not what a society "
+    "believes: a rare word's place is mostly chance, and other lists or another seed can change the result."
+)
+_LISTS = {"a": "One end, A", "b": "The other end, B", "x": "Test words X", "y": "Test words Y"}
+
+
+def bias_view(runs: Sequence[Shown], views: Sequence[View]) -> None:
+    def start_afresh() -> None:
+        for name in _LISTS:
+            link.forget(f"bias.{name}")
+
+    columns = st.columns([1.3, 1, 1, 1, 1])
+    with columns[0]:
+        starter = link.choose("Our starting lists", "starter", list(bias.STARTERS))
+    if link.kept().setdefault("starter_drawn", starter) != starter:
+        start_afresh()
+        link.kept()["starter_drawn"] = starter
+    usual, lists = dict(zip("xyab", bias.STARTERS[starter], strict=True)), {}
+    for column, (name, label) in zip(columns[1:], _LISTS.items(), strict=True):
+        with column:
+            lists[name] = link.words(label, f"bias.{name}", usual[name].split())
+    left, right = st.columns(2, gap="large")
+    with left, friendly():
+        _weat(runs, views, lists)
+    with right, friendly():
+        _skewed(runs, views, lists["a"], lists["b"])
+    caption(CAUTION)
+
+
+def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[str]]) -> None:
+    heading("WEAT: does X lean to A more than Y does?")
+    rows, leanings, missing = [], [], dict[str, None]()
+    for each, view in zip(runs, views, strict=True):
+        seeds = [View.of(run, kind=view.kind) for run in finished_seeds(each.run)]
+        first, *others = (bias.weat(seed.corpus, seed.embedding, **lists) for seed in seeds)
+        effects = [found.effect for found in (first, *others)]
+        spread = f"{min(effects):.2f} to {max(effects):.2f}, over {len(effects)}" if others else "one seed"
+        rows.append([each.label, f"{first.effect:.2f}", f"{first.p:.2g}" if first.p >= 1e-3 else "< 0.001", spread])
+        missing |= dict.fromkeys(first.missing)
+        leanings.append(
+            (each.pen, bias.leanings(view.corpus, view.embedding, lists["x"] + lists["y"], lists["a"], lists["b"]))
+        )
+    table("weat", ["", "Effect", "p", "Effect by seed"], rows)
+    if missing:
+        note(f"Missing from a vocabulary, and left out: {', '.join(missing)}.", "warning")
+    in_x = known(views[0].corpus, lists["x"])[0]
+    draw(lean_chart(leanings, in_x, lists["a"][0], lists["b"][0]), "leanings")
+    caption(
+        "The effect is the gap between X's and Y's mean lean, in standard deviations. p is the share of ways to split these words that give as large a gap."
+    )
+    offer_seeds(runs)
+
+
+def _skewed(runs: Sequence[Shown], views: Sequence[View], a: Sequence[str], b: Sequence[str]) -> None:
+    heading("The most skewed words, and how often each occurs")
+    header, columns, listed = [], [], dict[str, Sequence[str]]()
+    for each, view in zip(runs, views, strict=True):
+        corpus = view.corpus
+        ends = bias.most_skewed(corpus, view.embedding, a, b, 8, each.run.has_text)
+        for name, end, words in zip("AB", (a, b), ends, strict=True):
+            header.append(f"{each.label}: to {name}")
+            counts = [f"{corpus.tokens.frequency[corpus.index[w]]:,}×" if each.run.has_text else "" for w, _ in words]
+            columns.append([Cell(word, count) for (word, _), count in zip(words, counts, strict=True)])
+            listed |= {word: end for word, _ in words}
+    table("skewed words", header, zip(*columns, strict=False))
+    if listed and (texts := [each.run.corpus for each in runs if each.run.has_text]):
+        word = link.choose("Trace a word to its passages", "trace", list(listed))
+        show_passages(texts[0], word, bias.commonest_partner(texts[0], word, listed[word]), 5)
