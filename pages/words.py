@@ -82,7 +82,8 @@ def why_close(views: Sequence[View], word: str) -> None:
         rows = [[each.context, f"{each.share:.1%}", f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in shared]
         table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows)
         caption(
-            "Vectors are close when their words keep the same company. These contexts are the likeliest beside both, against chance."
+            "Vectors are close when their words keep the same company. "
+            "These contexts are the likeliest beside both, against chance."
         )
     with right:
         choices = {each.context: f"Both with “{each.context}”" for each in shared} | {"": "The two words together"}

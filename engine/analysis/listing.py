@@ -34,6 +34,14 @@ def names(runs: Sequence[Run]) -> list[str]:
     return found
 
 
+def distinct_names(runs: Sequence[Run]) -> list[str]:
+    """As `names`, with the end of its id after a name that is already taken."""
+    found: list[str] = []
+    for run, name in zip(runs, names(runs), strict=True):
+        found.append(f"{name} #{run.id[-4:]}" if name in found else name)
+    return found
+
+
 def latest_batch(runs: Sequence[Run]) -> list[Run]:
     """Of runs listed newest first, those that were last started together, in their order. A batch that only adds
     seeds to earlier runs gives way to the batch that those came from."""

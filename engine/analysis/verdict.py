@@ -23,6 +23,7 @@ from .view import View
 
 CONTENT, UNSEEN, RELATEDNESS = "content rank", "unseen content rank", "relatedness"
 RANKS = (CONTENT, UNSEEN)
+FIELDS = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}  # in a history
 MOST_BASELINE_PAIRS = 20_000_000  # beyond this, the factorisation takes minutes
 
 
@@ -93,8 +94,7 @@ def simple_method(task: Task, test: Corpus, dim: int, sets: Sequence[Questions])
     with task.turn():
         vectors = task.fit(test, PpmiSvd(dim=dim), measured=False).vectors
         record, embedding = battery(test).measure(vectors), Embedding(test.words, vectors.pick())
-        fields = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}
-        found = {name: record.get(field) for name, field in fields.items()}
+        found = {name: record.get(field) for name, field in FIELDS.items()}
         found |= {questions.name: score([embedding], questions, intervals=False)[0].value for questions in sets}
     return {name: value for name, value in found.items() if value is not None}
 

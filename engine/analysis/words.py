@@ -100,7 +100,7 @@ def parse_axis(text: str) -> tuple[list[str], list[str]]:
 
 
 def on_axes(view: View, words: Sequence[str], axes: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Array:
-    """(words, axes): each word's cosine with the direction from the words at an axis's one end to those at the other."""
+    """(words, axes): each word's cosine with the direction from an axis's first words to its second."""
 
     def units(typed: Sequence[str]) -> Array:
         return view.embedding.unit[[view.corpus.find(word) for word in typed]]

@@ -7,9 +7,11 @@ import socket
 import subprocess
 import sys
 from argparse import Namespace
+from contextlib import suppress
 
 from ..errors import WordlabError
 from ..files import ROOT
+from ..service.classroom.addresses import hosts
 from ..service.classroom.login import PASSPHRASE, TEACHER_PASSPHRASE, is_loopback, passphrases
 from ..service.classroom.quotas import QUOTAS_VARIABLE, Quotas
 from .parser import given
@@ -28,6 +30,12 @@ def serve(args: Namespace) -> int:
     if args.port is not None:
         flags["server.port"] = str(args.port)
     _check_address(host, args.port)
+    if args.classroom:
+        port = args.port or _free_port(host)
+        flags["server.port"] = str(port)
+        links = [f"  http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts(host)]
+        told = ["Students on this network can open:", *links] if links else ["This machine is on no network yet."]
+        print(*told, sep="\n", file=sys.stderr, flush=True)
     script = ROOT / ("classroom.py" if args.classroom else "app.py")
     command = [
         sys.executable,
@@ -56,6 +64,14 @@ def _prepare_class(quotas: Quotas) -> dict[str, str]:
     # Naming the browser's address keeps Streamlit from asking an outside service for ours.
     named = {"server.allowedHosts": "*", "browser.serverAddress": socket.gethostname(), "server.headless": "true"}
     return {**named, "server.maxUploadSize": str(quotas.upload_mb)}
+
+
+def _free_port(host: str) -> int:
+    for port in range(8501, 8601):
+        with suppress(WordlabError):
+            _check_address(host, port)
+            return port
+    raise WordlabError("No port from 8501 to 8600 is free. Choose one with --port.")
 
 
 def _check_address(host: str, port: int | None) -> None:

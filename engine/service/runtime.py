@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from ..corpus.corpus import Corpus
@@ -30,6 +30,8 @@ from .job import Job
 from .machine import Machine
 from .queue import FairQueue
 from .task import Task
+
+T = TypeVar("T")
 
 
 class Runtime:
@@ -62,6 +64,18 @@ class Runtime:
             with self._lock:
                 self._long_tasks.add(task)
         return task
+
+    def call(self, work: Callable[..., T], *arguments: Any) -> T:
+        """work(task, *arguments), for a script, which waits for it. Ctrl-C stops it."""
+        task = self.task(lambda each: work(each, *arguments))
+        try:
+            while not task.wait(0.2):
+                pass
+        finally:
+            task.stop()
+        if task.error:
+            raise WordlabError(task.error)
+        return task.result
 
     def long_tasks(self, owner: str) -> int:
         with self._lock:

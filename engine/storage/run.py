@@ -107,6 +107,14 @@ class Run:
             run.manifest = replace(run.manifest, status=Status.INTERRUPTED)
         return run
 
+    def __repr__(self) -> str:
+        manifest, last = self.manifest, self.history[-1] if self.history else {}
+        facts = [f"{manifest.vocabulary:,} words", f"{self.model.dim or 'auto'} dimensions"]
+        facts += [f"epoch {self.epoch}"] if manifest.legs else []
+        facts += [f"content rank {last['content_median']:,.0f}"] if "content_median" in last else []
+        facts += [f"relatedness {last['relatedness']:.1%}"] if "relatedness" in last else []
+        return f"<Run {self.id}: {manifest.name} on {manifest.corpus_name}, {self.status}; {', '.join(facts)}>"
+
     @property
     def id(self) -> str:
         return self.folder.name

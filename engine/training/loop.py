@@ -15,6 +15,7 @@ from ..models.base import DirectModel, Model
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import at_once, in_background
+from ..native.blas import one_blas_thread
 from .monitor import Monitor
 from .outcome import has_converged
 from .placement import MAX_THREADS, place
@@ -64,6 +65,7 @@ class Trainer:
         self._pending: Future[None] | None = None
         self._seconds = self._watching = 0.0  # as in the history
 
+    @one_blas_thread()
     def run(self, legs: Sequence[Leg] = (), start: Fitted | None = None) -> Fitted:
         """From `start`, or else from the seed, to the end of `legs`, or else of the model's epochs. Raises Diverged."""
         if start:

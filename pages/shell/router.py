@@ -10,6 +10,7 @@ from engine.service.visitors import is_classroom
 
 from ..widgets.actions import show_outcome
 from ..widgets.text import friendly, note
+from .invite import invite_button
 from .routes import PAGES, page
 from .visit import visit
 from .visitor import warm_up, workspace
@@ -30,4 +31,6 @@ def route() -> None:
         name = chosen.url_path or PAGES[0]
         visit().enter(name, import_module(f"pages.{name}").LINK_KEYS)
         show_outcome()
+        if workspace().in_class and workspace().is_teacher:
+            invite_button()
         chosen.run()

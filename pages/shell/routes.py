@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-PAGES = ("train", "ranks", "ratios", "map", "words", "compare", "tune", "corpus", "runs", "learn")
+PAGES = ("train", "ranks", "ratios", "map", "words", "compare", "tune", "corpus", "runs", "learn", "report")
 
 
 def page(name: str) -> Any:

@@ -66,7 +66,8 @@ def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[st
     in_x = known(views[0].corpus, lists["x"])[0]
     draw(lean_chart(leanings, in_x, lists["a"][0], lists["b"][0]), "leanings")
     caption(
-        "The effect is the gap between X's and Y's mean lean, in standard deviations. p is the share of ways to split these words that give as large a gap."
+        "The effect is the gap between X's and Y's mean lean, in standard deviations. "
+        "p is the share of ways to split these words that give as large a gap."
     )
     offer_seeds(runs)
 

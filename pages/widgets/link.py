@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -81,6 +82,12 @@ def publish(key: str, values: Sequence[str]) -> None:
             st.query_params[key] = list(values)
         else:
             del st.query_params[key]
+
+
+def address(url: str) -> str:
+    """The page's address with its query, as it now is."""
+    query = urlencode({key: st.query_params.get_all(key) for key in st.query_params}, doseq=True)
+    return f"{url}?{query}" if query else url
 
 
 def value_of(key: str, default: Any, parse: Callable[[list[str]], Any]) -> Any:

@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.analysis.listing import latest_batch, names
+from engine.analysis.listing import distinct_names, latest_batch, names
 from engine.analysis.view import View
 from engine.analysis.words import known
 from engine.corpus.catalogue import catalogue
@@ -58,9 +58,7 @@ def run_titles(runs: Sequence[Run]) -> dict[str, str]:
 
 
 def shown(runs: Sequence[Run]) -> list[Shown]:
-    labels: list[str] = []
-    for run, name in zip(runs, names(runs), strict=True):
-        labels.append(f"{name} #{run.id[-4:]}" if name in labels else name)
+    labels = distinct_names(runs)
     return [Shown(*each) for each in zip(runs, pens([run.model.name for run in runs], labels), strict=True)]
 
 

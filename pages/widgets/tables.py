@@ -28,12 +28,16 @@ class Cell:
 def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """`name` is the download's, and must be unique on the page."""
     body = [list(row) for row in rows]
-    head = "".join(f"<th>{escape(title)}</th>" for title in header)
-    lines = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in body)
     with st.container(gap=None):
-        inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
-        st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
+        show_table(name, header, body)
         table_buttons(name, [header, *body])
+
+
+def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    head = "".join(f"<th>{escape(title)}</th>" for title in header)
+    lines = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in rows)
+    inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
+    st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
 
 
 def table_buttons(name: str, rows: Sequence[Sequence[object]]) -> None:

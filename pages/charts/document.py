@@ -1,0 +1,76 @@
+"""A report as one HTML file. It holds plotly.js itself, and its content policy lets it request nothing."""
+
+import json
+import time
+from collections.abc import Sequence
+from html import escape
+
+from plotly.offline import get_plotlyjs
+from wordlab.engine.storage.pins import Pin, Source
+
+# plotly's 3D charts build their shaders' code as they run.
+_POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
+_STYLE = """
+body { font: 16px/1.45 system-ui, sans-serif; max-width: 680px; margin: 2rem auto; padding: 0 1rem; color: #222; }
+h1, h2, p, td, pre, a { overflow-wrap: anywhere; }
+h2 { font-size: 1.2rem; margin: 2.2rem 0 0.4rem; break-after: avoid; }
+.note, pre { white-space: pre-wrap; }
+.note { border-left: 3px solid #1f8ad1; padding-left: 0.8rem; }
+table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
+th, td { text-align: left; padding: 0.2rem 0.5rem; border-bottom: 1px solid #ddd; overflow-wrap: break-word; }
+.from, pre { font-size: 0.78rem; color: #555; margin: 0.2rem 0; }
+.chart, tr, .from { break-inside: avoid; }
+@media print { body { margin: 0 auto; } .modebar-container { display: none; } section { break-inside: avoid; } }
+"""
+_DRAW = """
+for (const chart of document.querySelectorAll(".chart")) {
+  const { data, layout } = JSON.parse(chart.dataset.figure);
+  const modeBarButtons = [["zoom2d", "resetScale2d"]];
+  Plotly.newPlot(chart, data, layout, { responsive: true, displaylogo: false, modeBarButtons });
+}
+"""
+
+
+def document(title: str, author: str, pins: Sequence[Pin]) -> str:
+    sources = list({repr(source): source for pin in pins for source in pin.sources}.values())
+    byline = " · ".join(filter(None, [author, time.strftime("%d %B %Y"), "made with Wordlab"]))
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
+            f"<title>{escape(title)}</title><style>{_STYLE}</style>",
+            f"<h1>{escape(title)}</h1><p>{escape(byline)}</p>",
+            *(_section(number, pin, sources) for number, pin in enumerate(pins, 1)),
+            "<h2>Settings and seeds</h2>" if sources else "",
+            *(_source(number, source) for number, source in enumerate(sources, 1)),
+            f"<script>{get_plotlyjs()}</script><script>{_DRAW}</script></html>",
+        ]
+    )
+
+
+def _section(number: int, pin: Pin, sources: list[Source]) -> str:
+    parts = [f"<h2>{number}. {escape(pin.title)}</h2>"]
+    if pin.figure:
+        parts.append(f'<div class="chart" data-figure="{escape(json.dumps(pin.figure))}"></div>')
+    if pin.rows:
+        head, *body = ("".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in row) for tag, row in _tagged(pin.rows))
+        parts.append(f"<table><thead><tr>{head}</tr></thead>{''.join(f'<tr>{row}</tr>' for row in body)}</table>")
+    if pin.note:
+        parts.append(f'<p class="note">{escape(pin.note)}</p>')
+    for source in pin.sources:
+        parts.append(
+            f'<p class="from">{escape(source.name)} [{sources.index(source) + 1}]:</p><pre>{escape(source.command)}</pre>'
+        )
+    if pin.link.startswith(("http://", "https://")):
+        parts.append(f'<p class="from"><a href="{escape(pin.link)}">{escape(pin.link)}</a></p>')
+    return f"<section>{''.join(parts)}</section>"
+
+
+def _tagged(rows: list[list[str]]) -> list[tuple[str, list[str]]]:
+    return [("td" if at else "th", row) for at, row in enumerate(rows)]
+
+
+def _source(number: int, source: Source) -> str:
+    settings = ", ".join(f"{name} {value or 'none'}" for name, value in source.settings.items())
+    return f'<p class="from"><b>[{number}] {escape(source.name)}.</b> {escape(settings)}</p>'

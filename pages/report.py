@@ -1,0 +1,107 @@
+"""Report: the pinned charts and tables, with notes, as one file to hand in or hand out."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from engine.errors import WordlabError
+from engine.storage.bin import KEPT_DAYS
+from engine.storage.pins import LONGEST_TEXT, Pin
+from pages.charts.document import document
+from pages.shell.visitor import workspace
+from pages.widgets import actions, link
+from pages.widgets.tables import file_name, show_table
+from pages.widgets.text import caption, friendly, heading, note
+
+LINK_KEYS = ("title", "author")
+
+
+def show() -> None:
+    every, problems = workspace().pins.read()
+    for problem in problems:
+        note(problem, "warning")
+    if pins := [pin for pin in every if not pin.removed]:
+        cover(pins)
+    else:
+        note(
+            "Press Pin beside any chart or table, and it appears here, where you can add a note. The report downloads "
+            "as one file that opens offline, with the settings, link and command behind each figure."
+        )
+    for at, pin in enumerate(pins):
+        with st.container(border=True), friendly():
+            editor(pin, pins[at - 1] if at else None)
+    removed([pin for pin in every if pin.removed])
+
+
+def cover(pins: Sequence[Pin]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        title, author = link.text("Title", "title", "Wordlab report"), link.text("By", "author")
+        held = workspace().pins
+
+        def build() -> str:
+            """From the pins as they are at the click, with a note that was typed just before it."""
+            time.sleep(0.5)
+            return document(title, author, [pin for pin in held.read()[0] if not pin.removed])
+
+        name = f"{file_name(title)}.html"
+        st.download_button("Download the report", build, name, "text/html", on_click="ignore", type="primary")
+    private = " Only you can see them." if workspace().in_class else ""
+    caption(f"Pins and notes are saved as you go: {len(pins)} so far.{private}")
+
+
+def editor(pin: Pin, above: Pin | None) -> None:
+    held = workspace().pins
+
+    def field(widget: Callable[..., object], label: str, name: str, **options: int) -> None:
+        key = f"{name}-{pin.id}"
+
+        def save() -> None:
+            try:
+                held.change(pin.id, **{name: st.session_state[key]})
+            except WordlabError as error:
+                actions.tell(str(error), "warning")
+
+        widget(label, getattr(pin, name), key=key, on_change=save, max_chars=LONGEST_TEXT, **options)
+
+    def move_up() -> None:
+        if above:
+            held.change(pin.id, order=above.order)
+            held.change(above.id, order=pin.order)
+
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        if pin.figure:
+            st.plotly_chart(
+                go.Figure(pin.figure, _validate=False), key=f"pinned-{pin.id}", config={"displayModeBar": False}
+            )
+        elif pin.rows:
+            show_table("pinned", pin.rows[0], pin.rows[1:])
+    with right:
+        field(st.text_input, "Heading", "title")
+        field(st.text_area, "Note", "note", height=150)
+        with st.container(horizontal=True):
+            actions.button("Move up", move_up, [pin.id], disabled=above is None)
+            actions.button("Remove", lambda: held.change(pin.id, removed=time.time()), [pin.id])
+        caption(f"From {', '.join(source.name for source in pin.sources)}." if pin.sources else "")
+
+
+def removed(pins: Sequence[Pin]) -> None:
+    if not pins:
+        return
+    heading(f"Removed, and kept for {KEPT_DAYS} days")
+    for pin in pins:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            caption(pin.title)
+            actions.button("Put back", partial(workspace().pins.change, pin.id, removed=0.0), [pin.id])
+    ids = [pin.id for pin in pins]
+    with st.popover("Discard these…"):
+        actions.button("Discard them for good", partial(workspace().pins.discard, ids), ids)
+
+
+if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
+    from pages.shell.router import route
+
+    route()

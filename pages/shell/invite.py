@@ -1,0 +1,27 @@
+"""For the teacher: the view on screen as a QR code, which a class can scan from the projector."""
+
+import segno
+import streamlit as st
+
+from engine.service.classroom.addresses import links_for_class
+
+from ..widgets import link
+from ..widgets.text import caption, note
+
+
+def invite_button() -> None:
+    with st.container(key="invite", width="content"):
+        if st.button("QR code", icon=":material/qr_code:", type="tertiary"):
+            _invite(link.address(st.context.url or ""))
+
+
+@st.dialog("Open this view on your own device")
+def _invite(address: str) -> None:
+    links = links_for_class(address, st.get_option("server.address"))
+    shown = st.selectbox("This machine has several addresses", links) if len(links) > 1 else links[0]
+    try:
+        st.image(segno.make_qr(shown, error="l").png_data_uri(scale=10, border=3), width=400)
+    except segno.DataOverflowError:
+        note("This view's link is too long for a QR code. Clear the selection, or show fewer runs.", "warning")
+    st.code(shown, None, wrap_lines=True)
+    caption("Students need the class's passphrase. They see your runs once you publish them, on the Runs page.")

@@ -1,0 +1,100 @@
+"""The app's charts as plotly figures, for notebooks and scripts. Each takes a run, or a list of runs."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from wordlab.engine.analysis import distribution, figures, maps
+from wordlab.engine.analysis.listing import distinct_names
+from wordlab.engine.analysis.ratios import suggest_probes
+from wordlab.engine.analysis.view import View
+from wordlab.engine.analysis.words import neighbours
+from wordlab.engine.api import ranks as check_ranks
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage.run import Run
+from wordlab.pages.charts.look import BASELINES, Pen, literal, pens
+from wordlab.pages.charts.ranks import cumulative
+from wordlab.pages.charts.ratios import ratio_chart
+from wordlab.pages.charts.training import loss_chart, measure_chart
+from wordlab.pages.charts.word_map import Panel, map_figure
+
+__all__ = ["curves", "loss", "map", "ranks", "ratios"]
+Runs = Run | Sequence[Run]
+
+
+def drawn(runs: Runs) -> list[tuple[Pen, Run]]:
+    """Each run with its name and colour."""
+    listed = [runs] if isinstance(runs, Run) else list(runs)
+    if not listed or not all(isinstance(run, Run) for run in listed):
+        raise WordlabError("Give a run, or a list of runs, as engine.train and engine.open_run return them.")
+    return list(zip(pens([run.model.name for run in listed], distinct_names(listed)), listed, strict=True))
+
+
+def loss(runs: Runs) -> go.Figure:
+    """Each run's loss by epoch, in a panel of its own, since models' losses are in different units."""
+    if not (chosen := [(pen, run) for pen, run in drawn(runs) if run.manifest.legs]):
+        raise WordlabError("None of these runs has a loss curve. Give one that was trained by gradient descent.")
+    figure = make_subplots(cols=len(chosen), subplot_titles=[literal(pen.label) for pen, _ in chosen])
+    for column, (pen, run) in enumerate(chosen, 1):
+        own = loss_chart(pen, run.history, run.manifest.legs[-1].last).to_dict()
+        figure.add_traces(own["data"], rows=1, cols=column)
+        figure.update_yaxes(type=own["layout"]["yaxis"].get("type", "linear"), col=column)
+    figure.update_xaxes(title="Epoch").update_yaxes(title="Loss J", col=1)
+    return figure.update_layout(showlegend=False, height=320, margin={"t": 40, "r": 16})
+
+
+def curves(runs: Runs, measure: str = "content_median") -> go.Figure:
+    """A measure by epoch, beside its baselines: content_median, content_unseen_median, relatedness, median, …."""
+    if measure not in figures.LABELS:
+        raise WordlabError(f"measure must be one of {', '.join(figures.LABELS)}, not {measure!r}.")
+    chosen = drawn(runs)
+    histories, baselines = (
+        [(pen, figures.curve(run)) for pen, run in chosen],
+        figures.basis(chosen[0][1]).get("baselines"),
+    )
+    return measure_chart(histories, measure, figures.LABELS[measure], baselines, height=340)
+
+
+def ranks(runs: Runs, pairs: str = "held-out", words: str = "content") -> go.Figure:
+    """The share of pairs at each rank or better, beside the first run's baselines. The arguments are as in
+    `engine.ranks`, but content words are the default here, as in the app."""
+    chosen, training = drawn(runs), pairs == "training"
+    for _, run in chosen:
+        check_ranks(run, pairs, words=words)
+    found = [(pen, distribution.ranks_of(View.of(run), run.corpus, training)) for pen, run in chosen]
+    found += [
+        (BASELINES[name], each)
+        for name, each in distribution.rank_test(chosen[0][1].corpus, training).baselines.items()
+    ]
+    series = [(pen, distribution.part(each[words], pairs)) for pen, each in found]
+    return cumulative(series, max(run.manifest.vocabulary for _, run in chosen))
+
+
+def ratios(runs: Runs, i: str, j: str, probes: Sequence[str] | None = None) -> go.Figure:
+    """P_ik / P_jk for each probe, counted in the first run's text, beside what each model that fits counts implies.
+    Without probes, some are suggested."""
+    chosen = drawn(runs)
+    if not chosen[0][1].has_text:
+        raise WordlabError("Imported vectors come with no text to count. Give a run that was trained here.")
+    corpus = chosen[0][1].corpus
+    if probes is None:
+        probes = [word for words in suggest_probes(corpus.whole, i, j).values() for word in words]
+    same = [(pen, View.of(run)) for pen, run in chosen if run.corpus.whole.key == corpus.whole.key]
+    return ratio_chart(corpus, same, i, j, [probes] if isinstance(probes, str) else probes)
+
+
+def map(runs: Runs, words: Sequence[str] = (), find: str = "", most: int = 500) -> go.Figure:
+    """Maps of the runs side by side, by t-SNE, in shared clusters: of the `most` topical words, or of only `words`.
+    `find` marks a word and its neighbours."""
+    chosen = drawn(runs)
+    views = [View.of(run) for _, run in chosen]
+    sheet = maps.sheet(views, most, only=[views[0].run.words[views[0].corpus.find(word)] for word in words])
+    near = [[v.run.words[v.corpus.find(find)], *dict(neighbours(v, find, 8))] if find else [] for v in views]
+    laid = maps.lay_out(views, sheet, 2, [word for each in near for word in each], runtime.call(maps.t_sne, sheet))
+    panels = [
+        Panel(pen.label, pen.colour, own.words, own.points, found)
+        for (pen, _), own, found in zip(chosen, laid, near, strict=True)
+    ]
+    return map_figure(panels, sheet.clusters)
