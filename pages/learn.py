@@ -1,9 +1,21 @@
-"""Learn: eight short lessons, each with a live figure. None needs an earlier training."""
+"""Learn: short lessons, each with a live figure. None needs an earlier training."""
 
 import streamlit as st
 
-from pages.lessons import counts, derivation, giving_up, ranking, ratios, robustness, weighting, word2vec
-from pages.shell.visitor import warm_up
+from pages.lessons import (
+    bias,
+    change,
+    counts,
+    derivation,
+    giving_up,
+    ladder,
+    ranking,
+    ratios,
+    robustness,
+    weighting,
+    word2vec,
+)
+from pages.shell.visit import visit
 from pages.widgets import link
 from pages.widgets.text import friendly
 
@@ -28,8 +40,14 @@ LINK_KEYS = (
     "update",
     "text",
     "seeds",
+    "rung_score",
+    "rung_word",
+    "lists",
+    "moved",
 )
-LESSONS = dict(enumerate([counts, ratios, derivation, weighting, word2vec, ranking, giving_up, robustness], 1))
+# A lesson's number is in its address, so a new one goes at the end.
+_IN_ORDER = (counts, ratios, derivation, weighting, word2vec, ranking, giving_up, robustness, ladder, bias, change)
+LESSONS = dict(enumerate(_IN_ORDER, 1))
 
 
 def show() -> None:
@@ -45,12 +63,15 @@ def show() -> None:
             )
     lesson = LESSONS[number]
     words, figure = st.columns([2, 3], gap="large")
-    with words:
+    with words, st.container(key=f"words-{number}"):
         st.markdown(lesson.TEXT)
         st.markdown(f"**Question.** {lesson.QUESTION}")
-        with st.expander("Show the answer"):
+        with st.expander("Show the answer", key=f"answer-{number}"):
             st.markdown(lesson.ANSWER)
-    with figure, friendly(), st.spinner(warm_up().doing or "Training…"):
+    if link.kept().get("lesson_drawn") != number:
+        visit().stop_tasks()
+    link.kept()["lesson_drawn"], visit().heading = number, f"Lesson {number}: {lesson.TITLE}"
+    with figure, st.container(key=f"lesson-{number}"), friendly():
         lesson.show()
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from engine.analysis import ratios
-from engine.analysis.words import known
 from engine.corpus.corpus import Corpus
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
@@ -14,8 +13,8 @@ from pages.widgets import link
 from pages.widgets.figure import draw
 from pages.widgets.passages import show_passages
 from pages.widgets.ratio_table import ratio_table
-from pages.widgets.run_picker import Shown, pick_runs
-from pages.widgets.text import caption, friendly, heading, note
+from pages.widgets.run_picker import Shown, known_or, pick_runs
+from pages.widgets.text import caption, friendly, heading
 
 LINK_KEYS = ("i", "j", "probes", "of", "behind")
 
@@ -66,13 +65,6 @@ def show() -> None:
     if words:
         draw(probe_scatter(i, j, words, p_i, p_j, list(probes)), "probes")
     caption(f"The {len(words):,} commonest probes that occur with both. Far from the line, they tell the two apart.")
-
-
-def known_or(corpus: Corpus, typed: str, usual: str) -> str:
-    found, problems = known(corpus, [typed])
-    for problem in problems:
-        note(f"{problem} This shows “{usual}” meanwhile.", "warning")
-    return found[0] if found else usual
 
 
 def table_and_notes(

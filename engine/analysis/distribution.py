@@ -18,6 +18,7 @@ from ..measures.scored import Scored
 from ..memo import memo
 from ..models.glove import GloVe
 from ..models.gradient import GradientModel
+from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
 from .view import View
 
@@ -85,14 +86,13 @@ def top_counts(corpus: Corpus, word: str, most: int = 10, skip: int = 0) -> list
     return [(corpus.words[row.contexts[at]], float(row.values[at])) for at in largest(row.values, most)]
 
 
-def _scored(view: View) -> tuple[Scored, Counts, Array]:
-    """A panel's scores and training pairs, and each pair's weight in the run's own J."""
-    counts = view.corpus.counts
-    panel = choose_panel(view.corpus.tokens.frequency[: counts.size], 2e6)
-    assert isinstance(view.run.model, GradientModel)
+def _scored(corpus: Corpus, model: GradientModel, vectors: Vectors) -> tuple[Scored, Counts, Array]:
+    """A panel's scores and training pairs, and each pair's weight in the model's own J."""
+    counts = corpus.counts
+    panel = choose_panel(corpus.tokens.frequency[: counts.size], 2e6)
     rows = counts.rows(panel.words)
-    weights = view.run.model.weights(rows)
-    return Scored(view.vectors.scores(panel.words)), rows, weights * rows.per_pair(panel.stands_for)
+    weights = model.weights(rows)
+    return Scored(vectors.scores(panel.words)), rows, weights * rows.per_pair(panel.stands_for)
 
 
 def _by_weight(weights: Array) -> Array:
@@ -116,7 +116,12 @@ def bounds_of(view: View) -> Bounds:
     model = view.run.model
     if not isinstance(model, WordRank):
         raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
-    scored, rows, weights = _scored(view)
+    return bounds_for(view.corpus, model, view.vectors)
+
+
+@memo(16)
+def bounds_for(corpus: Corpus, model: WordRank, vectors: Vectors) -> Bounds:
+    scored, rows, weights = _scored(corpus, model, vectors)
     ranks, bounds = scored.ranks(rows), rank_bounds(model.bound, scored, rows)
     bins = np.log2(ranks + 1).astype(int)
     mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
@@ -138,7 +143,8 @@ def fitted_counts(view: View) -> tuple[Array, Array]:
     """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
     model = view.run.model
     model.counts_from_scores(np.zeros(1))  # refused by a model that predicts none
-    scored, rows, weights = _scored(view)
+    assert isinstance(model, GradientModel)
+    scored, rows, weights = _scored(view.corpus, model, view.vectors)
     shown = _by_weight(weights)
     logs = model.targets if isinstance(model, GloVe) else np.log
     return logs(rows.values[shown]), scored.at(rows)[shown]

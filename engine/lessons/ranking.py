@@ -1,6 +1,8 @@
 """Ranks, their bounds, and single updates of the two-stage solver."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +16,13 @@ from ..training.parameters import Parameters
 from ..training.published.two_stage import triple_steps
 
 RATE = 0.4
+STAGES = {"solver": "two-stage", "epochs": 10, "period": 2, "draws": 6000, "tolerance": 0, "rate": 0.05}
+
+
+def periods_that_fell(history: Sequence[Mapping[str, float]]) -> list[bool]:
+    """For each period after the first: whether its stage 1 lowered J̄."""
+    ends = [record for record in history if "bound_before" in record]
+    return [after["bound_before"] < before["bound"] for before, after in pairwise(ends)]
 
 
 def rank_and_bounds(rivals: Array, scores: Array) -> dict[str, Array]:

@@ -1,47 +1,42 @@
 """GloVe against WordRank as the text shrinks and as its counts get noisy."""
 
-from collections import defaultdict
+from copy import deepcopy
 from dataclasses import replace
-from functools import lru_cache
 from itertools import permutations, product
 
 import numpy as np
 
-from ..arrays import runs_of
+from ..arrays import Array, runs_of
 from ..corpus.catalogue import catalogue
-from ..corpus.corpus import Corpus, load_corpus
-from ..corpus.counts import Counts, count, window_weights
+from ..corpus.corpus import Corpus
+from ..corpus.counts import Counts
 from ..corpus.split import Share, Stretches
-from ..measures.questions import Questions, standard_questions
+from ..measures.battery import battery
+from ..measures.questions import Questions
 from ..measures.scores import Embedding, score
+from ..memo import memo
 from ..models import make_model
-from ..service.runtime import runtime
 from ..service.task import Task
+from .samples import on_disk, text
 
 MODELS = ("glove", "wordrank")
 NOISE = (0.0, 0.5, 0.8, 0.95)
 SHARES = {"analogies": (1.0, 0.2, 0.05, 0.02), "sotu": (1.0, 0.3, 0.1, 0.03)}
 
 
-def _count(corpus: Corpus, text: Stretches) -> Counts:
-    return count(text, len(corpus.words), window_weights(corpus.options.window, corpus.options.weighting))
-
-
 def shrunk(corpus: Corpus, share: float, random: np.random.Generator) -> Counts:
     """The counts of a random share of the documents. The vocabulary stays whole, so the test does too."""
-    text = corpus.text(Share.TRAINING)
-    lengths = np.diff(text.starts)
+    whole = corpus.text(Share.TRAINING)
+    lengths = np.diff(whole.starts)
     kept = np.sort(random.permutation(len(lengths))[: max(1, round(share * len(lengths)))])
     starts = np.concatenate([[0], np.cumsum(lengths[kept])])
-    return _count(corpus, Stretches(text.ids[runs_of(text.starts[kept], lengths[kept])], starts))
+    return corpus.count(Stretches(whole.ids[runs_of(whole.starts[kept], lengths[kept])], starts))
 
 
 def noisy(corpus: Corpus, noise: float, random: np.random.Generator) -> Counts:
     """(1 − noise) · X + noise · the counts of the same words in random order."""
-    text, real = corpus.text(Share.TRAINING), corpus.counts
-    junk = _count(corpus, Stretches(random.permutation(text.ids), text.starts))
-    mixed = real.matrix(real.values * np.float32(1 - noise)) + junk.matrix(junk.values * np.float32(noise))
-    return Counts(mixed.indptr.astype(np.int64), mixed.indices.astype(np.int32), mixed.data)
+    real, junk = corpus.counts, corpus.shuffled_counts(random)
+    return Counts.of(real.matrix(real.values * np.float32(1 - noise)) + junk.matrix(junk.values * np.float32(noise)))
 
 
 def planted_analogies(name: str) -> Questions:
@@ -53,51 +48,51 @@ def planted_analogies(name: str) -> Questions:
     return Questions("Planted analogies", [words for _, words in asked], [], [relation for relation, _ in asked])
 
 
-class Experiment:
-    """`results[kind, model][level]` gains a score as each seed's training ends."""
-
-    def __init__(self, name: str, seeds: int, owner: str = "") -> None:
-        self.questions = planted_analogies(name) if catalogue()[name].planted else standard_questions()["WS-353"]
-        self.results: dict[tuple[str, str], dict[float, list[float]]] = {
-            key: defaultdict(list) for key in product(("share", "noise"), MODELS)
-        }
-        self.task = runtime.task(lambda task: self._run(task, name, seeds), owner)
-
-    def _run(self, task: Task, name: str, seeds: int) -> None:
-        corpus = load_corpus(catalogue()[name].source()).with_options(holdout=0, max_vocab=5000)
-        # The same number of draws for both models at every level, so that only the data changes.
-        work = {
-            "epochs": 2,
-            "draws": 10**7 if name == "sotu" else 10**5,
-            "dim": 50 if name == "sotu" else 16,
-            "device": "cpu",
-        }
-        plan = list(product(range(seeds), [*product(["share"], SHARES[name]), *product(["noise"], NOISE)]))
-        for done, (seed, (kind, level)) in enumerate(plan, 1):
-            with task.turn():
-                alter = shrunk if kind == "share" else noisy
-                altered = replace(corpus, altered_counts=alter(corpus, level, np.random.default_rng(seed)))
-                for model in MODELS:
-                    vectors = task.fit(altered, make_model(model, seed=seed, **work), measured=False).vectors
-                    (found,) = score([Embedding(corpus.words, vectors.pick())], self.questions, intervals=False)
-                    self.results[kind, model][level].append(100 * (found.value or 0))
-            task.progress = done / len(plan)
-
-    def curve(self, kind: str, model: str) -> dict[float, list[float]]:
-        return {level: list(scores) for level, scores in sorted(self.results[kind, model].copy().items()) if scores}
-
-    def leads(self) -> dict[str, int]:
-        """At how many levels each model's worst seed beats the other's best."""
-        leads = dict.fromkeys((*MODELS, "neither"), 0)
-        for kind in ("share", "noise"):
-            first, second = (self.curve(kind, model) for model in MODELS)
-            for level in first.keys() & second.keys():
-                ahead = (min(first[level]) > max(second[level]), min(second[level]) > max(first[level]), True)
-                leads[list(leads)[ahead.index(True)]] += 1
-        return leads
+Curves = dict[tuple[str, str], dict[float, list[float]]]  # for a kind of damage and a model: each level's scores
 
 
-@lru_cache(16)
-def experiment(name: str, seeds: int) -> Experiment:
-    """One for everyone: a class that opens the lesson together waits for it once."""
-    return Experiment(name, seeds, "lessons")
+def experiment(task: Task, name: str, seeds: int) -> Curves:
+    """The task's result grows as each level's trainings end."""
+    levels = [*product(["share"], SHARES[name]), *product(["noise"], NOISE)]
+    curves: Curves = {key: {} for key in product(("share", "noise"), MODELS)}
+    for done, (seed, (kind, level)) in enumerate(product(range(seeds), levels), 1):
+        share, noise = (level, 0.0) if kind == "share" else (1.0, level)
+        curves = deepcopy(curves)
+        for model, found in zip(MODELS, _scores(task, name, share, noise, seed), strict=True):
+            curves[kind, model].setdefault(level, []).append(found)
+        task.result, task.progress = curves, done / (seeds * len(levels))
+    return curves
+
+
+@memo(128)
+def _scores(task: Task, name: str, share: float, noise: float, seed: int) -> list[float]:
+    """Both models get the same number of draws at every level, so that only the data changes."""
+    is_planted = bool(catalogue()[name].planted)
+    corpus = text(name).with_options(holdout=0) if is_planted else text(name).with_options(max_vocab=5000)
+    work = {"epochs": 2, "draws": 10**5 if is_planted else 4 * 10**6, "dim": 16 if is_planted else 30}
+
+    def train() -> dict[str, Array]:
+        random, found = np.random.default_rng(seed), []
+        counts = noisy(corpus, noise, random) if noise else shrunk(corpus, share, random)
+        for model in MODELS:
+            chosen = make_model(model, seed=seed, preset="quick", device="cpu", threads=1, **work)
+            matrix = task.fit(replace(corpus, altered_counts=counts), chosen, measured=False).vectors.pick()
+            if is_planted:
+                (result,) = score([Embedding(corpus.words, matrix)], planted_analogies(name), intervals=False)
+            else:
+                result = battery(corpus).relatedness.score(matrix)
+            found.append(100 * (result.value or 0))
+        return {"scores": np.array(found)}
+
+    return on_disk(task, (corpus.key, work, share, noise, seed), train)["scores"].tolist()
+
+
+def leads(curves: Curves) -> dict[str, int]:
+    """At how many levels each model's worst seed beats the other's best."""
+    found = dict.fromkeys((*MODELS, "neither"), 0)
+    for kind in ("share", "noise"):
+        first, second = (curves[kind, model] for model in MODELS)
+        for level in first:
+            ahead = (min(first[level]) > max(second[level]), min(second[level]) > max(first[level]), True)
+            found[list(found)[ahead.index(True)]] += 1
+    return found

@@ -45,7 +45,7 @@ def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height
         if numbers
         else {}
     )
-    scale = [[0, "rgba(0,158,115,0.04)"], [1, "rgba(0,158,115,1)"]]
+    scale = [[0, "rgba(0,158,115,0.04)"], [1, f"rgba(0,158,115,{0.6 if numbers else 1})"]]  # pale enough for text on it
     trace = go.Heatmap(
         z=np.log1p(counts),
         zmin=0,

@@ -59,9 +59,8 @@ def _section(number: int, pin: Pin, sources: list[Source]) -> str:
     if pin.note:
         parts.append(f'<p class="note">{escape(pin.note)}</p>')
     for source in pin.sources:
-        parts.append(
-            f'<p class="from">{escape(source.name)} [{sources.index(source) + 1}]:</p><pre>{escape(source.command)}</pre>'
-        )
+        parts.append(f'<p class="from">{escape(source.name)} [{sources.index(source) + 1}]:</p>')
+        parts.append(f"<pre>{escape(source.command)}</pre>")
     if pin.link.startswith(("http://", "https://")):
         parts.append(f'<p class="from"><a href="{escape(pin.link)}">{escape(pin.link)}</a></p>')
     return f"<section>{''.join(parts)}</section>"

@@ -78,3 +78,16 @@ def update_chart(states: Sequence[Array]) -> go.Figure:
     reach = max(1.3, 1.1 * float(np.abs(path).max()))
     x, y = (axis(f"Dimension {n}", range=[-reach, reach], zeroline=True) for n in (1, 2))
     return chart(traces, x, y, 300, annotations=arrows)
+
+
+def ladder_chart(titles: Sequence[str], scores: Sequence[Sequence[float]], measure: str) -> go.Figure:
+    """A dot a seed, and a bar at their mean. The rungs are kinds, so no line joins them."""
+    traces, colours = [], (COLOURS[0], COLOURS[8], COLOURS[5], COLOURS[1])
+    for at, (title, seeds, colour) in enumerate(zip(titles, scores, colours, strict=True)):
+        if seeds:
+            mean, pen = sum(seeds) / len(seeds), Pen(title, colour)
+            label = {"text": ["", f" {mean:,.{0 if mean > 100 else 1}f}"], "textposition": "middle right"}
+            traces.append({**pen.line([at - 0.22, at + 0.22], [mean] * 2, mode="lines+text", **label), "name": "Mean"})
+            traces.append(pen.line([at + 0.09 * (seed - 1) for seed in range(len(seeds))], seeds, 10, mode="markers"))
+    x = axis("", range=[-0.5, len(titles) - 0.35], zeroline=False, **numbered_ticks(titles))
+    return chart(traces, x, axis(measure), 250, showlegend=False, margin={"l": 76, "r": 16, "t": 12, "b": 50})

@@ -48,12 +48,12 @@ def bound_chart(pen: Pen, bounds: Bounds) -> go.Figure:
     return chart(traces, axis("True rank + 1", True, dtick=1), axis("Bound + 1", True, dtick=1))
 
 
-def pull_chart(pen: Pen, bounds: Bounds) -> go.Figure:
+def pull_chart(pen: Pen, bounds: Bounds, height: int = 340) -> go.Figure:
     traces = [
-        Pen("The pair's whole pull", pen.colour).line(bounds.places, bounds.whole_pulls, mode="lines+markers"),
-        Pen("Against each rival", pen.colour, "dot").line(bounds.places, bounds.pulls, mode="lines+markers"),
+        Pen("Whole pull", pen.colour).line(bounds.places, bounds.whole_pulls, mode="lines+markers"),
+        Pen("For each rival", pen.colour, "dot").line(bounds.places, bounds.pulls, mode="lines+markers"),
     ]
-    return chart(traces, axis("True rank + 1", True, dtick=1), axis("Pull, against the best ranks'", True, dtick=1))
+    return chart(traces, axis("True rank + 1", True, dtick=1), axis("Pull (best ranks: 1)", True, dtick=1), height)
 
 
 def fit_chart(pen: Pen, wanted: Array, fitted: Array, target: str) -> go.Figure:

@@ -36,7 +36,10 @@ def value_chart(report: Report) -> go.Figure:
     }
     ticks = numbered_ticks([literal(spelled(value, 3)) for value in by_value])
     x = axis(literal(name), range=[-0.4, len(by_value) - 0.6], **ticks)
-    return chart([spread_line(model_pen(report.plan.model), samples)], x, axis(GOALS[report.plan.goal]))
+    trace = spread_line(model_pen(report.plan.model), samples)
+    if isinstance(next(iter(by_value)), str | bool):  # choices have no order, so no line joins them
+        trace["mode"] = "markers"
+    return chart([trace], x, axis(GOALS[report.plan.goal]))
 
 
 def progress_chart(report: Report) -> go.Figure:

@@ -1,1 +1,1 @@
-"""One file a lesson: its TITLE, TEXT, QUESTION and ANSWER, and show(), which draws its controls and figure."""
+"""One file a lesson, with its TITLE, TEXT, QUESTION and ANSWER, and show(), which draws its controls and figure."""

@@ -1,5 +1,5 @@
 from engine.lessons.fitting import counted_and_implied
-from engine.lessons.samples import sample, trained
+from engine.lessons.samples import sample
 
 from ..charts.lessons import implied_chart
 from ..charts.look import model_pen
@@ -8,6 +8,7 @@ from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.text import caption
 from .ratios import PAPER
+from .training import trained
 
 TITLE = "From ratios to GloVe"
 TEXT = r"""
@@ -15,7 +16,8 @@ TEXT = r"""
 2. Let only their difference matter, through a dot product: $F\bigl((u_i-u_j)\cdot v_k\bigr)$.
 3. $F$ must turn a difference into a quotient, so $F=\exp$, and $u_i\cdot v_k=\log X_{ik}-\log X_i$.
 4. $X$ is symmetric, and this is not. Absorb $\log X_i$ into a bias $b_i$, and add $\tilde b_k$ to match.
-5. No vectors satisfy all of these at once, so fit by weighted least squares:
+5. No vectors satisfy all of these at once, so fit by least squares. $\Omega$ is the pairs that occurred, and the
+   weight $f$, which grows with the count, is the next lesson's subject:
 
 $$
 J=\sum_{\Omega} f(X_{ik})\,\bigl(u_i\cdot v_k+b_i+\tilde b_k-\log X_{ik}\bigr)^2

@@ -1,43 +1,48 @@
 import streamlit as st
 
-from engine.lessons.ranking import RATE, transform_curves, updates
-from engine.lessons.samples import trained
+from engine.analysis.distribution import bounds_for
+from engine.lessons.ranking import RATE, STAGES, periods_that_fell, transform_curves, updates
+from engine.lessons.samples import COMMON_WORDS, sample
 from engine.models.wordrank import RHOS, WordRank
 
 from ..charts.lessons import update_chart
 from ..charts.look import GREY, Pen, axis, lines, model_pen
+from ..charts.ranks import pull_chart
 from ..charts.training import loss_chart
 from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.tables import table
 from ..widgets.text import caption, heading
+from .training import trained
 
 TITLE = "Giving up gracefully"
 TEXT = r"""
-Rising from rank 3 to 1 matters more than from 53 to 51, and a hopeless pair is often just noise. So WordRank passes
-each bound through a concave $\rho$:
+Rising from rank 3 to 1 matters more than from 53 to 51. So WordRank passes each bound through a concave $\rho$, for
+the pairs $\Omega$ that occurred, each with a weight $r$ that grows with its count:
 
 $$
 J=\sum_{\Omega} r_{wc}\,\rho(\xi_{wc}),\qquad \xi=\frac{\overline{\mathrm{rank}}+\beta}{\alpha}
 $$
 
-$\alpha$ and $\beta$ set how soon it gives up. A concave curve lies under each of its tangents, so swapping $\rho$ for
-one tangent a pair gives a bound $\bar J\ge J$ that is a plain sum over rivals.
+A badly ranked pair then pulls less **against each rival**. But it has more rivals, so its **whole** pull is still
+larger: $\rho$ only makes that level off. Under the default $\rho=\log_2(1+x)$, only $\alpha+\beta$ matters.
 
-**Stage 1** holds the tangents and lowers $\bar J$. **Stage 2** holds the vectors and moves each tangent to where its
-pair now is, so that $\bar J=J$ again.
-
-One step of stage 1 has the size $g=\eta\,r\,\rho'(\xi)\,\ell'\bigl(u\cdot(v-v')\bigr)$:
+The paper swaps $\rho$ for one tangent a pair, which gives a bound $\bar J\ge J$. **Stage 1** holds the tangents and
+takes random steps down $\bar J$. **Stage 2** moves each tangent to where its pair now is, so that $\bar J=J$ again.
+With $g=\eta\,r\,\rho'(\xi)\,\ell'\bigl(u\cdot(v-v')\bigr)$, a step is:
 
 $$
 \begin{aligned}u&\gets u-g\,(v-v')\\ v&\gets v-g\,u\\ v'&\gets v'+g\,u\end{aligned}
 $$
+
+Some write-ups misprint this, with $\ell$ for $\ell'$, or with $v'$ moving the same way as $v$. The model on the Train
+page has no stage 2, since it estimates each rank as it goes, and it adds a bias for each context.
 """
-QUESTION = "Move the pair's rank from 1 to 50. What happens to its step? And with the identity for $\\rho$?"
+QUESTION = "Move the pair's rank from 1 to 50. What happens to its step against one rival?"
 ANSWER = (
-    "With $\\rho=\\log_2(1+x)$, $\\alpha=1$ and $\\beta=0$, the step becomes 25.5 times smaller: that is giving up. "
-    "With the identity, every pair pulls equally hard, however hopeless."
+    "With $\\alpha=1$ and $\\beta=0$, it becomes 25.5 times smaller. At the Train page's $\\alpha=100$ and $\\beta=99$, "
+    "only 1.25 times: there, giving up begins at ranks in the hundreds. With the identity for $\\rho$, it never does."
 )
 
 
@@ -63,12 +68,17 @@ def show() -> None:
         series = [(Pen("ρ", pen.colour), bounds, curve), (Pen("The pair's tangent", GREY, "dash"), bounds, tangent)]
         draw(lines(series, axis("Rank bound"), axis("The pair's loss", range=span), 240), "lesson")
     with right:
-        fitted = trained(
-            "ice-steam", "wordrank", solver="two-stage", epochs=12, period=2, draws=6000, tolerance=0, **objective
-        )
-        # From the first stage 2 on. Before it every ξ is 1, and J̄ would dwarf the rest of the chart.
-        start = {**fitted.history[2], "bound_before": fitted.history[2]["bound"]}
-        draw(loss_chart(pen, [start, *fitted.history[3:]], 12, 240), "stages")
+        fitted = trained("sotu", "wordrank", **objective)
+        draw(pull_chart(pen, bounds_for(sample("sotu"), fitted.model, fitted.vectors), 240), "pulls")
+    caption(
+        f"Right: real pairs, after a short training on the {COMMON_WORDS:,} commonest words of the State of the Union."
+    )
+    heading("The paper's two stages, on a synthetic text")
+    history = trained("ice-steam", "wordrank", **STAGES, **objective).history
+    # From the first stage 2 on. Before it every ξ is 1, and J̄ would dwarf the rest of the chart.
+    start, fell = {**history[2], "bound_before": history[2]["bound"]}, periods_that_fell(history)
+    draw(loss_chart(pen, [start, *history[3:]], len(history) - 1, 220), "stages")
+    caption(f"Stage 1 lowered J̄ in {sum(fell)} of these {len(fell)} periods. Its steps are random, so it need not.")
     heading("One update, with its numbers")
     left, right = st.columns(2, gap="medium")
     with right:

@@ -2,18 +2,19 @@ import numpy as np
 import streamlit as st
 
 from engine.lessons.ranking import rank_and_bounds
-from engine.lessons.samples import sample, trained
+from engine.lessons.samples import sample
 
 from ..charts.lessons import bound_curves
 from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.text import caption
+from .training import trained
 
 TITLE = "Embedding as ranking"
 TEXT = r"""
 WordRank does not fit counts. It asks only that a word's real contexts **score higher** than the others, where
-$s(w,c)=u_w\cdot v_c$. A context's rank is the number of rivals that score at least as high.
+$s(w,c)=u_w\cdot v_c$. A context's rank is the number of **rivals**, or other contexts, that score at least as high.
 
 A rank is a staircase: it has no slope to follow. So each rival's step is replaced by a ramp $\ell$ above it:
 

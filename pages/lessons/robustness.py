@@ -1,13 +1,11 @@
 import streamlit as st
 
-from engine.lessons.robustness import MODELS, Experiment, experiment
+from engine.lessons.robustness import MODELS, NOISE, SHARES, experiment, leads
 
 from ..charts.look import axis, chart, model_pen, spread_line
-from ..shell.visitor import workspace
-from ..widgets import link
+from ..widgets import link, tasks
 from ..widgets.figure import draw
-from ..widgets.progress import in_queue, until
-from ..widgets.text import bar, caption, note
+from ..widgets.text import caption
 
 TITLE = "GloVe against WordRank"
 TEXT = r"""
@@ -21,52 +19,34 @@ $$
 \tilde X=(1-w)\,X+w\,N
 $$
 
-Both models get the same counts and the same number of draws, at their default settings. The score is one that
-neither trains on. Bars run from the worst seed to the best.
+Both models get the same counts and the same number of draws. On real text the score is **relatedness**: how often a
+word's vector is nearer to a word that stood beside it in held-out text than to a decoy. Chance is 50%. Bars run from
+the worst seed to the best.
 """
-QUESTION = "Where the bars overlap, which model is better?"
-ANSWER = (
-    "This experiment cannot say: another seed could swap them. Even a clear gap holds only for this text, this score "
-    "and these settings. Try the other text."
-)
-TEXTS = {"analogies": "Synthetic analogies: seconds", "sotu": "State of the Union: minutes"}
+QUESTION = "WordRank leads on the real text. Does its lead grow as the text gets scarce or noisy?"
+ANSWER = "ANSWER_HERE"
+TEXTS = {"sotu": "State of the Union", "analogies": "Synthetic analogies: 100 words"}
 
 
 def show() -> None:
     with st.container(horizontal=True):
         name = link.choose("Text", "text", TEXTS)
         seeds = link.switch("Seeds", "seeds", (2, 3, 5), 3)
-    running = experiment(name, seeds)
-    if name == "sotu" and workspace().is_teacher and not running.task.wait(0) and st.button("Stop"):
-        running.task.stop()
-        experiment.cache_clear()
-        link.kept()["text"] = "analogies"
-        st.rerun()
-    if running.task.wait(0.5):
-        results(running)
-    else:
-        until(lambda: running.task.wait(0), lambda: results(running), 1)
-
-
-def results(running: Experiment) -> None:
-    task = running.task
-    if task.error:
-        experiment.cache_clear()
-        note(task.error, "warning")
-    elif not task.wait(0):
-        bar(task.progress, "Training", in_queue(task.place) if task.place else f"{task.progress:.0%} done")
-    score = axis("Analogies, % right" if running.questions.sections else f"{running.questions.name} × 100")
+    columns = st.columns(2, gap="medium")
+    if not (curves := tasks.meanwhile("lesson", "Training", experiment, name, seeds)):
+        return
+    score = axis("Relatedness, %" if name == "sotu" else "Analogies, % right")
     axes = {
-        "share": axis("Share of the text kept", True, tickformat=".0%", dtick="D2"),
+        "share": axis("Share of the text kept", True, tickformat=".0%", tickvals=SHARES[name]),
         "noise": axis("Share of noise, w", tickformat=".0%"),
     }
-    for column, (kind, x) in zip(st.columns(2, gap="medium"), axes.items(), strict=True):
+    for column, (kind, x) in zip(columns, axes.items(), strict=True):
         with column:
-            traces = [spread_line(model_pen(model), running.curve(kind, model)) for model in MODELS]
+            traces = [spread_line(model_pen(model), dict(sorted(curves[kind, model].items()))) for model in MODELS]
             draw(chart(traces, x, score, 360), "lesson" if kind == "share" else "noise")
-    if task.wait(0) and not task.error:
-        leads = running.leads()
+    if len(curves["noise", MODELS[-1]].get(NOISE[-1], ())) == seeds:
+        ahead = leads(curves)
         caption(
-            f"Over all seeds, WordRank is ahead at {leads['wordrank']} of the 8 levels, "
-            f"and GloVe at {leads['glove']}. At {leads['neither']}, they overlap or tie."
+            f"Over all seeds, WordRank is ahead at {ahead['wordrank']} of the {sum(ahead.values())} levels, "
+            f"and GloVe at {ahead['glove']}. At {ahead['neither']}, they overlap or tie."
         )

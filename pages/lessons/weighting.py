@@ -1,7 +1,7 @@
 import streamlit as st
 
 from engine.lessons.fitting import by_count, weight_curve
-from engine.lessons.samples import COMMON_WORDS, sample, trained
+from engine.lessons.samples import COMMON_WORDS, sample
 from engine.models.glove import GloVe
 
 from ..charts.look import COLOURS, Pen, axis, lines
@@ -9,6 +9,7 @@ from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.text import caption
+from .training import trained
 
 TITLE = "The weighting function"
 TEXT = r"""

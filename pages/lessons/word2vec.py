@@ -2,20 +2,22 @@ import numpy as np
 import streamlit as st
 
 from engine.lessons.fitting import context_shares, near, tail_shares
-from engine.lessons.samples import COMMON_WORDS, STEPS, sample, trained
+from engine.lessons.samples import COMMON_WORDS, STEPS, sample
 from engine.models import model_class
-from engine.training.solver import Diverged
 
 from ..charts.look import GREY, Pen, axis, chart, lines, model_pen
 from ..widgets import link
 from ..widgets.figure import draw
+from ..widgets.run_picker import known_or
 from ..widgets.source import show_source
 from ..widgets.tables import table
-from ..widgets.text import caption, note
+from ..widgets.text import caption, friendly
+from .training import trained
 
 TITLE = "From word2vec to GloVe"
 TEXT = r"""
 Gather skip-gram's windows, and it too is a sum over $X$: a weighted cross-entropy $\sum_i X_i\,H(P_i,Q_i)$.
+Here $P_i$ is word $i$'s counted chances, $Q_i$ the model's, and $H(P,Q)=-\sum_j P_j\log Q_j$.
 
 Normalising $Q_i$ is costly. And each context costs $-P\log Q$, so the long tail of unlikely contexts makes up more of
 the loss than of the text.
@@ -37,23 +39,21 @@ def show() -> None:
         name = link.choose(
             "Objective", "objective", {step: f"{at}. {model_class(step).title}" for at, step in enumerate(STEPS, 1)}
         )
-        word = link.text("Word", "about", "tax")
+        typed = link.text("Word", "about", "tax")
         bounded = link.tick("Bound the slopes", "bounded", True)
+    word = known_or(corpus, typed, "tax")
     st.latex(model_class(name).formula)
     caption(model_class(name).about)
     counted, by_softmax = context_shares(corpus, trained("sotu", "skipgram"), word)
     places, x = np.arange(1, len(counted) + 1), axis("Contexts, likeliest first", True, dtick=1)
     left, right = st.columns(2, gap="medium")
-    with left:
-        try:
-            fitted = context_shares(corpus, trained("sotu", name, **({} if bounded else {"max_slope": 0})), word)[1]
-            traces = [
-                model_pen(name).line(places, fitted, mode="markers", size=4),
-                Pen("Counted", GREY).line(places, counted),
-            ]
-            draw(chart(traces, x, axis("P(context | word)", True, dtick=1, exponentformat="power"), 250), "lesson")
-        except Diverged:
-            note(f"It overflowed. {getattr(model_class(name), 'overflow', '')}", "warning")
+    with left, friendly():
+        fitted = context_shares(corpus, trained("sotu", name, **({} if bounded else {"max_slope": 0})), word)[1]
+        traces = [
+            model_pen(name).line(places, fitted, mode="markers", size=4),
+            Pen("Counted", GREY).line(places, counted),
+        ]
+        draw(chart(traces, x, axis("P(context | word)", True, dtick=1, exponentformat="power"), 250), "lesson")
     with right:
         text, loss = tail_shares(counted, by_softmax)
         series = [

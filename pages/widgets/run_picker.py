@@ -239,3 +239,10 @@ def watched_word(label: str, corpus: Corpus, is_optional: bool = False, **option
         link.forget("word")
     link.kept()["word_in"] = text
     return link.text(label, "word", "" if is_optional else examples(corpus, "watch")[0], **options)
+
+
+def known_or(corpus: Corpus, typed: str, usual: str) -> str:
+    found, problems = known(corpus, [typed])
+    for problem in problems:
+        note(f"{problem} This shows “{usual}” meanwhile.", "warning")
+    return found[0] if found else usual

@@ -1,0 +1,114 @@
+"""From GloVe to WordRank on real text, one change a rung."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from ..analysis.words import nearest
+from ..arrays import Array, largest, unit_rows
+from ..errors import WordlabError
+from ..measures.battery import battery
+from ..measures.content import MOST_COMMON
+from ..measures.questions import standard_questions
+from ..measures.scores import Embedding, score
+from ..memo import memo
+from ..models import make_model
+from ..models.glove_zeros import GloVeZeros
+from ..service.task import Task
+from .samples import on_disk, text
+
+CORPUS, SEEDS = "sotu", 3
+WORK = {"preset": "quick", "dim": 50, "device": "cpu", "threads": 1}
+
+
+@dataclass(frozen=True)
+class Rung:
+    title: str
+    model: str
+    rho: str = ""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"rho": self.rho} if self.rho else {}
+
+
+RUNGS = (
+    Rung("GloVe", "glove"),
+    Rung("With zeros", "glove-zeros"),
+    Rung("Ranking", "wordrank", "identity"),
+    Rung("WordRank", "wordrank"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Climbed:
+    embedding: Embedding
+    scores: dict[str, float]  # relatedness, content_median and, if the test sets are here, similarity
+
+    def neighbours(self, word: str, most: int = 4) -> list[str]:
+        number = text(CORPUS).find(word)
+        return [near for near, _ in nearest(self.embedding, self.embedding.unit[number], most, [number])]
+
+
+Ladder = dict[Rung, list[Climbed]]  # a seed each
+
+
+def climb(task: Task, rungs: Sequence[Rung] = RUNGS, seeds: int = SEEDS) -> Ladder:
+    """Every rung's first seed comes before any second. The task's result grows as each one ends."""
+    found: Ladder = {}
+    for done, (seed, rung) in enumerate(product(range(seeds), rungs), 1):
+        task.result = found = {**found, rung: [*found.get(rung, []), _climbed(task, rung, seed)]}
+        task.progress = done / (seeds * len(rungs))
+    return found
+
+
+@memo(len(RUNGS) * SEEDS)
+def _climbed(task: Task, rung: Rung, seed: int) -> Climbed:
+    corpus, model = text(CORPUS), make_model(rung.model, seed=seed, **WORK, **rung.settings)
+
+    def train() -> dict[str, Array]:
+        vectors = task.fit(corpus, model, measured=False).vectors
+        record = battery(corpus).measure(vectors)
+        figures = {name: np.array([record[name]]) for name in ("relatedness", "content_median")}
+        return {"unit": unit_rows(vectors.pick()).astype(np.float16), **figures}
+
+    stored = on_disk(task, (corpus.key, model), train)
+    embedding = Embedding(corpus.words, stored["unit"].astype(np.float32))
+    scores = {name: float(value[0]) for name, value in stored.items() if name != "unit"}
+    with suppress(WordlabError):
+        sets = [questions for questions in standard_questions().values() if questions.ratings]
+        scores["similarity"] = fmean(score([embedding], each, intervals=False)[0].value or 0 for each in sets)
+    return Climbed(embedding, scores)
+
+
+def shares_of_gain(ladder: Ladder, measure: str) -> list[float]:
+    """Of the whole way from the first rung to the last, the share that each step makes."""
+    means = [fmean(each.scores[measure] for each in ladder[rung]) for rung in RUNGS]
+    return (np.diff(means) / (means[-1] - means[0])).tolist()
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Some of a word's contexts."""
+
+    size: int
+    examples: list[str]
+
+
+def kinds_of_pairs(task: Task, word: str) -> tuple[Kind, Kind, Kind]:
+    """A word's contexts that occurred; that did not, but do in shuffled text; and all the rest."""
+    corpus = text(CORPUS)
+    with task.turn():
+        row = GloVeZeros().pairs(corpus).rows(np.array([corpus.find(word)])).dense(len(corpus.words))[0]
+    by_frequency = 1 / np.arange(1, len(row) + 1)
+
+    def kind(is_of_it: Array, merit: Array) -> Kind:
+        members = MOST_COMMON + np.flatnonzero(is_of_it[MOST_COMMON:])
+        return Kind(int(is_of_it.sum()), [corpus.words[k] for k in members[largest(merit[members], 2)]])
+
+    return kind(row > 0, row), kind(row < 0, -row), kind(row == 0, by_frequency)

@@ -1,0 +1,73 @@
+import streamlit as st
+
+from engine.lessons.ladder import CORPUS, RUNGS, SEEDS, climb, kinds_of_pairs, shares_of_gain
+from engine.lessons.samples import text
+
+from ..charts.lessons import ladder_chart
+from ..widgets import link, tasks
+from ..widgets.figure import draw
+from ..widgets.run_picker import known_or
+from ..widgets.source import show_source
+from ..widgets.tables import Cell, table
+from ..widgets.text import caption, heading
+
+TITLE = "The ladder: why WordRank wins"
+TEXT = r"""
+Climb from GloVe to WordRank on the State of the Union, one change a rung.
+
+1. **GloVe.** Only pairs that occurred have a say. A rare word's pairs were nearly all seen once, so their counts
+   tell it little.
+2. **With zeros.** Add the pairs that could have occurred and did not: those that turn up when the text is shuffled.
+   They are fitted to $\log x_0$, just above nothing. Absence is evidence.
+3. **Ranking.** Stop fitting counts. Ask only that real contexts score above all others: WordRank with $\rho(x)=x$.
+4. **WordRank.** Make $\rho$ concave, so that the top of the ranking matters most.
+"""
+QUESTION = "WordRank is known for giving up on hopeless pairs. Is that why it wins?"
+ANSWER = (
+    "Mostly not. On relatedness, the largest step is the first, which gives unseen pairs a say, and giving up is the "
+    "smallest. On content rank, the largest step is ranking itself, which is that measure's own objective."
+)
+MEASURES = {"relatedness": "Relatedness", "similarity": "Similarity", "content_median": "Content rank"}
+_AXES = {"relatedness": "Relatedness, %", "similarity": "WS-353 and SimLex × 100", "content_median": "Lower is better"}
+_SAY = (
+    ("Occurred", "fitted", "fitted", "pulled up", "pulled up, most near the top"),
+    ("Absent, though likely by chance", "no say", "fitted to log x₀", "a rival", "a rival"),
+    ("Absent, and unlikely", "no say", "no say", "a rival", "a rival"),
+)
+
+
+def show() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        measure = link.switch("Score", "rung_score", MEASURES)
+        typed = link.text("Word", "rung_word", "submarine")
+    figure = st.container()
+    word = known_or(text(CORPUS), typed, "submarine")
+    if not (ladder := tasks.meanwhile("lesson", "Training each rung, from three seeds", climb)):
+        return
+    if measure not in ladder[RUNGS[0]][0].scores:
+        caption("The similarity test sets are not on this machine, so this shows relatedness.")
+        measure = "relatedness"
+    with figure:
+        scale = 1 if measure == "content_median" else 100
+        scores = [[scale * each.scores[measure] for each in ladder.get(rung, [])] for rung in RUNGS]
+        draw(ladder_chart([rung.title for rung in RUNGS], scores, _AXES[measure]), "lesson")
+        near = [", ".join(ladder[rung][0].neighbours(word)) if rung in ladder else "…" for rung in RUNGS]
+        table("rungs", [f"Near {word}", *(rung.title for rung in RUNGS)], [["", *near]])
+    if len(ladder) < len(RUNGS):
+        return
+    shares = ", ".join(
+        f"{step} {share:.0%}"
+        for step, share in zip(("zeros", "ranking", "giving up"), shares_of_gain(ladder, measure), strict=True)
+    )
+    caption(f"Shares of the whole gain: {shares}. Each dot is one of {SEEDS} short trainings, in 50 dimensions.")
+    heading(f"Which pairs of “{word}” get a say")
+    kinds = tasks.result_of("lesson's pairs", "Counting", kinds_of_pairs, word)
+    rows = [
+        [
+            Cell(f"{name}: {kind.size:,}", ", ".join(kind.examples)),
+            *(Cell(say, tint="" if say == "no say" else "#009e7333") for say in says),
+        ]
+        for kind, (name, *says) in zip(kinds, _SAY, strict=True)
+    ]
+    table("say", ["Contexts", *(rung.title for rung in RUNGS)], rows)
+    show_source("glove-zeros")

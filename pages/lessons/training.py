@@ -1,0 +1,17 @@
+"""How a lesson gets its models: through the queue, and once for everyone."""
+
+from typing import Any
+
+from engine.errors import WordlabError
+from engine.lessons import samples
+from engine.training.loop import Fitted
+
+from ..widgets import tasks
+
+
+def trained(corpus: str, name: str, **settings: Any) -> Fitted:
+    model = samples.brief(corpus, name, **settings)
+    fitted = tasks.result_of(f"lesson {corpus} {model}", "Training", samples.trained, corpus, model)
+    if fitted is None:
+        raise WordlabError(f"It overflowed. {getattr(model, 'overflow', '')}")
+    return fitted
