@@ -23,7 +23,7 @@ from ..service.task import Task
 from .samples import on_disk, text
 
 CORPUS, SEEDS = "sotu", 3
-WORK = {"preset": "quick", "dim": 50, "device": "cpu", "threads": 1}
+WORK = {"dim": 50, "device": "cpu"}
 
 
 @dataclass(frozen=True)

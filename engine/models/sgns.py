@@ -35,7 +35,7 @@ class SGNS(SkipGram):
     formula = r"J=-\sum_{\Omega} X_{ij}\Bigl[\log\sigma(s_{ij})+k\sum_c q_c\log\sigma(-s_{ic})\Bigr]"
     needs_own_importance = False
 
-    subsample: float = subsampling(3e-4)
+    subsample: float = subsampling(1e-4)
     negative: float = setting(
         5.0,
         "Negative samples",

@@ -44,7 +44,7 @@ def resolve(model: M, corpus: Corpus) -> M:
         automatic |= {"max_slope": 8.0, "rivals": 32, **tuned(model, corpus)}
         if model.solver == "reference":  # every step visits every pair
             steps = _by_preset(model, (15, 30, 90))
-            automatic |= {"epochs": 10, "draws": steps * model.pairs(corpus).n_pairs, "rate": 0.1}
+            automatic |= {"epochs": 10, "draws": steps * model.pairs(corpus).n_pairs, "rate": 0.03}
     return replace(model, **{name: value for name, value in automatic.items() if getattr(model, name, 0) is None})
 
 
@@ -95,7 +95,7 @@ def _glove(model: GloVe | Formula, corpus: Corpus) -> dict[str, Any]:
 def _glove_zeros(model: GloVeZeros, corpus: Corpus) -> dict[str, Any]:
     if model.solver == "adagrad":
         return _glove(model, corpus)
-    decay = two_figures(min(0.04, 1.9 * usual_decay(corpus)))
+    decay = two_figures(min(0.05, 2.8 * usual_decay(corpus)))
     return {**schedule(model, corpus, (6, 20, 50)), "rate": 0.02, "decay": decay, "group": 16}
 
 

@@ -26,8 +26,8 @@ On the Words page, the Bias view takes your own lists, and traces any word to it
 """
 QUESTION = "GloVe and WordRank work quite differently. Why do they agree on the first lists?"
 ANSWER = (
-    "The bias is in the counts that both learn from: presidents spoke of women mostly beside family and children. "
-    "Another model, or another seed, changes its size but not its direction."
+    "The bias is in the counts that both learn from: beside the words for women, the words of home take a larger "
+    "share than beside those for men. Another model or seed changes the effect's size, but not its direction."
 )
 ENDS = (RUNGS[0], RUNGS[-1])
 

@@ -25,8 +25,9 @@ $$
 J=\sum_{\Omega} r_{wc}\,\rho(\xi_{wc}),\qquad \xi=\frac{\overline{\mathrm{rank}}+\beta}{\alpha}
 $$
 
-A badly ranked pair then pulls less **against each rival**. But it has more rivals, so its **whole** pull is still
-larger: $\rho$ only makes that level off. Under the default $\rho=\log_2(1+x)$, only $\alpha+\beta$ matters.
+A badly ranked pair then pulls less **against each rival**. But it has more rivals, so its **whole** pull only levels
+off: at the Train page's $\alpha=100$, $\beta=99$, it is still several times that of the best pairs. Under the default
+$\rho=\log_2(1+x)$, only $\alpha+\beta$ matters.
 
 The paper swaps $\rho$ for one tangent a pair, which gives a bound $\bar J\ge J$. **Stage 1** holds the tangents and
 takes random steps down $\bar J$. **Stage 2** moves each tangent to where its pair now is, so that $\bar J=J$ again.
@@ -71,7 +72,7 @@ def show() -> None:
         fitted = trained("sotu", "wordrank", **objective)
         draw(pull_chart(pen, bounds_for(sample("sotu"), fitted.model, fitted.vectors), 240), "pulls")
     caption(
-        f"Right: real pairs, after a short training on the {COMMON_WORDS:,} commonest words of the State of the Union."
+        f"Right: real pairs, from a short training on the {COMMON_WORDS:,} commonest words of the State of the Union."
     )
     heading("The paper's two stages, on a synthetic text")
     history = trained("ice-steam", "wordrank", **STAGES, **objective).history

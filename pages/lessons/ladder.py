@@ -24,8 +24,8 @@ Climb from GloVe to WordRank on the State of the Union, one change a rung.
 """
 QUESTION = "WordRank is known for giving up on hopeless pairs. Is that why it wins?"
 ANSWER = (
-    "Mostly not. On relatedness, the largest step is the first, which gives unseen pairs a say, and giving up is the "
-    "smallest. On content rank, the largest step is ranking itself, which is that measure's own objective."
+    "Mostly not. On relatedness and on content rank, the largest step is the first, which gives unseen pairs a say, "
+    "and giving up is the smallest. Ranking adds little to relatedness, and much to content rank, its own objective."
 )
 MEASURES = {"relatedness": "Relatedness", "similarity": "Similarity", "content_median": "Content rank"}
 _AXES = {"relatedness": "Relatedness, %", "similarity": "WS-353 and SimLex × 100", "content_median": "Lower is better"}
@@ -39,9 +39,9 @@ _SAY = (
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = link.switch("Score", "rung_score", MEASURES)
-        typed = link.text("Word", "rung_word", "submarine")
+        typed = link.text("Word", "rung_word", "cancer")
     figure = st.container()
-    word = known_or(text(CORPUS), typed, "submarine")
+    word = known_or(text(CORPUS), typed, "cancer")
     if not (ladder := tasks.meanwhile("lesson", "Training each rung, from three seeds", climb)):
         return
     if measure not in ladder[RUNGS[0]][0].scores:
@@ -59,7 +59,7 @@ def show() -> None:
         f"{step} {share:.0%}"
         for step, share in zip(("zeros", "ranking", "giving up"), shares_of_gain(ladder, measure), strict=True)
     )
-    caption(f"Shares of the whole gain: {shares}. Each dot is one of {SEEDS} short trainings, in 50 dimensions.")
+    caption(f"Shares of the whole gain: {shares}. Each dot is one of {SEEDS} trainings, in 50 dimensions.")
     heading(f"Which pairs of “{word}” get a say")
     kinds = tasks.result_of("lesson's pairs", "Counting", kinds_of_pairs, word)
     rows = [

@@ -24,7 +24,10 @@ word's vector is nearer to a word that stood beside it in held-out text than to 
 the worst seed to the best.
 """
 QUESTION = "WordRank leads on the real text. Does its lead grow as the text gets scarce or noisy?"
-ANSWER = "ANSWER_HERE"
+ANSWER = (
+    "With scarce text, yes: its lead is wider on a tenth of the text than on all of it. With this noise, no: the lead "
+    "shrinks, and both models end near chance. So half of the claim holds here, on this text and this score."
+)
 TEXTS = {"sotu": "State of the Union", "analogies": "Synthetic analogies: 100 words"}
 
 
