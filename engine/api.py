@@ -22,6 +22,7 @@ from .measures.rank_test import WORDS, Words
 from .measures.scores import Score, score
 from .models import make_model
 from .models.base import Model
+from .paths import user_path
 from .service.runtime import runtime
 from .storage.manifest import Status
 from .storage.run import Run
@@ -37,6 +38,10 @@ def load_corpus(
     return corpora.load_corpus(Source.from_text(text) if source is None else source, CorpusOptions.of(options))
 
 
+def as_corpus(corpus: Corpus | str | Path) -> Corpus:
+    return corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+
+
 def train(
     corpus: Corpus | str | Path,
     model: str | type[Model] | Model = "wordrank",
@@ -45,17 +50,32 @@ def train(
     progress: bool = True,
     **settings: Any,
 ) -> Run:
-    """Train a model and save the run. The model is a name, or a class or instance, which may be your own. A run
-    that diverges or collapses is returned too: see its `status` and `message`."""
+    """Train a model and save the run.
+
+    Args:
+        corpus: From `load_corpus`, or a path or catalogue name.
+        model: A name such as "glove", or a class or an instance, which may be your own.
+        out: The run's folder; by default it goes among the saved runs, where the app finds it.
+        progress: Whether to show a progress bar.
+        **settings: The model's settings, such as `dim`, `preset` or `seed`. `wordlab settings MODEL` lists them.
+
+    Returns:
+        The run. One that diverges or collapses is returned too: see its `status` and `message`.
+    """
     chosen = make_model(model, **settings)
-    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    (run,) = runtime.start(corpus, [chosen], folder=Path(out).expanduser() if out else None)
+    (run,) = runtime.start(as_corpus(corpus), [chosen], folder=user_path(out) if out else None)
     return _follow(run, progress)
 
 
 def resume(run: Run, epochs: int = 0, *, progress: bool = True, model: type[Model] | Model | None = None) -> Run:
-    """Finish a run that was stopped or interrupted, or train a finished one for `epochs` more. A run of your
-    own model that was opened from disk needs its class again, as `model`."""
+    """Finish a run that was stopped or interrupted, or train a finished one for longer.
+
+    Args:
+        run: The run, which is also returned.
+        epochs: How many to add to a finished run.
+        progress: Whether to show a progress bar.
+        model: The class again, for a run of your own model that was opened from disk.
+    """
     if model is not None:
         run.adopt(model)
     runtime.resume(run, epochs)
@@ -88,23 +108,55 @@ def _follow(run: Run, progress: bool) -> Run:
 
 
 def vectors(run: Run, kind: str = "sum", epoch: int | None = None) -> Array:
-    """(words, dim) float32, in the order of `run.words`."""
+    """The vectors, as a (words, dim) float32 array in the order of `run.words`.
+
+    Args:
+        run: A trained or imported run.
+        kind: "sum" for u + v, "word" or "context".
+        epoch: Take the snapshot at or before this epoch; by default the latest. Early ones are rounded to a byte.
+    """
     return run.vectors(epoch).pick(kind)
 
 
 def neighbours(run: Run, word: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
-    """The nearest words, each with its cosine."""
+    """The nearest words, best first, each with its cosine.
+
+    Args:
+        run: A trained or imported run.
+        word: A word of its vocabulary, in any case.
+        most: How many to give.
+        kind: "sum" for u + v, "word" or "context".
+    """
     return words.neighbours(View.of(run, kind=kind), word, most)
 
 
 def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
-    """a is to b as c is to which words?"""
+    """a is to b as c is to which words? They come best first, each with its cosine to b − a + c.
+
+    Args:
+        run: A trained or imported run.
+        a: As "man" in "man is to king as woman is to queen".
+        b: As "king".
+        c: As "woman". None of the three is among the answers.
+        most: How many to give.
+        kind: "sum" for u + v, "word" or "context".
+    """
     return words.analogy(View.of(run, kind=kind), a, b, c, most)
 
 
 def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None, words: Words = "all") -> dict[str, Any]:
-    """The median, mrr and hits of held-out, seen, unseen or training pairs, and how many pairs they rest on. With
-    `words="content"` the commonest words are left out, and the median's `interval` and `baselines` are given too."""
+    """How high the model ranks the contexts that really occur; 0 is best.
+
+    Args:
+        run: A run of a model that has contexts.
+        pairs: "held-out"; those of them that training had "seen", or "unseen"; or "training".
+        epoch: Take the snapshot at or before this epoch; by default the latest.
+        words: "all", or "content" to leave the commonest out, as the app does.
+
+    Returns:
+        The `median`, `mrr` and `hits` in the top 10, and how many `pairs` they rest on. For content words, also the
+        median's 95% `interval`, and the `baselines`: the medians by `frequency` and by `counts`.
+    """
     if pairs not in distribution.PAIRS:
         raise WordlabError(f"pairs must be one of {', '.join(distribution.PAIRS)}, not {pairs!r}.")
     if words not in WORDS:
@@ -126,12 +178,21 @@ def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None, words: Wo
 def relatedness(
     run: Run, kind: str = "sum", epoch: int | None = None, corpus: Corpus | str | Path | None = None
 ) -> Score:
-    """How often a word is nearer to a neighbour in held-out text than to a decoy. The text is the run's own, or
-    `corpus`, which imported vectors need."""
+    """How often a word is nearer to a neighbour in held-out text than to a decoy. It needs no ratings, so it serves
+    any language; it rewards a shared topic, and not likeness.
+
+    Args:
+        run: A trained or imported run.
+        kind: "sum" for u + v, "word" or "context".
+        epoch: Take the snapshot at or before this epoch; by default the latest.
+        corpus: The text to ask about; by default the run's own. Imported vectors need one.
+
+    Returns:
+        A score, with `value` from 0 to 1 (chance is 0.5), its 95% `interval`, and `covered` of `asked` questions.
+    """
     if corpus is None and not run.has_text:
         raise WordlabError(f"{run.manifest.name} was imported, so it has no text. Give one, as corpus=….")
-    corpus = corpus or run.corpus
-    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
+    corpus = as_corpus(corpus or run.corpus)
     test = battery(corpus).relatedness
     if not len(test.questions):
         raise WordlabError(f"Too little of {corpus.name} is held out. Raise the held-out share, or use a longer text.")
@@ -140,14 +201,31 @@ def relatedness(
 
 
 def ratios(corpus: Corpus | str | Path, i: str, j: str, probes: Sequence[str] | None = None) -> list[counted.Ratio]:
-    """P_ik, P_jk and their ratio over the whole text. Without probes, some of each kind are suggested."""
-    corpus = corpus if isinstance(corpus, Corpus) else load_corpus(corpus)
-    return counted.ratios(corpus.whole, i, j, [probes] if isinstance(probes, str) else probes)
+    """P_ik, P_jk and their ratio, counted over the whole text.
+
+    Args:
+        corpus: From `load_corpus`, or a path or catalogue name.
+        i: One word.
+        j: The word to set it against.
+        probes: The contexts k. By default some are suggested: with i, with j, with both and with neither.
+
+    Returns:
+        A record a probe: `probe`, `x_ik`, `x_jk`, `p_ik`, `p_jk`, `ratio`, and the occurrences `n_ik` and `n_jk`.
+    """
+    return counted.ratios(as_corpus(corpus).whole, i, j, [probes] if isinstance(probes, str) else probes)
 
 
 def scores(runs: Run | Sequence[Run], questions: str | Path | None = None, kind: str = "sum") -> Any:
-    """Each test set's Score by name: the standard sets, or the file `questions`. Given a list of runs, a list of
-    those, all on the questions that every run covers."""
+    """Scores on similarity and analogy test sets.
+
+    Args:
+        runs: A run, or a list of runs, which are then all scored on the questions that every one covers.
+        questions: A file of your own pairs or analogies; by default the standard sets.
+        kind: "sum" for u + v, "word" or "context".
+
+    Returns:
+        Each set's score by its name, with `value`, `interval`, `covered` and `asked`. A list gives a list of those.
+    """
     if questions is None:
         sets = list(standard_questions().values())
     else:

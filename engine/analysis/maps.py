@@ -13,7 +13,7 @@ from ..service.task import Task
 from .compare import nearest_places, overlap, rows_of, shared_words
 from .layout import as_they_are, place, shared_layout
 from .projection import alignment, kept_neighbours, pca, place_beside
-from .topics import Clusters, named_clusters, topical_words
+from .topics import Clusters, named_clusters, telling, topical_words
 from .view import View
 
 MOST_PLAYED = 500  # words
@@ -49,6 +49,8 @@ def sheet(views: Sequence[View], most: int, topical: bool = True, only: Sequence
             raise WordlabError("A map needs at least three words that every run has. Add some to “Only these words”.")
     elif topical and texts:
         among = np.sort([texts[0].index[word] for word in shared])
+        if len(better := among[telling(texts[0])[among]]) >= most:
+            among = better
         words = [texts[0].words[number] for number in topical_words(texts[0].counts, most, among=among)]
     else:
         words = shared[:most]

@@ -10,12 +10,11 @@ from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
 from ..corpus.counts import window_weights
 from ..corpus.split import Share, Stretches
-from ..corpus.tokenise import stop_list
 from ..errors import WordlabError
-from ..measures.content import MOST_COMMON
 from ..memo import memo
 from ..models.base import Model
 from ..models.vectors import Vectors
+from .topics import telling
 
 FEW = 5  # occurrences; with fewer on either side, a ratio could easily be off by a factor of two
 
@@ -118,22 +117,11 @@ def _log_lift(corpus: Corpus, of: Row) -> Array:
     return np.log((of.weighted + 0.1) / of.weighted.sum() / frequency * frequency.sum())
 
 
-@memo(4)
-def _telling(corpus: Corpus) -> Array:
-    """Whether each word can carry meaning as a probe: in a large text, not a number, an initial or a function word."""
-    is_telling = np.ones(len(corpus.words), bool)
-    if len(corpus.words) >= 1000:
-        is_telling[:] = [not word.isascii() or (len(word) > 2 and word.isalpha()) for word in corpus.words]
-        is_telling[:MOST_COMMON] = False
-        is_telling[[corpus.index[word] for word in stop_list("english") if word in corpus.index]] = False
-    return is_telling
-
-
 def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, list[str]]:
     """Probes that go with i, with j, with both and with neither. Each is judged by its log ratio less two standard
     errors, so that a count of 1 against 0 does not beat 200 against 20."""
     first, second = rows(corpus, i, j)
-    lifts, is_telling = [_log_lift(corpus, first), _log_lift(corpus, second)], _telling(corpus)
+    lifts, is_telling = [_log_lift(corpus, first), _log_lift(corpus, second)], telling(corpus)
     gap, error = lifts[0] - lifts[1], np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
     alike = (np.abs(gap) < np.log(1.5)) & (first.occurrences > 0) & (second.occurrences > 0)
     error = error + 0.5 * (np.minimum(first.occurrences, second.occurrences) < FEW)  # prefer what can be trusted
@@ -178,7 +166,7 @@ def shared_contexts(corpus: Corpus, i: str, j: str, most: int = 8) -> list[Share
 def top_company(corpus: Corpus, word: str) -> str:
     """The context that says most about how a text uses a word: one that is both frequent and unusual beside it."""
     found = row(corpus.whole, corpus.find(word))
-    return corpus.words[int(np.argmax(found.weighted * _log_lift(corpus, found) * (1e-3 + _telling(corpus))))]
+    return corpus.words[int(np.argmax(found.weighted * _log_lift(corpus, found) * (1e-3 + telling(corpus))))]
 
 
 def all_probes(

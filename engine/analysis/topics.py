@@ -8,8 +8,11 @@ from scipy.cluster.hierarchy import fcluster, ward
 from scipy.cluster.vq import vq
 
 from ..arrays import Array, largest, unit_rows
+from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
-from ..measures.content import n_common
+from ..corpus.tokenise import stop_list
+from ..measures.content import MOST_COMMON, n_common
+from ..memo import memo
 from .projection import joined
 
 _CANDIDATES = 4  # for each word that is wanted
@@ -24,6 +27,19 @@ class Clusters:
 
     def members(self, cluster: int) -> list[str]:
         return [self.words[at] for at in np.flatnonzero(self.of == cluster)]
+
+
+@memo(8)
+def telling(corpus: Corpus) -> Array:
+    """Whether each word can stand for a topic. In a large text, the commonest cannot; nor can numbers, initials,
+    contractions or English stop words. Other languages lose only their commonest."""
+    if len(corpus.words) < 1000:
+        return np.ones(len(corpus.words), bool)
+    stop_words = stop_list("english")
+    is_word = [not word.isascii() or (len(word) > 2 and word.isalpha()) for word in corpus.words]
+    is_telling = np.array(is_word) & [word not in stop_words for word in corpus.words]
+    is_telling[:MOST_COMMON] = False
+    return is_telling if is_telling.sum() >= 100 else np.ones(len(corpus.words), bool)
 
 
 def topicality(counts: Counts, words: Array, skip: int) -> Array:

@@ -109,6 +109,6 @@ def against_simple_method(names: tuple[str, str], rows: Mapping[str, Row], simpl
         for side in "ab"
     ]
     return (
-        f"The simple method to beat is PPMI-SVD, which needs no gradient descent: of these {len(shared)} measures, "
-        f"{names[0]} has the better figure on {wins[0]}, and {names[1]} on {wins[1]}."
+        f"The simple method to beat is PPMI-SVD, which needs no gradient descent: {names[0]} beats its figure on "
+        f"{wins[0]} of these {len(shared)} measures, and {names[1]} on {wins[1]}."
     )

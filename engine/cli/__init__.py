@@ -45,6 +45,10 @@ def _run(arguments: Sequence[str]) -> int:
         from .serve import serve
 
         return serve(args)
+    if args.command == "doctor":  # which must work even where the other commands cannot be imported
+        from .doctor import doctor
+
+        return doctor(args.json)
     from .commands import COMMANDS
 
     result = COMMANDS[args.command](args)

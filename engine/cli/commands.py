@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from importlib import import_module
 from typing import Any
 
 from .. import api
@@ -16,7 +17,7 @@ from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..service.runtime import runtime
 from ..settings import spelled
-from ..storage.export import export
+from ..storage.export import export, write_text
 from ..storage.importing import import_file
 from ..storage.manifest import Status
 from ..storage.run import Run
@@ -158,6 +159,13 @@ def _scores(args: Namespace) -> Result:
     return Result(data, _table(rows))
 
 
+def _report(args: Namespace) -> Result:
+    runs = [open_run(run) for run in args.runs]
+    write_text(args.out, import_module("wordlab.report").report(runs))  # charts are no part of the engine
+    _tell(f"Wrote {args.out}")
+    return Result(None, "")
+
+
 def _runs(_: Namespace) -> Result:
     runs, problems = runtime.runs()
     for problem in problems:
@@ -204,6 +212,7 @@ COMMANDS: dict[str, Callable[[Namespace], Result]] = {
     "export": _export,
     "import": lambda args: _saved(import_file(args.file, args.out, args.keep_partial)),
     "scores": _scores,
+    "report": _report,
     "runs": _runs,
     "settings": _settings,
     "sweep": _sweep,

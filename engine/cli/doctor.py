@@ -1,5 +1,6 @@
 """`wordlab doctor`: what a bug report needs. Each part is tried on its own, since any of them may be what is broken."""
 
+import json
 import os
 import platform
 import shutil
@@ -83,3 +84,10 @@ def examine() -> dict[str, dict[str, Any]]:
         except Exception as error:
             found[name] = {"failed": f"{type(error).__name__}: {error}"}
     return found
+
+
+def doctor(as_json: bool) -> int:
+    found = examine()
+    lines = [f"{part}\n" + "".join(f"  {k:12} {v}\n" for k, v in facts.items()) for part, facts in found.items()]
+    print(json.dumps(found) if as_json else "\n".join(lines).rstrip())
+    return 2 if any("failed" in facts for facts in found.values()) else 0

@@ -80,6 +80,11 @@ def parse(arguments: Sequence[str]) -> Namespace:
     )
     scores.add_argument("--vectors", default="sum", help="sum (default), word or context")
 
+    report = command("report", "Write a comparison of runs as one HTML file, which opens offline.", json=False)
+    report.add_argument("runs", metavar="RUN", type=_path, nargs="+", help="a run's folder or id")
+    report.add_argument("--out", metavar="FILE.html", type=_path, required=True, help="the file to write")
+
+    command("doctor", "Print versions, devices and folders, and try a tiny training.")
     command("runs", "List the saved runs.")
     command("settings", "List a model's settings.").add_argument("model", metavar="MODEL")
 

@@ -24,8 +24,15 @@ FORMATS = ("word2vec", "word2vec-binary", "glove", "projector", "run")
 
 
 def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = "sum") -> None:
-    """Write the run's latest vectors. For the Embedding Projector, `path` is a folder that gets two files.
-    The format "run" is the whole run in one file, which `import_file` opens on any installation."""
+    """Write the run's latest vectors, or the whole run.
+
+    Args:
+        run: A trained or imported run.
+        path: A file, compressed if it ends in .gz or .bz2. For the Embedding Projector, a folder that gets two files.
+        format: "word2vec", "word2vec-binary", "glove", "projector", or "run" for all of it in one file, which
+            `import_file` opens on any installation.
+        vectors: "sum" for u + v, "word" or "context".
+    """
     if format not in FORMATS:
         raise WordlabError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
     if format != "projector" and str(path).endswith(("/", os.sep)):
@@ -45,6 +52,19 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
                 write(file, run, vectors, form)
     except BrokenPipeError:  # the reader has all that it wanted
         raise
+    except OSError as error:
+        raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None
+
+
+def write_text(path: str | Path, text: str) -> None:
+    path = user_path(path)
+    try:
+        if stream := _stream(path):
+            with stream:
+                stream.write(text.encode())
+            return
+        with replacing(path.resolve()) as scratch:
+            scratch.write_bytes(text.encode())
     except OSError as error:
         raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None
 

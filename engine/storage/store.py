@@ -12,7 +12,11 @@ def saved_folders() -> list[Path]:
 
 
 def open_run(run: str | Path) -> Run:
-    """A run by its folder or its id."""
+    """Open a saved run.
+
+    Args:
+        run: Its folder, or its id among the saved runs, as `wordlab runs` lists them.
+    """
     for folder in (user_path(run), runs_folder() / run):
         if (folder / "run.json").is_file():
             return Run.open(folder)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis.layout import place, shared_layout
-from ..analysis.topics import Clusters, named_clusters, topical_words
+from ..analysis.topics import Clusters, named_clusters, telling, topical_words
 from ..arrays import Array, unit_rows
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
@@ -39,7 +39,7 @@ def _canvas(task: Task, corpus: Corpus, size: Size) -> Canvas:
     with task.turn():
         test = preview_corpus(corpus, size)
         counts = test.counts
-        numbers = topical_words(counts, MAP_WORDS)
+        numbers = topical_words(counts, MAP_WORDS, among=np.flatnonzero(telling(test)))
         rows, totals = counts.rows(numbers).dense(counts.size), counts.totals + 1e-9
         ppmi = unit_rows(np.log(np.maximum(rows * totals.sum() / totals[numbers, None] / totals, 1)))
         values, axes = np.linalg.eigh(ppmi @ ppmi.T)

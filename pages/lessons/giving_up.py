@@ -42,7 +42,7 @@ page has no stage 2, since it estimates each rank as it goes, and it adds a bias
 """
 QUESTION = "Move the pair's rank from 1 to 50. What happens to its step against one rival?"
 ANSWER = (
-    "With $\\alpha=1$ and $\\beta=0$, it becomes 25.5 times smaller. At the Train page's $\\alpha=100$ and $\\beta=99$, "
+    "With $\\alpha=1$ and $\\beta=0$, it becomes 25.5 times smaller. At Train's $\\alpha=100$ and $\\beta=99$, "
     "only 1.25 times: there, giving up begins at ranks in the hundreds. With the identity for $\\rho$, it never does."
 )
 

@@ -25,9 +25,11 @@ def formula_button() -> None:
 
 
 def formula_editor() -> dict[str, str]:
-    with st.container(border=True, gap="small"):
+    with st.container(border=True, key="formula"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-            heading("Your own objective, racing at equal draws. Start from", small=True)
+            heading(
+                "Your own objective, of the score s and the count x. It races at equal draws. Start from", small=True
+            )
             for title, starter in STARTERS.items():
                 typed = {f"formula.{name}": text for name, text in starter.items()}
                 st.button(f"{title}'s", on_click=link.kept().update, args=(typed,))
@@ -36,11 +38,11 @@ def formula_editor() -> dict[str, str]:
         for name, column in zip(("loss", "weight"), st.columns([3, 2]), strict=True):
             with column:
                 spec = Formula.specs()[name]
-                values[name] = link.text(spec.label, f"formula.{name}", spec.default)
+                values[name] = link.text(spec.label, f"formula.{name}", spec.default, help=_NAMES)
         try:
             st.latex(Formula.of(values).latex())
         except FormulaError as error:
             note(f"In the {error.setting}: {error.problem}", "warning")
             st.code(error.pointer, None)
-        caption(_NAMES)
+            caption(_NAMES)
     return values
