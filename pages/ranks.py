@@ -46,7 +46,7 @@ def show() -> None:
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
         view = link.switch("View", "ranks", views)
-        words = link.switch("Words", "words", WORDS) if view in ("all", "word") else "all"
+        words: Words = link.switch("Words", "words", WORDS) if view in ("all", "word") else "all"
     skip = n_common(runs[0].run.manifest.vocabulary) if words == "content" else 0
     with friendly():
         if view == "all":
@@ -138,7 +138,7 @@ def summary(
 def one_word(runs: Sequence[Shown], epoch: int | None, word: str, skip: int) -> None:
     if not word:
         raise WordlabError("Type a word, to see the contexts that each model ranks highest.")
-    lists = {}
+    lists: dict[str, list[tuple[str, float]]] = {}
     for each in runs:
         with friendly():
             lists.setdefault("By counts", distribution.top_counts(each.run.corpus, word, skip=skip))

@@ -1,6 +1,7 @@
 """The app's charts as plotly figures, for notebooks and scripts. Each takes a run, or a list of runs."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
@@ -21,7 +22,7 @@ from wordlab.pages.charts.training import loss_chart, measure_chart
 from wordlab.pages.charts.word_map import Panel, map_figure
 
 __all__ = ["curves", "loss", "map", "ranks", "ratios"]
-Runs = Run | Sequence[Run]
+Runs: TypeAlias = Run | Sequence[Run]
 
 
 def drawn(runs: Runs) -> list[tuple[Pen, Run]]:

@@ -160,7 +160,7 @@ class Plan:
         corpus, model = self.apply(corpus, tried)
         if not self.preview:
             return corpus, model
-        size = Size(*self.preview)
+        size = Size(self.preview[0], self.preview[1])
         return preview_corpus(corpus, size), preview_model(model, corpus, size)
 
     def saved(self) -> dict[str, Any]:

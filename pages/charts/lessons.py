@@ -86,7 +86,10 @@ def ladder_chart(titles: Sequence[str], scores: Sequence[Sequence[float]], measu
     for at, (title, seeds, colour) in enumerate(zip(titles, scores, colours, strict=True)):
         if seeds:
             mean, pen = sum(seeds) / len(seeds), Pen(title, colour)
-            label = {"text": ["", f" {mean:,.{0 if mean > 100 else 1}f}"], "textposition": "middle right"}
+            label: dict[str, Any] = {
+                "text": ["", f" {mean:,.{0 if mean > 100 else 1}f}"],
+                "textposition": "middle right",
+            }
             traces.append({**pen.line([at - 0.22, at + 0.22], [mean] * 2, mode="lines+text", **label), "name": "Mean"})
             traces.append(pen.line([at + 0.09 * (seed - 1) for seed in range(len(seeds))], seeds, 10, mode="markers"))
     x = axis("", range=[-0.5, len(titles) - 0.35], zeroline=False, **numbered_ticks(titles))

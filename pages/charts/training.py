@@ -87,7 +87,8 @@ def measure_chart(
     """A model with no epochs is a single point. The shade is the sample's 95% interval."""
     series = [(pen, *_series(history, x, measure)) for pen, history in runs]
     earlier = [_series(history, x, measure) for _, history in ghosts]
-    end = max((xs[-1] for *_, xs, _ in [*series, *earlier] if xs), default=0) or 1
+    every = [(xs, ys) for _, xs, ys in series] + earlier
+    end = max((xs[-1] for xs, _ in every if xs), default=0) or 1
     traces = [pen.line(xs, ys, mode="lines" if len(xs) > 1 else "markers", size=11) for pen, xs, ys in series if xs]
     traces += [
         _ghost(pen, history, x, measure, showlegend=not at, legendgroup="ghosts")
@@ -97,7 +98,7 @@ def measure_chart(
         name: found[measure] for name, found in (baselines or {}).items() if name in BASELINES and measure in found
     }
     traces += [BASELINES[name].line([0, end], [level, level], showlegend=False) for name, level in levels.items()]
-    curves = [ys for *_, ys in [*series, *earlier]] + [[level] for level in levels.values()]
+    curves = [ys for _, ys in every] + [[level] for level in levels.values()]
     wide, span = _rank_scale(curves, measure)
     empty = {} if traces else {"showticklabels": False, "range": [0, 1]}
     traces += [_band(pen, history, x, measure) for pen, history in runs if history and f"{measure}_low" in history[-1]]

@@ -70,7 +70,7 @@ def show() -> None:
         draw(lines(series, axis("Rank bound"), axis("The pair's loss", range=span), 240), "lesson")
     with right:
         fitted = trained("sotu", "wordrank", **objective)
-        draw(pull_chart(pen, bounds_for(sample("sotu"), fitted.model, fitted.vectors), 240), "pulls")
+        draw(pull_chart(pen, bounds_for(sample("sotu"), model, fitted.vectors), 240), "pulls")
     caption(
         f"Right: real pairs, from a short training on the {COMMON_WORDS:,} commonest words of the State of the Union."
     )

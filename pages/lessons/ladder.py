@@ -15,7 +15,7 @@ TITLE = "The ladder: why WordRank wins"
 TEXT = r"""
 Climb from GloVe to WordRank on the State of the Union, one change a rung.
 
-1. **GloVe.** Only pairs that occurred have a say. A rare word's pairs were nearly all seen once, so their counts
+1. **GloVe.** Only pairs that occurred have a say. A rare word's pairs were mostly seen once, so their counts
    tell it little.
 2. **With zeros.** Add the pairs that could have occurred and did not: those that turn up when the text is shuffled.
    They are fitted to $\log x_0$, just above nothing. Absence is evidence.

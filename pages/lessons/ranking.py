@@ -1,8 +1,10 @@
 import numpy as np
 import streamlit as st
 
+from engine.arrays import Array
 from engine.lessons.ranking import rank_and_bounds
 from engine.lessons.samples import sample
+from engine.training.loop import Fitted
 
 from ..charts.lessons import bound_curves
 from ..widgets import link
@@ -29,11 +31,14 @@ ANSWER = "It wants a lead of a whole point over every rival. The logistic bound 
 RIVALS = ["water", "solid", "gas", "cold", "hot", "crack", "drift", "fashion"]
 
 
-def show() -> None:
+def rival_scores(fitted: Fitted) -> Array:
     corpus = sample("ice-steam")
-    scores = trained("ice-steam", "wordrank").vectors.scores(np.array([corpus.find("ice")]))[0]
-    rivals = scores[[corpus.find(word) for word in RIVALS]]
-    rivals -= rivals.mean()  # only differences matter
+    scores = fitted.vectors.scores(np.array([corpus.find("ice")]))[0, [corpus.find(word) for word in RIVALS]]
+    return scores - scores.mean()  # only differences matter
+
+
+def show() -> None:
+    rivals = rival_scores(trained("ice-steam", "wordrank"))
     chosen = link.slide("The context's score", "score", -3.0, 4.0, 0.5, step=0.1)
     here, grid = rank_and_bounds(rivals, np.array([chosen])), np.linspace(-3, 4, 281)
     with st.container(horizontal=True):

@@ -100,8 +100,10 @@ def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Ca
 
 def _controls(runs: Sequence[Run]) -> None:
     def button(label: str, icon: str, targets: list[Run], act: Callable[[Run], object]) -> None:
-        ids, style = [run.id for run in runs], {"icon": f":material/{icon}:", "disabled": not targets}
-        actions.button(label, lambda: [act(run) for run in targets], ids, **style)
+        ids = [run.id for run in runs]
+        actions.button(
+            label, lambda: [act(run) for run in targets], ids, icon=f":material/{icon}:", disabled=not targets
+        )
 
     def having(*statuses: Status, shared: bool = False) -> list[Run]:
         rights = {run: workspace().rights(run) for run in runs if workspace().status(run) in statuses}

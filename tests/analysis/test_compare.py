@@ -20,5 +20,6 @@ def test_runs_that_differ_are_compared_on_what_they_share(ice):
     with pytest.raises(WordlabError, match="different texts"):
         compare.shared_test([first, brief("analogies")])
     twin = brief(ice, seed=1)
-    assert compare.twin_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) is twin
-    assert compare.twin_of(engine.resume(first, 1, progress=False), [twin]) is None
+    assert compare.seeds_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) == [first, twin]
+    assert [model.seed for model in compare.reseeded([first, twin], 2)] == [2, 3]
+    assert compare.seeds_of(engine.resume(first, 1, progress=False), [twin]) == [first]

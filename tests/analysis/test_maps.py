@@ -2,7 +2,7 @@ import numpy as np
 from scipy.stats import ortho_group
 
 import engine
-from engine.analysis import compare, maps, projection
+from engine.analysis import compare, layout, maps, projection
 from engine.analysis.view import View
 from engine.arrays import unit_rows
 from engine.corpus.source import Source
@@ -30,12 +30,21 @@ def test_a_rotated_copy_aligns_exactly_and_overlaps_fully():
     assert one.words[-1] == "w250" and np.abs(one.points - three.points).mean() > 0.1
 
 
-def test_frames_that_only_turn_stand_still():
-    matrix = RANDOM.normal(size=(50, 6))
-    frames = projection.glide(
-        [matrix @ ortho_group.rvs(6, random_state=n) for n in range(3)] + [matrix], projection.pca(matrix, 2)
-    )
-    np.testing.assert_allclose(frames[0], frames[-1], atol=1e-9)
+def test_two_dimensions_are_drawn_as_they_are_and_only_the_words_asked_for():
+    matrix = RANDOM.normal(size=(30, 2)).astype(np.float32)
+    views = [imported(matrix)]
+    (laid,) = maps.lay_out(views, maps.sheet(views, 200, only=["w7", "w3", "w9", "absent"]), 2, [], None)
+    assert laid.words == ["w7", "w3", "w9"]
+    np.testing.assert_allclose(laid.points, matrix[[7, 3, 9]])
+
+
+def test_a_layout_keeps_planted_clusters_and_stays_lined_up_with_its_start():
+    group = np.arange(120) % 4
+    first, second = (np.eye(8)[group] + RANDOM.normal(size=(120, 8)) * 0.1 for _ in range(2))
+    start = layout.shared_layout([first])
+    points = layout.place(second @ ortho_group.rvs(8, random_state=0), start)
+    centres = np.array([start[group == each].mean(0) for each in range(4)])
+    assert (np.linalg.norm(points[:, None] - centres, axis=2).argmin(1) == group).all()
 
 
 def test_a_faithful_picture_keeps_all_neighbours_and_a_random_one_few():

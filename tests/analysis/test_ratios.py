@@ -58,3 +58,23 @@ def test_passages_skip_rare_words_as_the_window_does():
         ("b rare a", 2, 0, 1),
         ("a b b", 0, 1, 1),
     }
+
+
+@pytest.mark.parametrize("pair", [("war", "peace"), ("man", "woman")])
+def test_suggested_probes_are_content_words(pair):
+    corpus = engine.load_corpus("sotu")
+    probes = [each.probe for each in engine.ratios(corpus, *pair)]
+    assert len(probes) == 8 and all(len(probe) > 2 and corpus.index[probe] >= 100 for probe in probes)
+
+
+def test_a_passage_marks_the_words_that_its_distance_leaves_out():
+    corpus = engine.load_corpus(text="cat one two mid three dog\nmid cat\nmid dog", min_count=2, holdout=0)
+    ((found,), _) = ratios.passages(corpus, "cat", "dog")
+    assert found.dropped == [1, 2, 4] and found.distance == found.context - found.word - len(found.dropped) == 2
+
+
+def test_the_contexts_that_two_close_words_share_are_the_planted_ones(ice):
+    shared = ratios.shared_contexts(ice.whole, "ice", "stone")
+    assert "solid" in [each.context for each in shared[:5]] and "gas" not in [each.context for each in shared]
+    (counted,) = engine.ratios(ice, "ice", "stone", shared[0].context)
+    assert (shared[0].n_ik, shared[0].n_jk) == (counted.n_ik, counted.n_jk)

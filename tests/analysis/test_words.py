@@ -26,7 +26,7 @@ def test_sums_are_parsed_and_never_evaluated():
 def test_arithmetic_and_named_axes():
     view = View.of(train("analogies"))
     assert words.arithmetic(view, words.parse_sum("king - man + woman"))[0][0] == "queen"
-    across = words.on_axes(view, ["boy", "father", "girl", "mother"], [("man", "woman")])[:, 0]
+    across = words.on_axes(view, ["boy", "father", "girl", "mother"], [words.parse_axis("man king, woman queen")])[:, 0]
     assert across[:2].max() < across[2:].min()
 
 

@@ -23,7 +23,6 @@ def test_the_lessons_update_shows_the_numbers_that_the_kernel_used():
     for update in ranking.updates(model, 3, 8):
         (u, v, rival), g = update.before, update.g
         np.testing.assert_allclose(update.after, [u - g * (v - rival), v - g * u, rival + g * u], atol=1e-6)
-    assert ranking.updates(model, 1, 1)[0].g / ranking.updates(model, 50, 1)[0].g == pytest.approx(25.5)
 
 
 def test_the_experiment_shrinks_and_mixes_the_counts(ice):

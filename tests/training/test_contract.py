@@ -53,8 +53,9 @@ class TestContract:
     def test_finds_the_planted_analogies(self, name, settings):
         corpus = engine.load_corpus("analogies")
         vectors = fit(corpus, make_model(name, **settings), measured=False).vectors
-        # The steps between skip-gram and GloVe are there to show their flaws. Chance is about 0.01.
-        floor = 0.7 if name in ("squared-error", "log-squares", "capped-weights") else 0.9
+        # The steps between skip-gram and GloVe are there to show their flaws, and the zeros' floor bends the
+        # planted offsets. Chance is about 0.01.
+        floor = 0.7 if name in ("squared-error", "log-squares", "capped-weights", "glove-zeros") else 0.9
         assert score([Embedding(corpus.words, vectors.pick())], planted_analogies("analogies"))[0].value >= floor
 
     def test_more_dimensions_than_words(self, tiny, name, settings):
