@@ -110,6 +110,23 @@ def choose(page, label, option):
     settle(page)
 
 
+def nudge(page, label, steps=1, nth=0):
+    """Moves a slider by the arrow keys."""
+    for _ in range(abs(steps)):
+        slider = page.get_by_test_id("stSlider").filter(has_text=label).nth(nth).locator("input")
+        slider.press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+
+def sentence(page):
+    """The workbench's, on what changed."""
+    return page.locator(".wl-changed").inner_text()
+
+
+def curves(page, name):
+    """Each line's heights by its name."""
+    return {trace["name"]: trace["y"] for trace in traces(page, name)}
+
+
 def traces(page, name):
     """The chart's traces as plotly holds them, with typed arrays as lists."""
     read = """name => document.querySelector(`.st-key-${name} .js-plotly-plot`)?._fullData?.map(t => ({

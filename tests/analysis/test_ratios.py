@@ -34,7 +34,7 @@ def test_suggested_probes_are_of_all_four_kinds():
     assert [len(each) for each in found.values()] == [2] * 4
     assert all(r.ratio > 5 for r in found["with i"]) and all(r.ratio < 0.2 for r in found["with j"])
     assert all(2 / 3 < r.ratio < 1.5 for r in found["both"] + found["neither"])
-    assert "world" in [r.probe for r in found["both"]]
+    assert "global" in [r.probe for r in found["both"]]
 
 
 @pytest.mark.parametrize("target", ["log", "log1p"])
@@ -73,8 +73,11 @@ def test_a_passage_marks_the_words_that_its_distance_leaves_out():
     assert found.dropped == [1, 2, 4] and found.distance == found.context - found.word - len(found.dropped) == 2
 
 
-def test_the_contexts_that_two_close_words_share_are_the_planted_ones(ice):
-    shared = ratios.shared_contexts(ice.whole, "ice", "stone")
-    assert "solid" in [each.context for each in shared[:5]] and "gas" not in [each.context for each in shared]
-    (counted,) = engine.ratios(ice, "ice", "stone", shared[0].context)
+def test_two_close_words_share_telling_contexts():
+    corpus = engine.load_corpus("sotu")
+    shared = ratios.shared_contexts(corpus.whole, "tax", "taxes")
+    assert {"excise", "income"} <= {each.context for each in shared} and min(
+        corpus.index[e.context] for e in shared
+    ) > 100
+    (counted,) = engine.ratios(corpus, "tax", "taxes", shared[0].context)
     assert (shared[0].n_ik, shared[0].n_jk) == (counted.n_ik, counted.n_jk)

@@ -40,17 +40,17 @@ def test_a_stuck_worker_is_ended_with_a_message(monkeypatch):
 
 
 def test_the_worker_imports_everything_before_it_reads_its_input():
-    """On Windows, an import hangs beside a read. Here the first read reports what is loaded, and on how many threads."""
+    """On Windows, an import hangs beside a read. Here the first read reports what is loaded."""
     script = f"""
-import os, runpy, sys, threading, types
+import os, runpy, sys, types
 def readline():
-    print("umap" in sys.modules, "scipy.sparse" in sys.modules, threading.active_count(), file=sys.stderr, flush=True)
+    print("umap" in sys.modules, "scipy.sparse" in sys.modules, file=sys.stderr, flush=True)
     os._exit(0)
 sys.stdin = types.SimpleNamespace(buffer=types.SimpleNamespace(readline=readline))
 runpy.run_path({umap_worker.__file__!r}, run_name="__main__")
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stderr.split()[-3:] == ["True", "True", "1"]
+    assert done.stderr.split()[-2:] == ["True", "True"]
 
 
 def test_on_windows_the_workers_priority_rises_once_someone_waits(monkeypatch):

@@ -22,7 +22,7 @@ expect.set_options(timeout=1000 * PATIENCE)
 @pytest.fixture
 def tab(monkeypatch):
     """`tab("words", run=[a.id, b.id], word="ice")` opens that address. `workspace=` opens it as someone in a class."""
-    monkeypatch.setattr(warmup, "warm_up", lambda *_: SimpleNamespace(doing=""))
+    monkeypatch.setattr(warmup, "warm_up", lambda *_: None)
 
     def open_tab(name, /, workspace=None, **query):
         someone = workspace or Workspace()
@@ -63,7 +63,7 @@ def server(_shared, home, monkeypatch):
     if studies or is_busy or _shared.server.process.poll() is not None:  # only a new server would forget these
         _shared.stack.close()
         _shared.server = None
-    for path in (_shared.home / "runs", _shared.home / "bin", *studies):
+    for path in (_shared.home / "runs", _shared.home / "bin", _shared.home / "pins", *studies):
         if path.is_file():
             path.unlink()
         else:

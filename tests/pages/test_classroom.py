@@ -8,7 +8,7 @@ from engine.service.runtime import runtime
 from pages.shell.routes import PAGES
 
 from ..browser import Server, go, new_page, press, settle, table, text, visit
-from ..conftest import DATA
+from ..conftest import DATA, brief
 
 
 def enter(page, passphrase):
@@ -31,7 +31,7 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         enter(ann, "open sesame")
         settle(ann)
         assert ann.evaluate(socket, f"ws://127.0.0.1:{server.port}/_stcore/stream")
-        press(ann, "Train")
+        press(ann, "Train in full")
         expect(ann.get_by_text("Train longer")).to_be_visible()
         (run,) = runtime.runs()[0]
         (secret,) = [
@@ -46,7 +46,7 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         bob.goto(f"{server.url}/runs?open={run.id}")
         enter(bob, "open sesame")
         settle(bob)
-        assert "There are none yet" in text(bob)
+        assert "There are none yet" in text(bob) and not bob.get_by_text("QR code").count()
         visit(bob, f"{server.url}/words?run={run.id}")
         assert not bob.locator("table").count()
         visit(bob, f"{server.url}/corpus?corpus=path&path={quote(str(DATA / 'cases' / 'clean.txt'))}")
@@ -60,3 +60,47 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         for each in (ann, bob):
             each.context.close()
         assert "open sesame" not in server.log.read_text() and "Traceback" not in server.log.read_text()
+
+
+def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home, browser, ice):
+    phrases = {"WORDLAB_PASSPHRASE": "open sesame", "WORDLAB_TEACHER_PASSPHRASE": "chalk"}
+    hers = brief(ice, dim=3)
+    with Server(home, "--classroom", "--host", "127.0.0.1", **phrases) as server:
+        teacher, ann, settings = new_page(browser), new_page(browser), "corpus=ice-steam&wordrank=off"
+        for page, phrase, path in ((teacher, "chalk", "runs"), (ann, "open sesame", f"?{settings}")):
+            page.goto(f"{server.url}/{path}")
+            enter(page, phrase)
+            settle(page)
+        press(ann, "Train in full")
+        expect(ann.get_by_text("Train longer")).to_be_visible()
+        press(ann, "Pin")
+        go(ann, "Runs")
+        press(ann, "Share with the class")
+        press(teacher, "Delete…")
+        press(teacher, "Delete it")
+        (anns,) = runtime.runs()[0]
+        assert anns.id != hers.id
+
+        visit(teacher, f"{server.url}/?{settings}")
+        press(teacher, "Train in full")
+        go(teacher, "Runs")
+        assert "joint with 1 student" in text(teacher)
+        press(teacher, "QR code")
+        assert teacher.get_by_role("dialog").locator("code").inner_text() == teacher.url
+        assert teacher.get_by_role("dialog").locator("img").evaluate("image => image.naturalWidth") > 200
+        teacher.keyboard.press("Escape")
+        press(teacher, "Delete…")
+        assert "stays with 1 student" in teacher.get_by_role("dialog").inner_text()
+        press(teacher, "Delete it")
+        assert [run.id for run in runtime.runs()[0]] == [anns.id]
+
+        press(teacher, "Remove for everyone…")
+        assert "taken from 1 student" in teacher.get_by_role("dialog").inner_text()
+        newer = brief(ice, dim=4)
+        press(teacher, "Remove it for everyone")
+        assert [run.id for run in runtime.runs()[0]] == [newer.id]
+        for page, has_pins in ((ann, True), (teacher, False)):
+            go(page, "Report")
+            assert ("Only you can see them" in text(page)) == has_pins
+            page.context.close()
+        assert "Traceback" not in server.log.read_text()

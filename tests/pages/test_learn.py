@@ -1,23 +1,22 @@
 """The Learn page."""
 
+import pytest
 from playwright.sync_api import expect
 
-from ..browser import choose, press, until, visit
+from engine.lessons import eras, ladder
+
+from ..browser import choose, nudge, press, until, visit
 
 
 def test_each_lessons_control_changes_its_figure(server, page):
-    def nudge(label):
-        page.get_by_test_id("stSlider").filter(has_text=label).locator("input").press("ArrowRight")
-
     changes = [
-        lambda: nudge("The window is on token"),
+        lambda: nudge(page, "The window is on token"),
         lambda: press(page, "gas"),
-        lambda: nudge("Dimensions"),
-        lambda: nudge("Count cap xₘₐₓ"),
+        lambda: nudge(page, "Dimensions"),
+        lambda: nudge(page, "Count cap xₘₐₓ"),
         lambda: choose(page, "Objective", "GloVe"),
-        lambda: nudge("The context's score"),
-        lambda: nudge("Scale α"),
-        lambda: press(page, "2"),
+        lambda: nudge(page, "The context's score"),
+        lambda: nudge(page, "Scale α"),
     ]
 
     def figure():
@@ -30,11 +29,33 @@ def test_each_lessons_control_changes_its_figure(server, page):
 
     visit(page, f"{server.url}/learn")
     for number, change in enumerate(changes, 1):
-        if number == 8:
-            expect(page.get_by_text("Over all seeds")).to_be_visible()
+        expect(page.locator("details[open]")).to_have_count(0)
         assert page.locator(".katex").count() and not page.locator(".katex-error, .wl-warning").count()
         before = figure()
         change()
         until(page, lambda: figure() != before)  # noqa: B023
-        if number < 8:
+        page.get_by_text("Show the answer").click()
+        if number < len(changes):
             press(page, "Next")
+
+
+@pytest.mark.parametrize(
+    ("query", "told"),
+    [
+        ({"lesson": 8, "text": "analogies", "seeds": 2}, "Over all seeds"),
+        ({"lesson": 9}, "Which pairs of “cancer” get a say"),
+        ({"lesson": 10}, "Effect, for each seed"),
+        ({"lesson": 11}, "moved beyond chance"),
+    ],
+    ids=str,
+)
+def test_the_longer_lessons_draw(tab, monkeypatch, request, query, told):
+    """With far less training than they really have. tests/lessons checks what they find."""
+    for name, value in {"epochs": 1, "draws": 100_000, "dim": 8}.items():
+        monkeypatch.setitem(ladder.WORK, name, value)
+    for memo in (ladder._climbed, eras.eras):
+        memo.cache_clear()
+        request.addfinalizer(memo.cache_clear)
+    learn = tab("learn", **query)
+    assert learn.app.session_state["visit"].tasks["lesson"][1].wait(180)
+    assert told in learn.redraw().text and learn.chart("lesson")["data"]

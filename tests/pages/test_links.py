@@ -5,14 +5,17 @@ from urllib.parse import urlencode
 
 import pytest
 
+import engine
+from engine.corpus.source import Source
 from engine.models import make_model
 from engine.service.runtime import runtime
 from engine.service.workspace import Workspace
+from engine.storage.export import exported
 from pages.shell.keys import SHARED_KEYS, is_among
 from pages.shell.routes import PAGES
 
-from ..browser import Server, press, table, text, type_in, until, visit
-from ..conftest import brief, wait_until
+from ..browser import Server, table, text, type_in, until, visit
+from ..conftest import DATA, brief, wait_until
 
 
 def test_a_link_restores_its_view_on_a_cold_server_or_offers_to_train(ice, home, tmp_path, page):
@@ -25,12 +28,13 @@ def test_a_link_restores_its_view_on_a_cold_server_or_offers_to_train(ice, home,
         wanted, address = table(page, "ratios"), page.url.removeprefix(server.url)
     with Server(home) as server:
         visit(page, server.url + address)
-        assert table(page, "ratios") == wanted and len(wanted[0]) == 5
+        assert table(page, "ratios") == wanted and len(wanted[0]) == 7
     with Server(tmp_path / "empty") as server:
         visit(page, server.url + address)
         assert "not been trained here" in text(page)
-        press(page, "Train them")
+        page.get_by_role("button", name="Train them").dblclick()
         until(page, lambda: table(page, "ratios") == wanted)
+        assert len(list((tmp_path / "empty" / "runs").glob("*/run.json"))) == 1
 
 
 @pytest.fixture
@@ -121,3 +125,20 @@ def test_every_page_draws_with_no_runs_and_with_two(tab, name, request):
     assert empty.page == name and len(empty.text) > 80
     request.getfixturevalue("pair")
     assert "no runs yet" not in tab(name, **small).text
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_draws_a_users_own_model_without_its_code_and_an_older_run(tab, ice, name):
+    class Mine(engine.GloVe):
+        def loss(self, group):
+            return (group.score - group.target).abs()
+
+    own = engine.import_file(Source("own.wordlab.zip", (("own.wordlab.zip", exported(brief(ice, Mine), "run")),)))
+    old = engine.import_file(DATA / "format-1" / "glove.wordlab.zip")
+    for run in (own, old):
+        shown = tab(name, run=run.id, open=run.id, corpus="ice-steam", projection="pca")
+        assert not [
+            each
+            for each in shown.app.get("html")
+            if "wl-error" in each.proto.body[:40] or "wl-warning" in each.proto.body[:40]
+        ]

@@ -1,37 +1,70 @@
 """The Map page."""
 
-from playwright.sync_api import expect
+import pytest
 
 import engine
-from pages.charts.look import COLOURS
 
-from ..browser import points, press, settle, traces, until, visit
-from ..conftest import train
+from ..browser import press, settle, text, traces, until, visit
+from ..conftest import brief, train
+from ..word_maps import canvas, labelled, maps_at_rest, maps_now
 
 
-def test_a_selection_crosses_between_maps_and_training_plays(server, page):
+@pytest.fixture
+def runs(server):
     corpus = engine.load_corpus("analogies")
-    runs = "&".join(f"run={train(corpus, name).id}" for name in ("glove", "wordrank"))
-    visit(page, f"{server.url}/map?{runs}&projection=pca&arrows=man,king,woman&colour=disagreement")
-    assert points(page, "map-2")
-    expect(page.locator(".st-key-map-2 .annotation")).to_have_count(2)
-    box = page.locator(".st-key-map-1 .nsewdrag").bounding_box()
-    page.mouse.move(box["x"] + 0.5 * box["width"], box["y"] + 5)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 5, box["y"] + box["height"] - 5, steps=8)
-    page.mouse.up()
-    picked = until(page, lambda: traces(page, "map-2")[1]["words"])
-    settle(page)
-    cloud, chosen, *_ = traces(page, "map-1")
-    assert 5 < len(picked) < len(cloud["x"]) and set(picked) == {
-        w for w, x in zip(cloud["words"], cloud["x"], strict=True) if x <= max(chosen["x"])
-    }
+    return "&".join(f"run={train(corpus, name).id}" for name in ("glove", "wordrank"))
 
-    press(page, "Play training")
-    last = traces(page, "film-1")[0]["x"]
-    page.locator(".st-key-film-1 .updatemenu-button").click()
-    until(page, lambda: traces(page, "film-1")[0]["x"] != last)
-    visit(page, f"{server.url}/map?{runs}&projection=pca&dims=3")
-    assert traces(page, "map-1")[0]["type"] == "scatter3d"
-    cloud = page.locator(".st-key-map-1 .js-plotly-plot").evaluate("chart => chart._fullData[0].marker")
-    assert cloud["color"] == COLOURS[0] and cloud["opacity"] < 1  # a faded colour would come out as another
+
+def test_an_analogy_names_its_answer_and_a_selection_crosses_between_maps(server, page, runs):
+    visit(page, f"{server.url}/map?{runs}&projection=pca&arrows=man,king,woman&colour=disagreement")
+    for panel in maps_at_rest(page, "maps")["panels"]:
+        assert panel["arrows"] == [["man", "king"], ["woman", "queen"]] and panel["note"].endswith("is to queen.")
+    visit(page, f"{server.url}/map?{runs}&projection=pca")
+    first = maps_at_rest(page, "maps")["panels"][0]
+    page.get_by_role("button", name="Select words").first.click()
+    box = canvas(page, "maps").bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
+    page.mouse.down()
+    for across, down in ((0.5, 0), (0.5, 1), (0, 1)):
+        page.mouse.move(box["x"] + 2 + across * box["width"], box["y"] + 2 + down * (box["height"] - 4), steps=4)
+    page.mouse.up()
+    picked = until(page, lambda: maps_now(page, "maps")["panels"][1]["picked"])
+    assert set(picked) == {
+        w for w, (x, _) in zip(first["words"], first["spots"], strict=True) if x < 2 + box["width"] / 2
+    }
+    settle(page)
+    page.reload()
+    assert until(page, lambda: maps_now(page, "maps")["panels"][1]["picked"]) == picked
+
+
+def test_one_play_moves_both_maps_and_pauses(server, page, runs):
+    visit(page, f"{server.url}/map?{runs}&projection=play")
+    last = maps_at_rest(page, "maps")
+    press(page, "Play")
+    press(page, "Pause")
+    held = maps_at_rest(page, "maps")
+    assert held["epoch"] < last["epoch"] and not held["playing"]
+    assert all(now["spots"] != then["spots"] for now, then in zip(held["panels"], last["panels"], strict=True))
+
+
+def test_zooming_shows_more_labels_and_3d_promises_no_arrows(server, page):
+    run = brief(engine.load_corpus("sotu", max_vocab=2000), draws=500_000)
+    visit(page, f"{server.url}/map?run={run.id}&projection=pca")
+
+    def share_labelled():
+        (panel,) = maps_at_rest(page, "maps")["panels"]
+        width, height = panel["size"]
+        return len(labelled(panel, "word")) / sum(0 < x < width and 0 < y < height for x, y in panel["spots"])
+
+    before = share_labelled()
+    for _ in range(3):
+        page.get_by_role("button", name="Zoom in").click()
+    assert share_labelled() > 2 * before
+    visit(page, f"{server.url}/map?run={run.id}&dims=3&arrows=war,peace,army")
+    assert traces(page, "map-3d")[0]["type"] == "scatter3d" and "only on a still map in 2D" in text(page)
+
+
+def test_only_these_words_names_one_that_is_unknown_and_shows_the_rest(tab, ice):
+    brief(ice, dim=2)
+    shown = tab("map", only="ice, steam, staem, gas")
+    assert "“staem” is not in" in shown.text and "Click a word" in shown.text

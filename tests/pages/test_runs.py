@@ -2,10 +2,13 @@
 
 from playwright.sync_api import expect
 
+import engine
+from engine.models import make_model
 from engine.service.runtime import runtime
+from engine.service.workspace import Workspace
 
-from ..browser import go, points, press, settle, table, text, visit
-from ..conftest import DATA
+from ..browser import choose, go, points, press, settle, table, text, until, visit
+from ..conftest import DATA, brief
 
 
 def test_an_upload_is_read_trained_and_managed(server, page):
@@ -17,7 +20,7 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     settle(page)
     assert "176" in text(page) and points(page, "zipf") and "GloVe about" in text(page)
     press(page, "Use on the Train page")
-    press(page, "Train")
+    press(page, "Train in full")
     expect(page.get_by_text("Train longer")).to_be_visible()
 
     go(page, "Runs")
@@ -35,10 +38,61 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     press(page, "Delete it")
     assert len(table(page, "runs")) == 2
     press(page, "Clone settings")
-    press(page, "Train")
-    newest, original, _ = runtime.runs()[0]
-    assert (newest.model.name, newest.manifest.options, newest.manifest.fingerprint) == (
-        "wordrank",
-        original.manifest.options,
-        original.manifest.fingerprint,
-    )
+    assert "corpus=given" in page.url and "min_count=1" in page.url and "glove=off" in page.url
+
+
+def stored():
+    return {run.id for run in runtime.runs()[0]}
+
+
+def test_each_action_takes_the_run_on_screen_after_a_rename_and_newer_arrivals(server, page, ice):
+    chosen = brief(ice, dim=3)
+    brief(ice)
+    visit(page, f"{server.url}/runs")
+    choose(page, "Run", chosen.id[-4:])
+    page.get_by_label("Name", exact=True).fill("Monday")
+    brief(ice)
+    press(page, "Rename")
+    brief(ice)
+    with page.expect_download() as download:
+        press(page, "Download")
+    assert download.value.path().read_text().startswith(f"{len(ice.words)} 3\n")
+    for action, wanted in (("Open", f"run={chosen.id}"), ("Clone settings", "dim=3")):
+        brief(ice)
+        press(page, action)
+        until(page, lambda: wanted in page.url)  # noqa: B023
+        go(page, "Runs")
+    press(page, "Delete…")
+    brief(ice)
+    others = stored() - {chosen.id}
+    press(page, "Delete it")
+    assert stored() == others and "Monday" in text(page)
+
+
+def test_an_untouched_picker_stays_put_and_a_run_that_has_gone_takes_no_other_with_it(server, page, ice):
+    older, shown = brief(ice), brief(ice, dim=3)
+    visit(page, f"{server.url}/runs")
+    newer = brief(ice, dim=4)
+    Workspace().delete(shown)
+    press(page, "Delete…")
+    assert not page.get_by_role("dialog").count() and stored() == {older.id, newer.id}
+
+
+def test_resume_restore_and_emptying_take_what_was_shown(server, page, ice):
+    first, second, third = (brief(ice) for _ in range(3))
+    (stopped,) = Workspace().start(ice, [make_model("glove", epochs=3, draws=1000)], paused=True)
+    runtime.end(stopped)
+    for run in (first, second):
+        Workspace().delete(run)
+    visit(page, f"{server.url}/runs")
+    later = brief(ice)
+    press(page, "Resume")
+    until(page, lambda: engine.open_run(stopped.id).status == "finished")
+    go(page, "Runs")
+    Workspace().delete(third)
+    press(page, "Restore")
+    assert stored() == {stopped.id, later.id, second.id}
+    press(page, "Empty the bin…")
+    Workspace().delete(later)
+    press(page, "Empty it")
+    assert [each.run.id for each in Workspace().deleted()] == [later.id]

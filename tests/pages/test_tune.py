@@ -3,13 +3,18 @@
 from playwright.sync_api import expect
 
 from engine.service.runtime import runtime
+from engine.tuning.plan import Plan
+from engine.tuning.report import report
+from engine.tuning.studies import Studies
+from engine.tuning.sweep import Sweep
 
-from ..browser import press, settle, table, traces, visit
+from ..browser import go, press, settle, table, text, traces, until, visit
 
 
 def test_a_sweep_runs_live_and_a_trial_opens_as_a_run(server, page):
     visit(page, f"{server.url}/tune?corpus=ice-steam&sweep=search&budget=7")
-    press(page, "Start the sweep")
+    page.get_by_role("button", name="Start the sweep").dblclick()
+    until(page, lambda: "Studies" in text(page))
     page.reload()
     expect(page.get_by_text("On the final share")).to_have_count(2)
     settle(page)
@@ -17,3 +22,25 @@ def test_a_sweep_runs_live_and_a_trial_opens_as_a_run(server, page):
     press(page, "Open as a run")
     expect(page.get_by_text("Train longer")).to_be_visible()
     assert {"rate", "decay"} <= runtime.runs()[0][0].manifest.asked.keys()
+
+
+def test_actions_follow_a_later_winner_and_delete_takes_the_study_on_screen(server, page, ice):
+    studies, plan = (
+        Studies(),
+        Plan.make(ice, "glove", {"draws": 20_000}, {"rate": [1e-6, 0.05]}, "relatedness", seeds=1),
+    )
+    sweep = Sweep(studies.open("shown", plan, ice), ice)
+    sweep.run(1)
+    visit(page, f"{server.url}/tune")
+    sweep.run(1)
+    assert report(sweep.study).best.number == 1
+    page.get_by_text("A new sweep").click()
+    press(page, "Search")
+    press(page, "Open as a run")
+    expect(page.get_by_text("Train longer")).to_be_visible()
+    assert runtime.runs()[0][0].model.rate == 0.05
+    go(page, "Tune")
+    press(page, "Delete…")
+    studies.open("newer", plan, ice)
+    press(page, "Delete this study for good")
+    assert list(studies.plans()) == ["newer"]

@@ -69,4 +69,4 @@ def test_a_search_by_previews_confirms_its_winner_in_full(ice):
     plan, trained = Plan.make(ice, "glove", {"draws": 7000}, {}, "content-rank", preview=Size(3000, 30_000)), []
     study = Studies().open(plan.name, plan, ice)
     Sweep(study, ice, allow=lambda _, models: trained.append(models[0].draws)).run(2)
-    assert trained == [5000, 5000, 7000, 7000] and "Trained in full" in report(study).summary()
+    assert trained == [6000, 6000, 7000, 7000] and "Trained in full" in report(study).summary()
