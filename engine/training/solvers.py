@@ -49,8 +49,12 @@ def _solver_class(model: GradientModel) -> type[Solver]:
         from .reference import ReferenceSolver  # this and the rest import torch, which takes seconds
 
         return ReferenceSolver
-    if model.step == "fused":
+    if model.step == "fused" and model.device == "cpu":
         return FusedSolver
+    if model.step == "fused":
+        from .triton.solver import TritonSolver
+
+        return TritonSolver
     from .torch.solver import BatchedSolver
 
     return BatchedSolver

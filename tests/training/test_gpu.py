@@ -1,4 +1,4 @@
-"""The torch step on real GPUs. Each test is skipped on a machine without its device."""
+"""Training on real GPUs. Each test is skipped on a machine without its device."""
 
 import gc
 from dataclasses import replace
@@ -59,7 +59,7 @@ def test_a_gpus_measures_are_the_hosts(ice, device, name):
 
 @on_each_gpu
 def test_a_run_on_a_gpu_pauses_stops_and_resumes(ice, device):
-    (run,) = runtime.start(ice, [make_model("wordrank", device=device, epochs=2, draws=10**7)])
+    (run,) = runtime.start(ice, [make_model("wordrank", device=device, epochs=2, draws=10**7, step="torch")])
     job = runtime.job(run)
     wait_until(lambda: job.progress > 0)
     job.pause()
@@ -105,7 +105,9 @@ class TestCuda:
         assert "failed" not in caplog.text
 
     def test_a_full_gpu_halves_the_batch_and_goes_on_or_says_why_not(self, ice):
-        model = place(make_model("wordrank", device="cuda", batch=2**16, draws=2**22), ice)  # several GB a batch
+        model = place(
+            make_model("wordrank", device="cuda", step="torch", batch=2**16, draws=2**22), ice
+        )  # several GB a batch
         total = torch.cuda.mem_get_info()[1]
         try:
             gc.collect()
@@ -126,7 +128,7 @@ class TestCuda:
 
     def test_finished_runs_do_not_pile_up_on_the_gpu(self, ice):
         def held():
-            train(ice, "wordrank", device="cuda", batch=4096, epochs=1, draws=300_000)
+            train(ice, "wordrank", device="cuda", step="torch", batch=4096, epochs=1, draws=300_000)
             return torch.cuda.memory_reserved()
 
         first = max(held(), held())
