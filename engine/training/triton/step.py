@@ -58,7 +58,7 @@ def steps(
     width = 8 * eighths
     for block in range(tl.program_id(0), n_blocks, tl.num_programs(0)):
         rate = first_rate + (last_rate - first_rate) * block / n_blocks
-        groups, slot = block * _SHARING + tl.arange(0, _SHARING), tl.arange(0, PAIRS)[None, :]
+        groups, slot = tl.arange(0, _SHARING) + block * _SHARING, tl.arange(0, PAIRS)[None, :]
         pair = groups[:, None] * group + slot
         live = tl.load(live_of + pair, slot < group, 0) != 0
         word, context = tl.load(word_of + groups), tl.load(context_of + pair, slot < group, 0)
