@@ -1,7 +1,8 @@
 """The documented functions, for scripts and notebooks. The command line is built on them too."""
 
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from .analysis.view import View
 from .arrays import Array
 from .corpus import corpus as corpora
 from .corpus.corpus import Corpus
+from .corpus.given import given_text
 from .corpus.options import CorpusOptions
 from .corpus.source import Source
 from .errors import WordlabError
@@ -29,13 +31,21 @@ from .storage.run import Run
 
 
 def load_corpus(
-    source: str | Path | Source | None = None, *, text: str | Sequence[str] | None = None, **options: Any
+    source: str | Path | Source | None = None, *, text: str | Iterable[Any] | None = None, **options: Any
 ) -> Corpus:
-    """A path or a catalogue name, or else `text` itself. The options are the corpus settings, such as window."""
+    """A path or a catalogue name, or else `text` itself: a string, or documents that are each a string or a list of
+    tokens. The options are the corpus settings, such as window."""
     if (source is None) == (text is None):
         raise WordlabError("Give either a path or catalogue name, or text=…, and not both.")
-    text = text if isinstance(text, str) else "\n".join(" ".join(document.split()) for document in text or ())
-    return corpora.load_corpus(Source.from_text(text) if source is None else source, CorpusOptions.of(options))
+    if source is None:
+        source, defaults, missing = given_text(text)
+        options = defaults | options
+        if missing:
+            warnings.warn(f"Missing values were skipped: {missing:,}.", stacklevel=2)
+    corpus = corpora.load_corpus(source, CorpusOptions.of(options))
+    for warning in corpus.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return corpus
 
 
 def as_corpus(corpus: Corpus | str | Path) -> Corpus:

@@ -59,8 +59,8 @@ def _corpus(args: Namespace, **defaults: Any) -> Corpus:
             args.corpus, lambda done, size: _tell(f"Downloading: {done / 1e6:.1f} of {size / 1e6:.1f} MB", "\r")
         )
     corpus = load_corpus(source, options)
-    for doubt in [reading.doubt for reading in corpus.tokens.readings if reading.doubt][:5]:
-        _tell(doubt)
+    for message in (*corpus.warnings, *corpus.notes):
+        _tell(message)
     return corpus
 
 

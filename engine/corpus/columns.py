@@ -1,28 +1,35 @@
 """Which columns a text has, for a page that offers them as a choice."""
 
+from typing import NamedTuple
+
 from ..memo import memo
-from .catalogue import catalogue
 from .decode import decode
-from .options import CorpusOptions
+from .documents import Room, document_kind, excel_sheets
+from .limits import TextMeter
+from .read import may_be_table
 from .source import Source
-from .tables import column_names, has_column, is_plainly_table, is_table
+from .tables import column_names, is_table, looks_like_table
+
+
+class Columns(NamedTuple):
+    names: list[str]  # the likeliest to hold the text first; empty if there is no table with a header
+    is_optional: bool  # the files' names do not say that they are tables, so they may be read as plain text
 
 
 @memo(8)
-def table_columns(source: Source, encoding: str | None = None) -> list[str]:
-    """The columns that all of the source's tables have, the likeliest to hold the text first. Empty if it has no
-    table, or none with a header. Raises WordlabError if a table cannot be decoded."""
-    tables = [column_names(name, decode(name, data, encoding)[0]) for name, data in source.unpacked() if is_table(name)]
-    return [name for name in tables[0] if all(name in other for other in tables)] if tables else []
-
-
-@memo(8)
-def options_for(source: Source, options: CorpusOptions) -> CorpusOptions:
-    """`options`, less a column that was chosen for some other text."""
-    if not options.column:
-        return options
-    for name, data in source.unpacked() if source.origin not in catalogue() else ():
-        text = decode(name, data, options.encoding)[0]
-        if has_column(name, text, options.column) if is_table(name) else is_plainly_table(text, options.column):
-            return options
-    return options.with_values({"column": None})
+def table_columns(source: Source, encoding: str | None = None) -> Columns:
+    """The columns that all of the source's tables have. A workbook has those of all its sheets."""
+    room = Room(TextMeter(source.name), source.most_bytes)
+    named: list[list[str]] = []
+    guessed: list[list[str]] = []
+    for name, data in source.unpacked(room.meter.add):
+        kind = document_kind(name, data)
+        if kind == "Excel":
+            sheets = excel_sheets(name, data, room).values()
+            named.append(list(dict.fromkeys(column for sheet in sheets for column in column_names(name, sheet))))
+        elif not kind and is_table(name):
+            named.append(column_names(name, decode(name, data, encoding).text))
+        elif not kind and may_be_table(name) and looks_like_table(text := decode(name, data, encoding).text):
+            guessed.append(column_names(name, text))
+    tables = named or guessed or [[]]
+    return Columns([column for column in tables[0] if all(column in other for other in tables)], not named)

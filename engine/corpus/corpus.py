@@ -9,24 +9,44 @@ import numpy as np
 from ..arrays import Array
 from ..errors import OptionError, WordlabError, did_you_mean
 from ..native import cores
+from ..settings import spelled
 from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, window_weights
 from .limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
 from .options import READING_OPTIONS, CorpusOptions
-from .read import Reading, read_documents
+from .read import Reader
+from .reading import notes_of, warnings_of
 from .source import Source
+from .spelling import case_folded, normalise
 from .split import Share, Stretches, stretches
-from .tokenise import Tokens, normalise, stop_list, tokenise
+from .tokenise import Tokens, stop_list, tokenise
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     name: str
     tokens: Tokens
     options: CorpusOptions
     origin: str = ""  # as in Source
     altered_counts: Counts | None = None  # stand in for the text's own, in an experiment
+
+    def __repr__(self) -> str:
+        options = "".join(f", {name}={value!r:.60}" for name, value in self.options.changes().items())
+        return (
+            f"<Corpus {self.name!r}: {self.documents:,} documents, {len(self.tokens.ids):,} tokens, "
+            f"{len(self.words):,} words in the vocabulary{options}>"
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader removed or assumed, and how to change it."""
+        return notes_of(self.tokens.readings)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why the words may not be the text's own."""
+        return warnings_of(self.tokens.readings)
 
     @cached_property
     def words(self) -> list[str]:
@@ -102,10 +122,31 @@ class Corpus:
         options = CorpusOptions.of({**self.options.values(), **changes})
         return replace(self, options=options, altered_counts=None).checked()
 
+    def as_if_read_with(self, options: CorpusOptions) -> "Corpus":
+        """For a text whose file is gone, such as a saved run's. More stop words can still be taken out of its
+        tokens. Any other change to how it is read is refused."""
+        had, wanted = stop_list(self.options.stop_words), stop_list(options.stop_words)
+        for name in READING_OPTIONS:
+            was = getattr(self.options, name)
+            if (not had <= wanted) if name == "stop_words" else getattr(options, name) != was:
+                raise OptionError(
+                    f"A saved run keeps the words of {self.name}, but not the file, so it cannot be read another way. "
+                    f"Set “{options.specs()[name].label}” back to {spelled(was) or 'nothing'}, or bring the text "
+                    "again.",
+                    name,
+                )
+        tokens = self.tokens
+        if added := wanted - had:
+            tokens = tokens.without(frozenset(map(case_folded, added)) if tokens.is_case_folded else added)
+        if not len(tokens.ids):
+            raise OptionError(f"Every word of {self.name} is a stop word. Shorten Stop words.", "stop_words")
+        return replace(self, tokens=tokens, options=options, altered_counts=None).checked()
+
     def checked(self) -> "Corpus":
         if not self.words:
             raise OptionError(
-                f"No word in {self.name} occurs {self.options.min_count} times; the most frequent occurs "
+                "".join(f"{warning} " for warning in self.warnings[:1])
+                + f"No word in {self.name} occurs {self.options.min_count} times; the most frequent occurs "
                 f"{np.max(self.tokens.frequency)}×. Lower the minimum count, or use a longer text.",
                 "min_count",
             )
@@ -118,7 +159,8 @@ class Corpus:
 
     def find(self, typed: str) -> int:
         """A typed word's number, or an error that says why it has none."""
-        word = typed if typed in self.index else normalise(typed.strip())
+        spell = case_folded if self.tokens.is_case_folded else normalise
+        word = typed if typed in self.index else spell(typed.strip())
         if word in self.index:
             return self.index[word]
         advice = did_you_mean(word, self.words) or f" Try a word of this corpus, such as {self.words[-1]}."
@@ -135,11 +177,11 @@ def load_corpus(source: str | Path | Source, options: CorpusOptions | None = Non
     found = source if isinstance(source, Source) else find_source(source)
 
     def read() -> Tokens:
-        readings: list[Reading] = []
-        tokens = tokenise(read_documents(found, options, readings), options.tokenizer, stop_list(options.stop_words))
+        reader = Reader(found, options)
+        tokens = tokenise(reader.documents(), options.tokenizer, stop_list(options.stop_words))
         if not len(tokens.ids):
             raise WordlabError(f"There are no words in {found.name}. Choose a file or paste a text that has some.")
-        return replace(tokens, readings=tuple(readings))
+        return replace(tokens, readings=tuple(reader.readings))
 
     key = ("tokens", found.digest, *(getattr(options, name) for name in READING_OPTIONS))
     return Corpus(found.name, cached(key, read, Tokens.pack, Tokens.unpack), options, found.origin).checked()

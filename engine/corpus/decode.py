@@ -2,57 +2,76 @@
 
 import codecs
 import re
+from contextlib import suppress
+from typing import NamedTuple
 
-from ..errors import WordlabError
+from ..errors import OptionError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030", "big5", "cp932"]
-_NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF document"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
-_SAMPLE = 1 << 22  # bytes
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
+_SAMPLE = 200_000  # bytes that chardet is shown
+_CLOSE = 0.6  # of the best encoding's confidence: one that comes this near is worth a mention
 
 
-def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, ...]:
-    """The text, then its encoding, then any other encodings that fit."""
-    for start, kind in _NOT_TEXT.items():
-        if data.startswith(start):
-            raise WordlabError(f"{name} is {kind}, not text. Export or copy its text into a .txt file.")
-    found = [encoding or "utf-8"]
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    others: tuple[str, ...] = ()  # encodings that fit nearly as well, and would give another text
+
+
+def decode(name: str, data: bytes, encoding: str | None) -> Decoded:
+    """In the encoding named; or else as UTF-8 if it is that, and as chardet finds it if not."""
+    others: tuple[str, ...] = ()
+    if encoding is None:
+        with suppress(UnicodeDecodeError):
+            if b"\0" not in data[:4096]:  # UTF-16 without a BOM would pass for UTF-8
+                return Decoded(_checked(name, data.decode()), "utf-8")
+        encoding, *rest = detect(name, data)
+        others = tuple(rest)
     try:
-        text = data.decode(found[0])
+        b" ".decode(encoding, "ignore")  # refuses codecs that are not for text, such as zip
+        text = codecs.getincrementaldecoder(encoding)().decode(data)  # drops a last character that was cut in two
     except LookupError:
-        raise WordlabError(f"There is no encoding called {encoding!r}. Try utf-8, cp1252 or gb18030.") from None
-    except UnicodeDecodeError as error:
-        is_cut = error.reason == "unexpected end of data" and (error.start < len(data) - 1 or not data[:-1].isascii())
-        if not is_cut and (encoding or is_mostly_utf8(data)):
-            line = data.count(b"\n", 0, error.start) + 1
-            raise WordlabError(
-                f"Line {line:,} of {name} is not {found[0]} text. Mend that line, or name another encoding."
-            ) from None
-        text = data[: error.start].decode(found[0]) if is_cut else "\0"
-    except ValueError:
-        raise WordlabError(f"{name} is not {encoding} text. Name another encoding, or leave it on auto.") from None
-    if not encoding and "\0" in text[:4096]:  # not UTF-8; UTF-16 without a BOM looks like UTF-8 with NULs
-        from charset_normalizer import from_bytes
+        raise OptionError(
+            f"There is no encoding called {encoding!r}. Set Encoding to utf-8, cp1252, gb18030 or the like.", "encoding"
+        ) from None
+    except ValueError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise OptionError(
+            f"Line {line:,} of {name} is not {encoding} text. Mend that line, or set Encoding to another.", "encoding"
+        ) from None
+    return Decoded(_checked(name, text), encoding, others)
 
-        western = from_bytes(data, cp_isolation=["cp1252"], threshold=0.5) if _is_western(data) else None
-        matches = western or from_bytes(data, cp_isolation=_ENCODINGS)
-        text, found = str(matches.best() or "\0"), [match.encoding.replace("_", "-") for match in matches]
+
+def detect(name: str, data: bytes) -> list[str]:
+    """The likeliest encoding, and then up to two close rivals."""
+    import chardet
+
+    first = _BEYOND_ASCII.search(data)  # ASCII is the same in them all, so the sample starts near where it ends
+    start = max(0, first.start() - 1000) // 4 * 4 if first else 0
+    sample = data[start : start + _SAMPLE]
+    found = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC,
+        prefer_superset=True,
+        no_match_encoding=None,
+    )
+    texts: dict[str, str] = {}
+    for each in found:
+        if each["encoding"] and each["confidence"] >= _CLOSE * found[0]["confidence"]:
+            texts.setdefault(sample.decode(each["encoding"], "replace"), codecs.lookup(each["encoding"]).name)
+    if not texts:
+        raise _not_text(name)
+    return list(texts.values())[:3]
+
+
+def _checked(name: str, text: str) -> str:
     head = text[:4096]
     if len(_CONTROLS.findall(head)) > len(head) / 100:
-        raise WordlabError(f"{name} does not look like text. Save it as UTF-8 plain text, or name its encoding.")
-    return text.removeprefix("\ufeff"), *found
+        raise _not_text(name)
+    return text.removeprefix("\ufeff")
 
 
-def is_mostly_utf8(data: bytes) -> bool:
-    """A few bad bytes among many good characters are damage, and not a sign of another encoding."""
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(data[:_SAMPLE])
-    bad = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - bad > 3 * bad
-
-
-def _is_western(data: bytes) -> bool:
-    """Accents and curly quotes stand alone among ASCII. The detector would pair each with the next letter, and
-    call the text Shift-JIS."""
-    runs = re.findall(rb"[\x80-\xff]+", sample := data[:_SAMPLE])
-    high = sum(map(len, runs))
-    return b"\0" not in sample and high < len(sample) / 4 and sum(len(run) == 1 for run in runs) >= 0.6 * high
+def _not_text(name: str) -> OptionError:
+    return OptionError(f"{name} does not look like text. Save it as UTF-8 plain text, or set Encoding.", "encoding")

@@ -1,8 +1,9 @@
-"""Fetching a catalogue corpus on request."""
+"""Fetching a catalogue corpus or a test set on request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ..errors import WordlabError
 
@@ -29,21 +30,36 @@ class _Bar:
         pass
 
 
-def download(url: str, sha256: str, path: Path, on_bytes: OnBytes | None = None) -> None:
-    """The file appears at `path` only once it is whole and its checksum matches."""
+def download(url: str, sha256: str, path: Path, on_bytes: OnBytes | None = None, otherwise: str = "") -> None:
+    """The file appears at `path` only once it is whole and its checksum matches. `otherwise` is a sentence on what
+    can be done without it."""
     import pooch
+    import requests
 
     pooch.get_logger().setLevel("WARNING")
-    fetch = pooch.HTTPDownloader(progressbar=_Bar(on_bytes) if on_bytes else False, chunk_size=1 << 16, timeout=20)
+    over_http = pooch.HTTPDownloader(progressbar=_Bar(on_bytes) if on_bytes else False, chunk_size=1 << 16, timeout=20)
+
+    def fetch(*arguments: Any) -> None:
+        """Keeps its failures apart from a wrong checksum, which pooch reports as a plain ValueError."""
+        try:
+            over_http(*arguments)
+        except (requests.RequestException, ValueError) as error:
+            is_refused = isinstance(error, requests.HTTPError) and error.response is not None
+            cause = str(error).partition(" for url")[0] if is_refused else type(error).__name__
+            raise WordlabError(
+                f"Could not download {url} ({cause}). Check the connection and any proxy and try again, or save the "
+                f"file as {path}. {otherwise}".strip()
+            ) from None
+
     try:
         pooch.retrieve(url, f"sha256:{sha256}", path.name, path.parent, downloader=fetch)
+    except OSError as error:
+        raise WordlabError(
+            f"Could not save the download in {path.parent}: {error.strerror or error}. Free some space, or set "
+            "WORDLAB_HOME to another folder."
+        ) from None
     except ValueError:
         raise WordlabError(
             f"The download from {url} does not match its checksum, so it was discarded. Try again, or use a copy "
             "that you trust as a file of your own."
-        ) from None
-    except OSError as error:  # requests' errors are OSErrors too
-        raise WordlabError(
-            f"Could not download {url} ({type(error).__name__}). Check the connection and try again, or save the "
-            f"file as {path}. The sotu corpus and the synthetic texts need no network."
         ) from None

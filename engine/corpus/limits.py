@@ -14,6 +14,7 @@ LONGEST_WORD = 1000  # characters
 BYTES_A_PAIR = 24  # a context, a count and a weight, and a second copy of each while they are being made
 BYTES_A_TOKEN = 20
 BYTES_A_DOCUMENT = 80  # its start, and the arrays that assign it to a share
+BYTES_A_NODE = 400  # a parser's record of one tag, one subtitle line or one JSON object
 
 
 def machine_memory() -> int:
@@ -21,6 +22,15 @@ def machine_memory() -> int:
     with suppress(OSError, ValueError):  # a container may be allowed less than the machine has
         return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
     return total
+
+
+def memory_left() -> int:
+    """The machine's memory, or what is left of a limit on this process, such as `ulimit -v` sets."""
+    if not hasattr(psutil, "RLIMIT_AS"):  # only Linux and FreeBSD enforce one
+        return machine_memory()
+    process = psutil.Process()
+    limit = process.rlimit(psutil.RLIMIT_AS)[0]
+    return machine_memory() if limit < 0 else min(machine_memory(), limit - int(process.memory_info().vms))
 
 
 def expected_pairs(frequency: Array, window: int) -> int:
@@ -46,7 +56,7 @@ class TextMeter:
 
     name: str
     needed: int = 0
-    allowed: int = field(default_factory=lambda: machine_memory())
+    allowed: int = field(default_factory=lambda: memory_left())
 
     def add(self, block: bytes | memoryview) -> None:
         data = np.frombuffer(block, np.uint8)
@@ -55,7 +65,11 @@ class TextMeter:
         tokens = np.count_nonzero(is_space[1:] & ~is_space[:-1])
         lines = np.count_nonzero(is_line_end[1:] & ~is_line_end[:-1])
         self.needed += int(2 * len(data) + BYTES_A_TOKEN * tokens + BYTES_A_DOCUMENT * lines)
-        if self.needed > self.allowed:
+        self.check()
+
+    def check(self, briefly: int = 0) -> None:
+        """`briefly` is what a parser will hold for one file, and then let go."""
+        if self.needed + briefly > self.allowed:
             raise WordlabError(
                 f"{self.name} has too many words and lines for the {self.allowed / 1e9:,.2f} GB of memory here. "
                 "Use a part of it."

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from ..settings import Settings, setting
 
-READING_OPTIONS = ("tokenizer", "stop_words", "documents", "encoding", "column")  # the rest act on the tokens
+TABLE_OPTIONS = ("column", "where")  # they belong to one table, so the app offers them beside it
+READING_OPTIONS = ("tokenizer", "stop_words", "documents", "markup", "encoding", *TABLE_OPTIONS)  # the rest act on tokens
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +49,8 @@ class CorpusOptions(Settings):
     tokenizer: str = setting(
         "auto",
         "Tokenizer",
-        "auto and chinese find words and segment Chinese; words does not segment; whitespace keeps punctuation.",
+        "auto finds words, and segments Chinese that has no spaces; chinese always segments and words never does; "
+        "whitespace keeps punctuation and markup.",
         choices=("auto", "words", "whitespace", "chinese", "characters"),
         rare=True,
     )
@@ -65,9 +67,19 @@ class CorpusOptions(Settings):
         choices=("auto", "lines", "paragraphs"),
         rare=True,
     )
+    markup: str = setting(
+        "remove",
+        "Markup",
+        "Tags, entities, web and e-mail addresses, subtitles' times, and Project Gutenberg's header and licence.",
+        choices=("remove", "keep"),
+        rare=True,
+    )
     encoding: str | None = setting(
         None, "Encoding", "The file's encoding, such as utf-8 or cp1252; auto detects it.", kind=str, rare=True
     )
     column: str | None = setting(
-        None, "Column", "The column or field that holds the text, in CSV, TSV and JSON Lines.", kind=str, rare=True
+        None, "Column", "The column or field that holds the text, in a table.", kind=str, rare=True
+    )
+    where: str = setting(
+        "", "Only rows where", "A test on another column of a table, such as label=good or year<1900.", rare=True
     )

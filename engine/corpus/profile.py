@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
+from .catalogue import catalogue
 from .corpus import Corpus
 
 
@@ -24,10 +25,17 @@ def profile(corpus: Corpus) -> Profile:
     return Profile(corpus.documents, len(tokens.ids), len(tokens.words), size, dropped, tokens.words[size : size + 12])
 
 
+def preview_numbers(corpus: Corpus, documents: int = 5) -> list[int]:
+    """Which documents to show, counted from 1: the first, or for a synthetic text some early ones with no slip."""
+    listed = catalogue()[corpus.origin].preview if corpus.origin in catalogue() else []
+    numbers = [number for number in listed if number <= corpus.documents] or range(1, corpus.documents + 1)
+    return list(numbers[:documents])
+
+
 def preview(corpus: Corpus, documents: int = 5, most: int = 40) -> list[list[str]]:
-    """The first tokens of the first documents."""
+    """The first tokens of each of those documents."""
     tokens = corpus.tokens
-    spans = zip(tokens.starts[:documents], tokens.starts[1:], strict=False)
+    spans = (tokens.starts[number - 1 : number + 1] for number in preview_numbers(corpus, documents))
     return [[tokens.words[word] for word in tokens.ids[first : min(last, first + most)]] for first, last in spans]
 
 

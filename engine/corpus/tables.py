@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import OptionError, WordlabError
 from .lines import lines_of
+from .row_filter import RowFilter
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _HEADER_WITHIN = 20  # rows; exports often put a title and notes above the header
@@ -32,14 +34,29 @@ def is_table(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv", *_JSON))
 
 
-def table_documents(name: str, text: str, column: str | None) -> Iterator[str]:
-    return _fields(name, text, column or "text") if _is_json(name, text) else _cells(name, text, column)
+def table_documents(name: str, text: str, column: str | None, only: RowFilter | None = None) -> Iterator[str]:
+    return _fields(name, text, column or "text", only) if _is_json(name, text) else _cells(name, text, column, only)
 
 
-def has_column(name: str, text: str, column: str) -> bool:
-    if _is_json(name, text):
-        return any(isinstance(record, dict) and column in record for _, _, record in _records(text))
-    return _named_header(text, column) is not None
+def chosen_sheets(sheets: dict[str, str], column: str | None) -> list[str]:
+    """The titles of a workbook's sheets that have the column, or else of its first."""
+    return [title for title, text in sheets.items() if _named_header(text, column)] or list(sheets)[:1]
+
+
+def looks_like_table(text: str) -> bool:
+    """For a file whose name does not say, when no column is named: JSON objects, or even rows under short names."""
+    if _is_json("", text):
+        starts_list = re.match(r'\s*\[\s*\{\s*"', text[:_HEAD])
+        return bool(starts_list) or isinstance(_parsed(next(lines_of(text[:_HEAD].lstrip()))), dict)
+    if is_plainly_table(text, "text"):
+        return True
+    header = _likely_header(text)
+    names, *rows = _first_rows(text, header.separator)[max(header.row, 0) :]
+    line = next((each for each in islice(lines_of(text), _HEADER_WITHIN) if header.separator in each), "")
+    are_names = all(re.fullmatch(r"([^\W\d][\w.()-]*( [\w.()-]+){0,2})?", name[:100]) for name in names)
+    is_prose = f"{header.separator} " in line
+    is_even = len(rows) > 1 and all(len(row) == len(names) for row in rows[:-1])
+    return header.width > 1 and header.row == 0 and are_names and is_even and not is_prose
 
 
 def is_plainly_table(text: str, column: str) -> bool:
@@ -89,7 +106,7 @@ def _records(text: str) -> Iterator[tuple[str, int, Any]]:
     return (("Line", number, _parsed(line)) for number, line in enumerate(lines_of(text), 1) if line.strip())
 
 
-def _fields(name: str, text: str, column: str) -> Iterator[str]:
+def _fields(name: str, text: str, column: str, only: RowFilter | None) -> Iterator[str]:
     keys: dict[str, None] = {}
     for unit, number, record in _records(text):
         if not isinstance(record, dict):
@@ -98,10 +115,16 @@ def _fields(name: str, text: str, column: str) -> Iterator[str]:
         value = record.get(column)
         if isinstance(value, dict | list):
             raise WordlabError(f"{unit} {number} of {name} has no plain text in {column!r}. Choose another column.")
-        if value is not None:
+        if value is not None and (not only or only.keeps(_as_cell(record.get(only.column)))):
             yield str(value)
     if keys and column not in keys:
         raise _choose_column(name, list(keys))
+    if keys and only and only.column not in keys:
+        raise _no_such_filter(name, only, list(keys))
+
+
+def _as_cell(value: Any) -> str:
+    return "" if value is None else str(value)
 
 
 def _rows(text: str, separator: str, **dialect: Any) -> Iterator[Row]:
@@ -183,11 +206,14 @@ def _dialect(text: str, header: _Header) -> dict[str, Any]:
     return {"quoting": csv.QUOTE_NONE}
 
 
-def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
+def _cells(name: str, text: str, column: str | None, only: RowFilter | None) -> Iterator[str]:
     header = _find_header(name, text, column)
+    tested = _tested_place(name, text, header, only) if only else 0
     rows = islice(_rows(text, header.separator, **_dialect(text, header)), header.row + 1, None)
     try:
         for number, row in enumerate(rows, 1):
+            if only and not only.keeps(row[tested] if tested < len(row) else ""):
+                continue
             if not _filled(row[header.width :]):
                 yield row[header.place] if header.place < len(row) else ""
             elif header.place == header.width - 1:  # the last column's text holds the separator, unquoted
@@ -201,6 +227,23 @@ def _cells(name: str, text: str, column: str | None) -> Iterator[str]:
         raise WordlabError(f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.") from None
 
 
+def _tested_place(name: str, text: str, header: _Header, only: RowFilter) -> int:
+    columns = [cell.strip() for cell in _first_rows(text, header.separator)[header.row]] if header.row >= 0 else []
+    for place, column in enumerate(columns):
+        if column.casefold() == only.column.casefold():
+            return place
+    raise _no_such_filter(name, only, columns)
+
+
+def _listed(columns: list[str]) -> str:
+    return ", ".join(column[:40] for column in columns[:20]) or "no header"
+
+
+def _no_such_filter(name: str, only: RowFilter, columns: list[str]) -> OptionError:
+    return OptionError(
+        f"{name} has no column {only.column!r}. Change “Only rows where”. It has: {_listed(columns)}.", "where"
+    )
+
+
 def _choose_column(name: str, columns: list[str]) -> OptionError:
-    listed = ", ".join(column[:40] for column in columns[:20])
-    return OptionError(f"Set Column to the one in {name} that holds the text. It has: {listed}.", "column")
+    return OptionError(f"Set Column to the one in {name} that holds the text. It has: {_listed(columns)}.", "column")

@@ -2,11 +2,10 @@
 
 import hashlib
 import json
-import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
@@ -15,16 +14,14 @@ import regex
 
 from ..arrays import Array, runs_of
 from .chunks import number_chunks
-from .read import Reading
+from .reading import Reading
+from .spelling import normalise
 
-_APOSTROPHES = str.maketrans("’‘ʼ´＇", "'''''")
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}]")
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'\p{L}[\p{L}\p{M}\p{N}]*)*")
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:'\p{L}|_[\p{L}\p{N}])[\p{L}\p{M}\p{N}]*)*")
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
-_HAN = regex.compile(r"(\p{Han}+)")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tokens:
     """A whole text. Words are numbered from the most frequent, so any vocabulary is a prefix of `words`."""
 
@@ -32,6 +29,22 @@ class Tokens:
     ids: Array  # (tokens,) int32
     starts: Array  # (documents + 1,) int64: where each document begins in ids
     readings: tuple[Reading, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<Tokens: {len(self.ids):,} of {len(self.words):,} distinct words>"
+
+    @property
+    def is_case_folded(self) -> bool:
+        """Whether the words are spelled as `spelling.case_folded` gives them."""
+        return any(each.is_case_folded for each in self.readings)
+
+    def without(self, stop_words: frozenset[str]) -> "Tokens":
+        """What reading the text again with these stop words would give."""
+        is_kept = np.array([word not in stop_words for word in self.words])
+        words = [word for word in self.words if word not in stop_words]
+        keep = is_kept[self.ids]
+        starts = np.unique(np.concatenate([[0], np.cumsum(keep)])[self.starts])
+        return Tokens(words, (np.cumsum(is_kept) - 1).astype(np.int32)[self.ids[keep]], starts, self.readings)
 
     @cached_property
     def frequency(self) -> Array:
@@ -45,7 +58,7 @@ class Tokens:
         return digest.hexdigest()
 
     def pack(self) -> dict[str, Array]:
-        texts = {"words": "\n".join(self.words), "readings": json.dumps(list(map(astuple, self.readings)))}
+        texts = {"words": "\n".join(self.words), "readings": json.dumps([each.saved() for each in self.readings])}
         packed = {name: np.frombuffer(text.encode(), np.uint8) for name, text in texts.items()}
         return {**packed, "ids": self.ids, "starts": self.starts}
 
@@ -59,31 +72,15 @@ class Tokens:
         if ids.min() < 0 or ids.max() >= len(words):
             raise ValueError("the tokens do not fit the list of words")
         try:
-            saved = json.loads(arrays["readings"].tobytes())
-            readings = tuple(Reading(str(f), str(e), tuple(map(str, others)), str(d)) for f, e, others, d in saved)
-        except TypeError as error:
+            readings = tuple(map(Reading.from_saved, json.loads(arrays["readings"].tobytes())))
+        except (TypeError, OverflowError) as error:
             raise ValueError(error) from None
         return cls(words, ids, starts, readings)
 
 
-def normalise(text: str) -> str:
-    """One spelling for all the ways in which a word can be saved: case, accents, ligatures, apostrophes."""
-    visible = _INVISIBLE.sub("", text.translate(_APOSTROPHES))
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
-
-
-def _segmented(text: str) -> list[str]:
-    if not _HAN.search(text):
-        return list(_WORD.findall(text))
-    import rjieba  # loads a dictionary, so only when Chinese is met
-
-    pieces = _HAN.split(text)  # Chinese at the odd places
-    return [word for at, piece in enumerate(pieces) for word in (rjieba.cut if at % 2 else _WORD.findall)(piece)]
-
-
 _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
-    "auto": _segmented,
-    "chinese": _segmented,
+    "auto": _WORD.findall,  # for these two, the reader has put spaces between Chinese words
+    "chinese": _WORD.findall,
     "words": _WORD.findall,
     "whitespace": str.split,
     "characters": _CHARACTER.findall,

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..corpus.decode import decode
-from ..corpus.tokenise import normalise
+from ..corpus.spelling import normalise
 from ..errors import WordlabError
 
 STANDARD = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt", "Google analogies": "questions-words.txt"}
