@@ -19,7 +19,7 @@ from .corpus.options import CorpusOptions
 from .corpus.source import Source
 from .errors import WordlabError
 from .measures.battery import battery
-from .measures.questions import parse_questions, standard_questions
+from .measures.questions import Questions, read_questions, standard_questions
 from .measures.rank_test import WORDS, Words
 from .measures.scores import Score, score
 from .models import make_model
@@ -225,7 +225,7 @@ def ratios(corpus: Corpus | str | Path, i: str, j: str, probes: Sequence[str] | 
     return counted.ratios(as_corpus(corpus).whole, i, j, [probes] if isinstance(probes, str) else probes)
 
 
-def scores(runs: Run | Sequence[Run], questions: str | Path | None = None, kind: str = "sum") -> Any:
+def scores(runs: Run | Sequence[Run], questions: str | Path | list[Questions] | None = None, kind: str = "sum") -> Any:
     """Scores on similarity and analogy test sets.
 
     Args:
@@ -239,7 +239,7 @@ def scores(runs: Run | Sequence[Run], questions: str | Path | None = None, kind:
     if questions is None:
         sets = list(standard_questions().values())
     else:
-        sets = [parse_questions(*file) for file in Source.from_path(Path(questions).expanduser()).unpacked()]
+        sets = questions if isinstance(questions, list) else read_questions(Source.from_path(questions))
     embeddings = [View.of(run, kind=kind).embedding for run in ([runs] if isinstance(runs, Run) else runs)]
     by_set = {each.name: score(embeddings, each) for each in sets}
     found: list[dict[str, Score]] = [{name: row[at] for name, row in by_set.items()} for at in range(len(embeddings))]

@@ -44,4 +44,4 @@ def _vectors(view: View) -> Vectors:
 
 @memo(300_000_000, lambda embedding: min(embedding.matrix.nbytes * 2 + 100_000, 100_000_000))
 def _embedding(view: View) -> Embedding:
-    return Embedding(view.run.words, view.vectors.pick(view.kind))
+    return Embedding(view.run.words, view.vectors.pick(view.kind), view.corpus.tokens.is_case_folded)

@@ -14,6 +14,7 @@ from ..corpus.corpus import Corpus, load_corpus
 from ..corpus.options import CorpusOptions
 from ..corpus.source import Source
 from ..errors import WordlabError
+from ..measures.questions import read_questions
 from ..models import make_model, model_class
 from ..service.runtime import runtime
 from ..settings import spelled
@@ -145,9 +146,16 @@ def _export(args: Namespace) -> Result:
     return Result(None, "")
 
 
+def _import(args: Namespace) -> Result:
+    return _saved(import_file(args.file, args.out, args.keep_partial, max_vocab=args.max_vocab, member=args.member))
+
+
 def _scores(args: Namespace) -> Result:
     runs = [open_run(run) for run in args.runs]
-    found = api.scores(runs, args.questions, args.vectors)
+    sets = None if args.questions is None else read_questions(Source.from_path(args.questions))
+    for each in sets or ():
+        _tell(f"{each.name}: {each.note}")
+    found = api.scores(runs, sets, args.vectors)
     rows: list[list[object]] = [["", *(run.manifest.name for run in runs)]]
     for name, first in found[0].items():
         rows.append([name, *(each[name] for each in found)])
@@ -210,7 +218,7 @@ COMMANDS: dict[str, Callable[[Namespace], Result]] = {
     "train": _train,
     "resume": lambda args: _saved(api.resume(open_run(args.run), args.epochs)),
     "export": _export,
-    "import": lambda args: _saved(import_file(args.file, args.out, args.keep_partial)),
+    "import": _import,
     "scores": _scores,
     "report": _report,
     "runs": _runs,

@@ -12,7 +12,7 @@ import tempfile
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -29,7 +29,16 @@ _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 class TooLarge(WordlabError):
@@ -61,7 +70,7 @@ class Unpacker:
     limit: int
     _read: Counter[int] = field(default_factory=Counter)  # bytes, by layer
 
-    def members(self, stream: IO[bytes]) -> Iterator[Member]:
+    def members(self, stream: IO[bytes]) -> Generator[Member, None, None]:
         """Hidden files are left out. An office document or e-book is one file, though it is a zip."""
         with self._guarded():
             yield from self._members(self.name, stream, 0, False)

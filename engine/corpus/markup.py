@@ -70,7 +70,8 @@ def subtitle_cues(name: str, text: str, removed: Counter[str]) -> Iterator[str]:
         cues = pysubs2.SSAFile.from_string(text, form, keep_unknown_html_tags=True)
     except (pysubs2.Pysubs2Error, ValueError, LookupError, TypeError):
         raise OptionError(
-            f"The subtitles in {name} are damaged. Get them again, or set Markup to keep to read them as text.", "markup"
+            f"The subtitles in {name} are damaged. Get them again, or set Markup to keep to read them as text.",
+            "markup",
         ) from None
     removed["subtitles' numbers and times"] += len(cues)
     for cue in cues:

@@ -1,11 +1,19 @@
 """The settings that turn a text into counts."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ..settings import Settings, setting
 
 TABLE_OPTIONS = ("column", "where")  # they belong to one table, so the app offers them beside it
-READING_OPTIONS = ("tokenizer", "stop_words", "documents", "markup", "encoding", *TABLE_OPTIONS)  # the rest act on tokens
+READING_OPTIONS = (
+    "tokenizer",
+    "stop_words",
+    "documents",
+    "markup",
+    "encoding",
+    *TABLE_OPTIONS,
+)  # the rest act on tokens
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,3 +91,9 @@ class CorpusOptions(Settings):
     where: str = setting(
         "", "Only rows where", "A test on another column of a table, such as label=good or year<1900.", rare=True
     )
+
+    def recorded(self) -> dict[str, Any]:
+        """The values that name a study. Those that the first studies lack count only when set, so that the same
+        request still finds the same study."""
+        unset = {"markup", "where"} - set(self.changes())
+        return {name: value for name, value in self.values().items() if name not in unset}

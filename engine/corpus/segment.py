@@ -15,7 +15,9 @@ _CJK_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 _CJK_GAP = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー][ \u3000\u00a0]+(?=[^\x00-\x7f])")
 _OTHERS = {script: regex.compile(rf"\p{{{script}}}+") for script in ("Thai", "Lao", "Khmer", "Myanmar")}
 # Quicker than the Unicode properties, and a little wider.
-_ANY = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
+_ANY = re.compile(
+    r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
+)
 _SAMPLE = 500  # documents, from the first that has such a script
 # The mean length of a run of letters, in text that has been split into words, is at most:
 _CJK_WORD, _OTHER_WORD = 4, 8

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, unit_rows
-from ..corpus.spelling import normalise
+from ..corpus.spelling import case_folded, normalise
 from .questions import Questions
 from .uncertainty import margin_of_mean
 
@@ -22,6 +22,7 @@ class Embedding:
 
     words: Sequence[str]
     matrix: Array
+    is_case_folded: bool = False  # as in Tokens
 
     @cached_property
     def unit(self) -> Array:
@@ -35,6 +36,10 @@ class Embedding:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: number for number, word in reversed(list(enumerate(self.folded)))}
+
+    def number(self, asked: str) -> int:
+        """−1 if a question's word is not here."""
+        return self.index.get(case_folded(asked) if self.is_case_folded and not asked.isascii() else asked, -1)
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ class Answers:
 
 
 def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answers]:
-    numbers = [np.array([[each.index.get(w, -1) for w in words] for words in questions.words]) for each in embeddings]
+    numbers = [np.array([[each.number(w) for w in words] for words in questions.words]) for each in embeddings]
     limit = np.inf if questions.ratings else ANALOGY_WORDS
     covered = np.all([((each >= 0) & (each < limit)).all(1) for each in numbers], 0)
     found = []
@@ -86,7 +91,12 @@ def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answer
         if questions.ratings:
             values = (embedding.unit[asked[:, 0]] * embedding.unit[asked[:, 1]]).sum(1)
         else:
-            values = _solve(embedding, asked[:, :3]) == asked[:, 3]
+            given = _solve(embedding, asked[:, :3])
+            values = given == asked[:, 3]
+            for at, place in enumerate(np.flatnonzero(covered) if questions.also_right else ()):
+                values[at] |= given[at] in map(
+                    embedding.number, questions.also_right.get(questions.words[place][2:], ())
+                )
         found.append(Answers(questions, covered, values, numbers[0][covered, -1]))
     return found
 

@@ -144,8 +144,10 @@ class Workspace:
     def share(self, run: Run, shared: bool) -> None:
         raise WordlabError("Runs are shared only in a classroom. Export the run to pass it on.")
 
-    def import_file(self, source: Source, keep_partial: bool = False) -> Run:
-        return import_file(source, keep_partial=keep_partial)
+    def import_file(
+        self, source: Source, keep_partial: bool = False, max_vocab: int = 0, member: str | None = None
+    ) -> Run:
+        return import_file(source, keep_partial=keep_partial, max_vocab=max_vocab, member=member)
 
     def delete(self, run: Run) -> None:
         """Stop the run, and put it in the bin."""

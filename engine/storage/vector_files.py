@@ -1,34 +1,24 @@
-"""Reading word2vec and GloVe files, text or binary, with or without a header."""
+"""Reading a file of vectors as far as is wanted, and saying what was odd in it."""
 
+import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from io import BytesIO
-from itertools import chain, islice
-from pathlib import Path
-from statistics import mode
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import IO
 
 import numpy as np
 
 from ..arrays import Array
-from ..corpus.corpus import Corpus
-from ..corpus.decode import decode, is_mostly_utf8
-from ..corpus.options import CorpusOptions
-from ..corpus.source import Source
-from ..corpus.tokenise import Tokens
+from ..corpus.archives import CutOff
+from ..corpus.decode import detect
+from ..corpus.limits import memory_left
+from ..corpus.source import MAX_BYTES
 from ..errors import OptionError, WordlabError
-from ..models.imported import Imported
-from ..models.vectors import READABLE, Vectors
-from ..training.loop import Fitted
-from .manifest import Status
-from .run import Run
+from ..models.vectors import READABLE
+from .vector_rows import FORM, Rows, is_number, vector_rows
 
-_HEADER = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,5})[ \t]*\r?\n")
-_FORM = "Each line must be a word and then its numbers, as word2vec and GloVe write them."
-
-
-class _CutOff(Exception):
-    pass
+USUAL_WORDS = 50_000  # the most frequent words of a published file: enough for the test sets, and quick to show
+_BYTES_A_NUMBER, _BYTES_A_WORD = 16, 400  # of memory, with the copies that are made on the way to a saved run
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,107 +28,154 @@ class VectorFile:
     notes: list[str]
 
 
-def import_vectors(source: Source, folder: Path, keep_partial: bool = False) -> Run:
-    """A finished run that holds the file's vectors. Its message says what was left out."""
-    files = list(islice(source.unpacked(), 2))
-    if len(files) != 1:
-        raise WordlabError(f"{source.name} must hold exactly one file of vectors. Unpack it and choose one.")
-    read = read_vectors(*files[0], keep_partial)
-    size, dim = read.matrix.shape
-    tokens = Tokens(read.words, np.arange(size, dtype=np.int32), np.array([0, size], np.int64))
-    corpus = Corpus(source.name, tokens, CorpusOptions(min_count=1, holdout=0), source.origin)
-    run = Run.create(corpus, Imported(dim=dim), folder=folder)
-    run.add_epoch(Fitted(run.model, Vectors(read.matrix), ({"epoch": 0, "seconds": 0.0},)))
-    run.update(name=source.name, status=Status.FINISHED, message=" ".join(read.notes))
-    return run
+@dataclass
+class _Taken:
+    words: dict[bytes, None] = field(default_factory=dict)
+    numbers: bytearray = field(default_factory=bytearray)
+    rows: int = 0  # all that were read, whether kept or not
+    repeated: int = 0
+    first_repeated: bytes = b""
+    blank: int = 0
+    bad_lines: list[int] = field(default_factory=list)
+    long_lines: list[int] = field(default_factory=list)  # their words end in a number, which may be one too many
+    is_cut_off: bool = False
+    has_more: bool = False
 
 
-def read_vectors(name: str, data: bytes, keep_partial: bool = False) -> VectorFile:
-    header, notes = _HEADER.match(data), list[str]()
-    if header and _is_binary(data, header.end(), int(header[2])):
-        promised, rows = int(header[1]), _binary_rows(name, data, header.end(), int(header[2]))
-    else:
-        if is_mostly_utf8(data) or (data.isascii() and b"\0" not in data):  # word2vec cuts long words mid-character
-            data = data.removeprefix(b"\xef\xbb\xbf")
-        else:
-            text, encoding, *_ = decode(name, data, None)
-            data, notes = text.encode(), [f"Its words were read as {encoding}."] * (not encoding.startswith("utf"))
-        data = data if b"\n" in data else data.replace(b"\r", b"\n")
-        header = _HEADER.match(data)
-        promised, rows = (
-            (int(header[1]), _text_rows(name, data, 1, int(header[2]))) if header else (0, _text_rows(name, data, 0, 0))
-        )
-    found: dict[str, Array] = {}
-    repeated, cut_off = [], False
-    try:
-        for word, vector in rows:
-            if found.setdefault(word, vector) is not vector:
-                repeated.append(word)
-    except _CutOff:
-        cut_off = True
-    if not found:
-        raise WordlabError(f"There are no whole vectors in {name}. {_FORM}")
-    if cut_off or len(found) + len(repeated) < promised:
-        told = f"{name} is cut off after {len(found) + len(repeated):,}{f' of {promised:,}' * (promised > 0)} vectors."
-        if not keep_partial:
-            raise OptionError(f"{told} Get the file again, or choose to keep the whole ones.", "keep_partial")
-        notes.append(told)
-    if repeated:
-        notes.append(f"Duplicate words: {len(repeated):,}, such as “{repeated[0]}”. The first vector of each is kept.")
-    words, matrix = list(found), np.stack(list(found.values()))
-    if damaged := [word for word in words if "\ufffd" in word]:
-        notes.append(f"Words with bytes that are not UTF-8: {len(damaged):,}, such as “{damaged[0]}”.")
+def read_vectors(
+    name: str, data: bytes | IO[bytes], keep_partial: bool = False, max_vocab: int = 0, most_bytes: int = MAX_BYTES
+) -> VectorFile:
+    """The first `max_vocab` words, or all if that is 0. The rest of the file is never read."""
+    file = vector_rows(name, io.BytesIO(data) if isinstance(data, bytes) else data)
+    room = min(most_bytes // max(file.dim, 1), memory_left() // (_BYTES_A_NUMBER * file.dim + _BYTES_A_WORD))
+    taken = _take(name, file, max_vocab, room)
+    if not taken.words:
+        raise WordlabError(f"There are no whole vectors in {name}. {FORM}")
+    notes = _on_extent(name, file, taken, keep_partial) + _on_odd_lines(taken)
+    words = _decoded(name, list(taken.words), notes)
     if all(re.fullmatch(r"-?\d*\.\d+(e[+-]?\d+)?|-?\d", word) for word in words) and any("." in word for word in words):
-        raise WordlabError(f"{name} has numbers but no words. {_FORM}")
-    if not (sound := (np.abs(matrix) < READABLE).all(1)).all():
-        raise WordlabError(f"The vector of “{words[sound.argmin()]}” in {name} is not finite. Mend or remove it.")
+        raise WordlabError(f"{name} has numbers but no words. {FORM}")
+    matrix = np.frombuffer(taken.numbers, "<f4").reshape(len(words), file.dim)
+    with np.errstate(invalid="ignore"):
+        is_sound = (matrix.max(1) < READABLE) & (matrix.min(1) > -READABLE)
+    if unsound := int((~is_sound).sum()):
+        example = words[is_sound.argmin()]
+        if _is_too_many(unsound, len(words)):
+            raise WordlabError(f"The vector of “{example}” in {name} is not finite. Mend or remove it.")
+        notes.append(f"Left out, as their vectors are not finite: {unsound:,}, such as “{example}”.")
+        words, matrix = [word for word, keep in zip(words, is_sound, strict=True) if keep], matrix[is_sound]
     return VectorFile(words, matrix, notes)
 
 
-def _is_binary(data: bytes, start: int, dim: int) -> bool:
-    """In a text file, the first words are each followed by a line of numbers."""
-    lines = data[start : start + 128 * dim + 4096].lstrip().split(b"\n")[:2]
-    is_text = all(_split(line, dim) is not None for line in lines if line.strip()) or _numbers(lines[0]) > 1
-    return not is_text and bool(re.search(rb"[\x00-\x08\x80-\xff]", data[data.find(b" ", start) :][:4096]))
+def holds_vectors(name: str, stream: IO[bytes]) -> bool:
+    """Whether its first rows are mostly words with numbers, as a README's are not."""
+    with suppress(WordlabError):
+        file = vector_rows(name, stream)
+        rows = [row for _, row in zip(range(5), file.rows, strict=False)]
+        return (file.promised > 0 or file.dim > 1) and 2 * sum(row.vector is not None for row in rows) > len(rows)
+    return False
 
 
-def _binary_rows(name: str, data: bytes, at: int, dim: int) -> Iterator[tuple[str, Array]]:
-    while data[at : at + 8].strip():
-        space = data.find(b" ", at)
-        if space < 0 or space + 1 + 4 * dim > len(data):
-            raise _CutOff
-        word = data[at:space].lstrip(b"\r\n").decode("utf-8", "replace")
-        if not word or "\n" in word or not dim:
-            raise WordlabError(f"{name} is damaged near byte {at:,}, or is not a word2vec file. Get it again.")
-        yield word, np.frombuffer(data, "<f4", dim, space + 1)
-        at = space + 1 + 4 * dim
+def too_many_words(name: str, why: str) -> OptionError:
+    return OptionError(
+        f"{name} {why}. Take only its first words, which are the most frequent: set “Words to take” to {USUAL_WORDS}, "
+        "or to fewer than now.",
+        "max_vocab",
+    )
 
 
-def _text_rows(name: str, data: bytes, skip: int, dim: int) -> Iterator[tuple[str, Array]]:
-    """Lines are split as bytes, where a non-breaking space is no space."""
-    lines = islice(((number, line) for number, line in enumerate(BytesIO(data), 1) if line.strip()), skip, None)
-    head = list(islice(lines, 5))
-    dim = dim or mode([_numbers(line) for _, line in head] or [0])
-    for number, line in chain(head, lines):
-        row = _split(line, dim)
-        if row is None and not line.endswith(b"\n"):
-            raise _CutOff
-        if row is None or _numbers(row[0]):
-            wanted = f"a word and {dim} numbers" if dim else "a word and its numbers"
-            raise WordlabError(f"Line {number:,} of {name} is not {wanted}. Mend or remove it. {_FORM}")
-        yield row[0].decode("utf-8", "replace"), row[1]
-
-
-def _split(line: bytes, dim: int) -> tuple[bytes, Array] | None:
-    word, *numbers = line.strip().rsplit(None, dim) or [b""]
+def _take(name: str, file: Rows, max_vocab: int, room: int) -> _Taken:
+    too_large = too_many_words(name, f"has more words than the {room:,} of this size that there is room for here")
+    if min(file.promised, max_vocab or file.promised) > room:
+        raise too_large
+    taken = _Taken()
     try:
-        with np.errstate(over="ignore"):
-            return (word, np.array(numbers, np.float32)) if len(numbers) == dim > 0 else None
-    except ValueError:
-        return None
+        for line, word, vector in file.rows:
+            if max_vocab and len(taken.words) == max_vocab:
+                taken.has_more = True
+                break
+            taken.rows += 1
+            if vector is None:
+                taken.bad_lines.append(line)
+                if _is_too_many(len(taken.bad_lines), max(taken.rows, 1000)):
+                    break
+            elif not word.strip():
+                taken.blank += 1
+            elif word in taken.words:
+                taken.repeated, taken.first_repeated = taken.repeated + 1, taken.first_repeated or word
+            else:
+                taken.words[word] = None
+                taken.numbers += vector.data
+                if len(parts := word.split()) > 1 and is_number(parts[-1]):
+                    taken.long_lines.append(line)
+            if taken.rows > room:
+                raise too_large
+    except CutOff:
+        taken.has_more = 0 < max_vocab == len(taken.words)
+        taken.is_cut_off = not taken.has_more
+    odd = taken.bad_lines if _is_too_many(len(taken.bad_lines), taken.rows) else []
+    if odd := odd or (taken.long_lines if 4 * len(taken.long_lines) > taken.rows else []):
+        wanted = f"a word and {file.dim} numbers" if file.dim else "a word and its numbers"
+        raise WordlabError(f"Line {odd[0]:,} of {name} is not {wanted}. Mend or remove it, and any like it. {FORM}")
+    return taken
 
 
-def _numbers(line: bytes) -> int:
-    """How many numbers end the line, its first field aside."""
-    fields = line.split()[:0:-1]
-    return next((count for count, field in enumerate(fields) if _split(b"- " + field, 1) is None), len(fields))
+def _is_too_many(odd: int, rows: int) -> bool:
+    """A few odd lines are a file's blemishes. More mean that it is not being read as it was meant."""
+    return odd > min(rows / 4, 10 + rows / 100)
+
+
+def _on_extent(name: str, file: Rows, taken: _Taken, keep_partial: bool) -> list[str]:
+    of_all = f" of {file.promised:,}" if file.promised > taken.rows else ""
+    if taken.has_more:
+        return [f"Took the first {len(taken.words):,}{of_all} words."]
+    if not (taken.is_cut_off or of_all):
+        return []
+    told = f"{name} is cut off after {taken.rows:,}{of_all} vectors."
+    if not keep_partial:
+        raise OptionError(f"{told} Get the file again, or choose to keep the whole ones.", "keep_partial")
+    return [told]
+
+
+def _on_odd_lines(taken: _Taken) -> list[str]:
+    notes = []
+    if taken.repeated:
+        example = taken.first_repeated.decode("utf-8", "replace")
+        notes.append(f"Duplicate words: {taken.repeated:,}, such as “{example}”. The first vector of each is kept.")
+    if taken.bad_lines:
+        notes.append(
+            f"Lines left out, as they are not a word and its numbers: {len(taken.bad_lines):,}, such as line "
+            f"{taken.bad_lines[0]:,}."
+        )
+    if taken.blank:
+        notes.append(f"Vectors left out, as their word is only white space: {taken.blank:,}.")
+    if taken.long_lines:
+        notes.append(
+            f"Words taken to end in a number, as “route 66” does: {len(taken.long_lines):,}, such as that on line "
+            f"{taken.long_lines[0]:,}."
+        )
+    return notes
+
+
+def _decoded(name: str, raw: list[bytes], notes: list[str]) -> list[str]:
+    """As UTF-8, unless most words beyond ASCII are not that. word2vec cuts long words, even inside a character."""
+    beyond = [word for word in raw if not word.isascii()]
+    spoilt = [word for word in beyond if word.decode("utf-8", "ignore").encode() != word]
+    encoding = "utf-8"
+    if 2 * len(spoilt) > len(beyond) and not all(map(_is_cut_utf8, spoilt)):
+        encoding = detect(name, b" ".join(raw))[0]
+        notes.append(f"Its words were read as {encoding}. If they look wrong, save the file as UTF-8.")
+    elif spoilt:
+        example = spoilt[0].decode("utf-8", "replace")
+        notes.append(f"Words with bytes that are not UTF-8: {len(spoilt):,}, such as “{example}”.")
+    words: dict[str, None] = {}
+    for each in raw:
+        word = each.decode(encoding, "replace").replace("\n", " ")
+        words[f"{word}\ufffd{len(words)}" if word in words else word] = None  # two cut words may look alike
+    return list(words)
+
+
+def _is_cut_utf8(word: bytes) -> bool:
+    """Its only fault is at its end, and what comes before that shows it to be UTF-8."""
+    text = word.decode("utf-8", "replace")
+    return "\ufffd" not in text[:-1] and not text[:-1].isascii()

@@ -124,7 +124,7 @@ class Plan:
             corpus.name,
             corpus.origin,
             corpus.tokens.fingerprint,
-            corpus.options.values(),
+            corpus.options.recorded(),
             model,
             fixed,
             space,
