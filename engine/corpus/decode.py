@@ -8,9 +8,11 @@ from typing import NamedTuple
 from ..errors import OptionError
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
+_UNUSED = re.compile(r"[\x80-\x9f]")  # what the ISO encodings make of Windows' curly quotes
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff]")
 _SAMPLE = 200_000  # bytes that chardet is shown
-_CLOSE = 0.6  # of the best encoding's confidence: one that comes this near is worth a mention
+_LEAST = 0.02  # confidence. Damaged UTF-8 scores about 0.01 as anything else, and a two-word text about 0.06
+_CLOSE = 0.8  # of the best encoding's confidence: one that comes this near is worth a mention
 
 
 class Decoded(NamedTuple):
@@ -44,26 +46,22 @@ def decode(name: str, data: bytes, encoding: str | None) -> Decoded:
 
 
 def detect(name: str, data: bytes) -> list[str]:
-    """The likeliest encoding, and then up to two close rivals."""
+    """The likeliest encoding, and then up to two close rivals. UTF-8 if none is likely, so that its fault is shown."""
     import chardet
 
     first = _BEYOND_ASCII.search(data)  # ASCII is the same in them all, so the sample starts near where it ends
     start = max(0, first.start() - 1000) // 4 * 4 if first else 0
     sample = data[start : start + _SAMPLE]
-    found = chardet.detect_all(
-        sample,
-        ignore_threshold=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC,
-        prefer_superset=True,
-        no_match_encoding=None,
-    )
+    found = chardet.detect_all(sample, ignore_threshold=True, prefer_superset=True, no_match_encoding=None)
+    if not found[0]["encoding"]:
+        raise _not_text(name)
     texts: dict[str, str] = {}
     for each in found:
-        if each["encoding"] and each["confidence"] >= _CLOSE * found[0]["confidence"]:
-            texts.setdefault(sample.decode(each["encoding"], "replace"), codecs.lookup(each["encoding"]).name)
-    if not texts:
-        raise _not_text(name)
-    return list(texts.values())[:3]
+        if each["encoding"] and each["confidence"] >= max(_LEAST, _CLOSE * found[0]["confidence"]):
+            text = sample.decode(each["encoding"], "replace")
+            if not (texts and _UNUSED.search(text)):
+                texts.setdefault(text, codecs.lookup(each["encoding"]).name)
+    return list(texts.values())[:3] or ["utf-8"]
 
 
 def _checked(name: str, text: str) -> str:

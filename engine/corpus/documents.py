@@ -1,4 +1,4 @@
-"""The text of PDF, Word, EPUB and Excel files. Each is known by its content, and its library is imported when needed."""
+"""The text of PDF, Word, EPUB and Excel files. Each is known by its content. Libraries are imported when needed."""
 
 import csv
 import io

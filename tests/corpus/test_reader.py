@@ -121,7 +121,7 @@ def test_east_asian_encodings(encoding, text):
 def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
     from engine.cli import main
 
-    (tmp_path / "a.txt").write_bytes("中文 中文".encode("gb18030"))
+    (tmp_path / "a.txt").write_bytes("Rybak wstał wcześnie rano i długo patrzył na rzekę".encode("cp1250"))
     assert main(["counts", str(tmp_path / "a.txt"), "--min-count", "1"]) == 0
     assert "could also be" in capsys.readouterr().err
 
