@@ -23,7 +23,7 @@ from pages.widgets.tables import table
 from pages.widgets.text import caption, friendly, heading, note, word_line
 
 LINK_KEYS = ("estimate", "corner")
-_UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row"}
+_UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row", "subtitles": "each subtitle"}
 _SIDE = 18  # words in the heat map
 
 
@@ -64,12 +64,13 @@ def reading(corpus: Corpus) -> None:
             st.metric(label, f"{value:,}", width="content")
     encodings = ", ".join(dict.fromkeys(each.encoding for each in readings))
     units = " or ".join(dict.fromkeys(_UNITS.get(each.documents, "") for each in readings))
-    wrapped = corpus.options.documents == "auto" and "paragraph" in units
-    files, why = f"{len(readings):,} file{'s' * (len(readings) != 1)}", ", since the text is hard-wrapped" * wrapped
-    caption(f"Read {files} as {encodings}. A document is {units}{why}.")
-    for doubt in [each.doubt for each in readings if each.doubt][:3]:
-        note(doubt, "warning")
-    for number, tokens in enumerate(profile.preview(corpus, 3, 12), 1):
+    files = f"{len(readings):,} file{'s' * (len(readings) != 1)}"
+    caption(f"Read {files} as {encodings}. A document is {units}.")
+    for warning in corpus.warnings:
+        note(warning, "warning")
+    for remark in corpus.notes:
+        caption(remark)
+    for number, tokens in zip(profile.preview_numbers(corpus, 3), profile.preview(corpus, 3, 12), strict=True):
         word_line(f"Document {number}:", tokens)
     if found.first_dropped:
         dropped = (

@@ -11,11 +11,11 @@ from engine.corpus.options import CorpusOptions
 from engine.models import MODELS
 
 _RUNS = ("run", "recipe", "vectors", "epoch", "word")
-_TEXT = ("corpus", "text_of", "own_text", *CorpusOptions.specs())
+_TEXT = ("corpus", "text_of", "own_text", "draft", *CorpusOptions.specs())
 _MODELS = ("glove", "wordrank", "more", "dim", *(f"{model.name}.*" for model in MODELS))
 
 SHARED_LINK_KEYS = (*_RUNS, *_TEXT, *_MODELS)
-_IN_NO_LINK = ("missing", "started", "word_in", "pasted", "upload", "given", "path")
+_IN_NO_LINK = ("missing", "started", "word_in", "options_of", "pasted", "upload", "given", "path")
 SETUP_KEYS = (*_TEXT, *_MODELS, "pasted", "upload", "given", "path")  # all that choose a training
 SHARED_KEYS = (*SHARED_LINK_KEYS, *_IN_NO_LINK)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from engine.corpus.options import TABLE_OPTIONS, CorpusOptions
 from engine.settings import Settings, Spec, spelled
 
 from . import link
@@ -41,6 +42,7 @@ def settings_form(
 ) -> dict[str, Any]:
     """The usual settings, and the rare ones folded away. One that does not apply is left out."""
     specs, values = settings.specs(), dict[str, Any]()
+    without = [*without, *TABLE_OPTIONS] if settings is CorpusOptions else without  # the corpus picker draws these
     usual, rare = st.container(), st.expander("Rarely used") if fold and any(s.rare for s in specs.values()) else None
     places = {False: usual.columns(across), True: (rare or usual).columns(across)}
     drawn = {False: 0, True: 0}

@@ -1,0 +1,48 @@
+"""Bringing in published vectors, or an exported run."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from engine.corpus.options import CorpusOptions
+from engine.corpus.source import Source
+from engine.errors import WordlabError
+from engine.service.workspace import Workspace
+from engine.storage.importing import vector_members
+from engine.storage.vector_files import USUAL_WORDS
+
+from . import actions, link
+
+_FILES = "word2vec, GloVe or fastText (.vec) vectors, or a CSV of them; plain or in an archive. Or an exported run."
+_WORDS = "Published files list the most frequent words first, and the rest is not read. 0 takes all."
+
+
+def importer(workspace: Workspace) -> None:
+    """After an import, `link.kept()["open"]` is the new run's id, and the page is told what came in."""
+    file = st.file_uploader("Vectors, or an exported run", help=_FILES)
+    source = Source(file.name, ((file.name, file.getvalue()),)) if file else None
+    members = _members(workspace, source, file.file_id) if file and source else []
+    member = st.selectbox("File in the archive", members) if len(members) > 1 else None
+    most = int(CorpusOptions.specs()["max_vocab"].high)
+    max_vocab = st.number_input("Words to take", 0, most, USUAL_WORDS, 10_000, help=_WORDS)
+    keep_partial = st.checkbox("If the file is cut off, keep its whole vectors")
+
+    def bring_in() -> None:
+        if source:
+            run = workspace.import_file(source, keep_partial, max_vocab, member)
+            link.kept()["open"] = run.id
+            size = f"{run.manifest.vocabulary:,} words of {run.model.dim:,} dimensions"
+            actions.tell(f"Imported {run.manifest.name}: {size}. {run.message}".strip())
+
+    actions.submit("Import", bring_in, "Reading…", disabled=source is None)
+
+
+def _members(workspace: Workspace, source: Source, upload: str) -> list[str]:
+    """Listed once for each upload."""
+    listed, members = link.kept().get("members", ("", []))
+    if listed != upload:
+        members = []
+        with suppress(WordlabError):  # pressing Import will say what is wrong
+            members = vector_members(workspace.admit(source))
+        link.kept()["members"] = upload, members
+    return list(members)
