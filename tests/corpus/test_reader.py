@@ -1,11 +1,9 @@
 import bz2
 import gzip
-import io
 import json
 import textwrap
 import tracemalloc
 import unicodedata
-import zipfile
 from contextlib import suppress
 from itertools import pairwise
 from unittest.mock import patch
@@ -22,29 +20,9 @@ from engine.corpus.source import Source
 from engine.errors import WordlabError
 
 from ..conftest import DATA, in_process
+from .files import LINES, TEXT, WANTED, load, read, zipped
 
 CASES = json.loads((DATA / "cases" / "expected.json").read_text())
-LINES = ["The café's first office, in Zürich", "didn't open; it was “too cold”", "so they built a fire"]
-WANTED = [
-    ["the", "café's", "first", "office", "in", "zürich"],
-    ["didn't", "open", "it", "was", "too", "cold"],
-    LINES[2].split(),
-]
-TEXT = "\n".join(LINES)
-
-
-def read(data, name="a.txt", **options):
-    data = data.encode() if isinstance(data, str) else data
-    tokens = engine.load_corpus(Source(name, ((name, data),)), min_count=1, **options).tokens
-    return [[tokens.words[n] for n in tokens.ids[a:b]] for a, b in zip(tokens.starts, tokens.starts[1:], strict=False)]
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -96,6 +74,8 @@ TABLES = {
     "unquoted.csv": "id,text\n" + rows(",").replace('"', ""),
     "pandas.csv": ",text\n" + rows(","),
     "two-stray-quotes.tsv": 'id\ttext\n0\t"{}\n1\t{}\n2\t{}"'.format(*LINES),
+    "standard input": "id,text\n" + rows(","),
+    "no-ending": "\n".join(json.dumps({"text": line}) for line in LINES),
     "list.json": json.dumps([{"text": line} for line in LINES], indent=1),
     "a.jsonl": "\n\n".join(json.dumps({"id": 1, "text": line}) for line in [*LINES, None]),
 }
@@ -118,10 +98,33 @@ def test_east_asian_encodings(encoding, text):
     assert read(text.encode(encoding)) == read(text.encode(encoding), encoding=encoding) == read(text)
 
 
+@pytest.mark.parametrize(
+    ("encodings", "text"),
+    [
+        ("cp1251 koi8-r cp866", "Рыбак встал рано утром и долго смотрел на реку. Потом он вернулся домой к жене."),
+        ("cp1254", "Balıkçı sabah erkenden kalktı ve uzun süre ırmağa baktı. Sonra eşine büyük balığı anlattı."),
+        (
+            "cp1250 iso8859-2",
+            "Rybak wstał wcześnie rano i długo patrzył na rzekę. Potem opowiedział żonie o szczupaku.",
+        ),
+        ("cp1253", "Ο ψαράς σηκώθηκε νωρίς το πρωί και κοίταζε για πολλή ώρα το ποτάμι."),
+        ("cp1252 mac-roman", "Le pêcheur est levé tôt, et il a regardé la rivière près du château de sa mère."),
+    ],
+)
+def test_european_encodings(encodings, text):
+    for encoding in encodings.split():
+        assert read(text.encode(encoding)) == read(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_that_comes_late_is_seen(encoding):
+    assert "café" in load(("we sat by the door\n" * 30_000 + "of the café in Zürich").encode(encoding)).words
+
+
 def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
     from engine.cli import main
 
-    (tmp_path / "a.txt").write_bytes("Rybak wstał wcześnie rano i długo patrzył na rzekę".encode("cp1250"))
+    (tmp_path / "a.txt").write_bytes("Rybak wstał wcześnie rano i długo patrzył na rzekę".encode("iso8859-2"))
     assert main(["counts", str(tmp_path / "a.txt"), "--min-count", "1"]) == 0
     assert "could also be" in capsys.readouterr().err
 
@@ -148,8 +151,53 @@ def test_hard_wrapped_chinese_is_not_cut_inside_words():
     assert read("\n\n".join([textwrap.fill(paragraph, 25)] * 2)) == read(f"{paragraph}\n{paragraph}")
 
 
+def test_a_pipe_is_a_table_only_if_it_looks_like_one():
+    table = "id,body\n1,hello there\n2,good bye\n3,again"
+    with pytest.raises(WordlabError, match="It has: id, body"):
+        read(table, "standard input")
+    assert len(read(table, "standard input", documents="lines")) == 4
+    for prose in ("yes, it is\nno, it is not\nwell, maybe\nso, there", "[music] hello\n{sic} there"):
+        assert read(prose, "standard input") == read(prose)
+
+
 def test_one_column_with_or_without_a_name():
     assert read("ice is cold\nsteam is hot", "a.csv") == read("Review\nice is cold\nsteam is hot", "a.csv")
+
+
+def test_lower_case_is_still_the_same_word():
+    assert read("Maße MASSE ΟΔΟΣ οδός İstanbul") == [["maße", "masse", "οδος", "οδός", "istanbul"]]
+    assert read("น้ำ ทำ") == [["น้ำ", "ทำ"]]
+    with pytest.raises(WordlabError, match="is not in"):
+        load("die masse").find("Maße")
+
+
+def test_text_that_is_split_is_not_cut_again_unless_that_is_asked_for():
+    text = "我们 研究 深度学习 ， 机器学习 需要 大数据 。"
+    assert read(text) == [["我们", "研究", "深度学习", "机器学习", "需要", "大数据"]]
+    assert "not cut again" in load(text).notes[0]
+    assert "深度" in load(text, tokenizer="chinese").words
+    japanese = load("私 は 自然言語処理 を 勉強 して 食べる")
+    assert {"自然言語処理", "食べる"} <= set(japanese.words) and not japanese.warnings
+    assert not load("แมว กิน ปลา ทุก วัน").warnings
+    assert read("_so_ new_york route_66 a__b") == [["so", "new_york", "route_66", "a", "b"]]
+
+
+def test_each_file_is_split_or_not_on_its_own():
+    both = zipped({"a.txt": "机器学习 很 好", "b.txt": "我们在学校里学习自然语言"})
+    assert {"机器学习", "学校"} <= set(load(both).words)
+
+
+def test_unspaced_japanese_gets_a_warning():
+    with pytest.warns(UserWarning, match="Japanese text is not segmented"):
+        engine.load_corpus(text="私たちは学校で勉強しています。", min_count=1)
+    assert not load("私たちは学校で勉強しています。", tokenizer="characters").warnings
+
+
+def test_words_hyphenated_at_the_end_of_a_line():
+    wrapped = "a well-known exam-\nple of a well-\nknown Anglo-\nSaxon ex\u00ad\nample"
+    clean = "a well-known example of a well-known Anglo-Saxon example"
+    assert read(wrapped, documents="paragraphs") == read(clean)
+    assert "exam-" in load(wrapped, documents="paragraphs", tokenizer="whitespace").words
 
 
 def test_scripts():
