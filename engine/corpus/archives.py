@@ -102,6 +102,8 @@ class Unpacker:
                         content = self._counted(tar.extractfile(entry), layer)
                         path = entry.name.removeprefix("./").encode("utf-8", "replace").decode()
                         yield from self._members(folder + path, content, layer + 1, True)
+            while stream.read(1 << 16):  # the checksum of a compressed tar comes after its last file
+                pass
         else:
             yield Member(name, stream, not layer, is_in_tar)
 

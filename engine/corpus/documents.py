@@ -68,8 +68,8 @@ def document_kind(name: str, data: bytes) -> str | None:
         return None
     with _opening(name, "office"):
         parts = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    for start, kind in _PARTS.items():
-        if any(part.startswith(start) for part in parts):
+    for path, kind in _PARTS.items():
+        if any(part.startswith(path) for part in parts):
             return kind
     raise WordlabError(f"{name} is an office document that Wordlab cannot read. Save it as .docx, .xlsx or plain text.")
 

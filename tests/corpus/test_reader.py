@@ -124,7 +124,8 @@ def test_an_accent_that_comes_late_is_seen(encoding):
 def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
     from engine.cli import main
 
-    (tmp_path / "a.txt").write_bytes("Rybak wstał wcześnie rano i długo patrzył na rzekę".encode("iso8859-2"))
+    text = "Rybak wstał wcześnie rano i długo patrzył na rzekę. Potem wrócił do domu i opowiedział żonie o szczupaku."
+    (tmp_path / "a.txt").write_bytes(text.encode("iso8859-2"))
     assert main(["counts", str(tmp_path / "a.txt"), "--min-count", "1"]) == 0
     assert "could also be" in capsys.readouterr().err
 

@@ -69,7 +69,7 @@ def test_the_way_it_is_saved_changes_nothing(kind):
 @pytest.mark.parametrize("place", [0, 4])
 @pytest.mark.parametrize(
     ("line", "note"),
-    [(b"  1 2 3", "white space"), (b"short 1", "such as line"), (b"bad 1 nan 3", "not finite")],
+    [(b"  0.1 0.2 0.3", "white space"), (b"short 1", "such as line"), (b"bad 1 nan 3", "not finite")],
 )
 def test_one_odd_line_is_left_out_with_a_note(line, note, place):
     lines = SAVED["GloVe"].splitlines()
