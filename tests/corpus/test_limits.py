@@ -82,7 +82,13 @@ def swollen(document, part, after, piece):
 
 def one_long_cell_repeated():
     rows = b'<row><c t="s"><v>0</v></c></row>' * 100_000
-    parts = unzipped(excel(One=[["a " * 16_000]]))
+    parts = unzipped(excel(One=[["a"]]))
+    kind = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
+    listed = b'<Override PartName="/xl/sharedStrings.xml" ContentType="%s"/></Types>' % kind
+    parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace(b"</Types>", listed)
+    parts["xl/sharedStrings.xml"] = (
+        f'<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><t>{"a " * 16_000}</t></si></sst>'
+    )
     parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b"</row>", b"</row>" + rows)
     return zipped(parts)
 

@@ -1,0 +1,77 @@
+"""Bringing one's own text and vectors into the app."""
+
+from streamlit.testing.v1 import AppTest
+
+import engine
+from engine.corpus.source import Source
+from engine.service.runtime import runtime
+from engine.service.workspace import Workspace
+
+from ..conftest import DATA, train
+
+TEXT = "\n".join(["the cat sat on the mat", "the dog sat on the log"] * 6)
+TABLE = "id,body,kind\n" + "\n".join(f"{n},{line},{line.split()[1]}" for n, line in enumerate(TEXT.split("\n")))
+
+
+def upload(tab, name, text):
+    tab.app.session_state["visit"].kept["", "upload"] = Source(name, ((name, text.encode()),))
+    return tab.set("Corpus", "upload")
+
+
+def figure(tab, label):
+    return next(each.value for each in tab.app.metric if each.label == label)
+
+
+def test_a_tables_column_and_rows_are_chosen_beside_it_and_block_no_other_text(tab):
+    page = upload(tab("corpus", corpus="paste"), "a.csv", TABLE)
+    assert (page.control("Column").value, figure(page, "Documents")) == ("body", "12")
+    page.set("Only rows where", "kind=cat")
+    assert figure(page, "Documents") == "6" and "Kept the 6 of 12 rows" in page.text
+    assert "Only rows where" in page.set("Only rows where", "sort=cat").text and "--" not in page.text
+    page.set("Column", "kind")
+    assert figure(upload(page, "a.txt", TEXT), "Tokens") == "72"
+    assert figure(page.set("Corpus", "chinese"), "Documents") == "2,400" and "Document 5" in page.text
+
+
+def test_a_saved_text_takes_more_stop_words_and_refuses_what_needs_its_file(tab):
+    train(engine.load_corpus(text=TEXT, stop_words="on"), "lsa", dim=2)
+    page = tab("corpus", corpus="saved")
+    assert (page.control("Stop words").value, figure(page, "Tokens")) == ("on", "60")
+    assert figure(page.set("Stop words", "on, the"), "Tokens") == "36"
+    assert "Set “Tokenizer” back to auto" in page.set("Tokenizer", "characters").text
+
+
+def test_cloning_a_run_of_an_upload_reads_the_upload_again(tab):
+    page = upload(tab("corpus", corpus="paste"), "a.txt", TEXT)
+    train(engine.load_corpus(Source.from_text(TEXT, "a.txt")), "lsa", dim=2)
+    page.go("runs").press("Clone settings").go("corpus")
+    assert figure(page.set("Tokenizer", "characters"), "Tokens") == "204"
+
+
+def test_pasted_text_outlasts_a_reload_for_its_owner_only(tab):
+    address = tab("corpus", corpus="paste").set("Your text", TEXT).address
+    assert tab("corpus", **address).control("Your text").value == TEXT
+    other = Workspace()
+    other.owner = "someone else"
+    assert tab("corpus", workspace=other, **address).control("Your text").value == ""
+
+
+def importer_page():
+    from engine.service.workspace import Workspace
+    from pages.widgets.actions import show_outcome
+    from pages.widgets.importer import importer
+
+    show_outcome()
+    importer(Workspace())
+
+
+def test_the_importer_offers_an_archives_files_and_a_word_limit():
+    app = AppTest.from_function(importer_page, default_timeout=60).run()
+    data = (DATA / "cases" / "reported" / "glove-two-sizes.zip").read_bytes()
+    app.file_uploader[0].set_value(("glove.zip", data, "application/zip")).run()
+    assert (app.selectbox[0].options, app.number_input[0].value) == (["g.4d.txt", "g.8d.txt"], 50_000)
+    app.selectbox[0].set_value("g.8d.txt")
+    app.number_input[0].set_value(2)
+    app.button[0].click().run()
+    assert "Imported g.8d.txt: 2 words of 8 dimensions. Took the first 2" in app.get("html")[0].proto.body
+    assert len(runtime.runs()[0]) == 1
