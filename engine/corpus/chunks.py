@@ -1,23 +1,19 @@
 """Cutting text at ASCII white space and numbering the distinct pieces, in compiled code.
 
-This is the only part of reading that visits every token. A Python dict does it six times slower, and holds the
-interpreter's lock meanwhile. Batches are numbered apart, on several threads. Their lists of distinct chunks, end to
-end, are then numbered as one more text, which turns each batch's numbers into the whole text's.
+This is the only part of reading that visits every token. A Python dict does it four times slower. Batches are
+numbered apart, so that the text is never held twice. Their lists of distinct chunks, end to end, are then numbered as
+one more text, which turns each batch's numbers into the whole text's.
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
-from ..native import cores, in_background, kernel
+from ..native import kernel
 
 _BATCH = 1 << 22  # bytes
-_THREADS = 4  # at most: the caller cannot make batches for more
 _SPACE = 32
 _HASH, _LENGTH, _PLACE, _NUMBER = range(4)  # the columns of a hash table; an empty row has length 0
 
@@ -30,7 +26,7 @@ class _Numbered(NamedTuple):
 
 def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
     """The distinct chunks; each chunk of the text as its place among those; and where each document starts."""
-    batches = list(_numbered_batches(documents))
+    batches = list(map(_numbered, _batches(documents)))
     if not batches:
         return [], np.zeros(0, np.int32), np.zeros(1, np.int64)
     whole = _numbered([batch.listing for batch in batches])
@@ -40,15 +36,6 @@ def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
         np.take(renumbered, batch.numbers, out=stream[first : first + len(batch.numbers)], mode="clip")
         starts.append(first + batch.ends)
     return whole.listing.decode().split(" ")[:-1], stream, np.concatenate(starts)
-
-
-def _numbered_batches(documents: Iterable[str]) -> Iterator[_Numbered]:
-    at_work: deque[Future[_Numbered]] = deque()
-    for batch in _batches(documents):
-        if len(at_work) >= min(cores(), _THREADS):
-            yield at_work.popleft().result()
-        at_work.append(in_background(partial(_numbered, batch)))
-    yield from (each.result() for each in at_work)
 
 
 def _batches(documents: Iterable[str]) -> Iterator[list[bytes]]:

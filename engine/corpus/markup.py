@@ -27,6 +27,7 @@ _TAG = regex.compile(
     regex.I | regex.X,
 )
 _ENTITY = regex.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
+_COLOUR_CODE = regex.compile(r"\x1b\[[0-9;]*[mK]")  # a terminal's
 _LINK_TARGET = regex.compile(r"(?<=\])\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?(?: \"[^\"\n]*+\")?\)")
 _WEB_ADDRESS = regex.compile(r"(?i)(?<![a-z0-9])(?:(?:https?|ftp)://|www\.(?=\w))[^\s<>\"—\u2e80-\ud7af\uff00-\uffef]+")
 _MAIL_ADDRESS = regex.compile(r"(?i)(?<![a-z0-9._+-])(?:mailto:)?[a-z0-9._+-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)+")
@@ -116,6 +117,9 @@ def without_tags(text: str, removed: Counter[str]) -> str:
         meant = html.unescape(f"&{spelled};")
         return " " if meant.isspace() else meant
 
+    if "\x1b" in text:
+        text, count = _COLOUR_CODE.subn("", text)
+        removed["colour codes"] += count
     if "&" in text:
         text = _ENTITY.sub(character, text)
     if "<" in text:

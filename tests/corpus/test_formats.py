@@ -98,6 +98,7 @@ def test_a_workbook_says_which_sheets_were_read():
         ("one<br />two<P CLASS=x>th<i>re</i>e", "one two three"),
         ("it&#39;s caf&eacute; &amp;amp; more&nbsp;tea&lt;br&gt;now", "it's café more tea now"),
         ("see https://a.example/b?c=d&e=f or www.a.example, or ann@a.example now", "see or or now"),
+        ("\x1b[1;32mgreen\x1b[0m tea", "green tea"),
         ("a <script>if (x<y) z()</script> b <!-- c --> d", "a b d"),
         ("if x<y and z>w then AT&T; R&D awww. So @ann", "if x y and z w then at t r d awww so ann"),
     ],
