@@ -185,7 +185,7 @@ def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions
     names = _column_names(name, above, places, width)
     if names:
         headed = [at for at in worded if at < len(names) and _WORD_HEADING.fullmatch(names[at])]
-        places[:2] = headed[:2] if len(headed) > 1 else places[:2]
+        places[:2] = sorted(headed[:2], key=lambda at: names[at].lower()) if len(headed) > 1 else places[:2]
         places[2] = next((at for at in numeric if at < len(names) and _RATING_HEADING.fullmatch(names[at])), places[2])
     for line in body:
         if not fits(line) or (width == 3 and len(line.cells) > 3):

@@ -24,6 +24,7 @@ _HEAD = 1 << 16  # bytes that say whether a file is text
 _FIRST_LINES = 12  # say how its lines are laid out
 _LONGEST_LINE = 1 << 22  # bytes
 _LONGEST_WORD = 4000  # bytes, in a binary file
+_MINUS = "−".encode()
 _COUNTS = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,5})[ \t]*(?:\r?\n|$)")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _MORE_OF_A_WORD = re.compile(rb"[^\x00-\x20\x7f]{0,60} ")
@@ -183,11 +184,11 @@ class _Layout:
             return []
         while cells and not cells[-1]:
             cells.pop()
-        return [cell.encode("latin-1") for cell in cells]
+        return [cell.encode("latin-1").strip() for cell in cells]
 
     def numbers(self, cells: list[bytes]) -> list[bytes]:
-        """With a point for each decimal comma."""
-        return [cell.replace(b",", b".") for cell in cells] if self.separator else cells
+        """With a point for each decimal comma, and a hyphen for each minus sign."""
+        return [cell.replace(b",", b".").replace(_MINUS, b"-") for cell in cells] if self.separator else cells
 
     def split(self, line: bytes) -> tuple[bytes, Array | None]:
         if self.separator:

@@ -23,6 +23,7 @@ LAYOUTS = {
     "MEN": ("cat-n dog-n 7.500000\ncar-n bus-v 3.000000", "Parts of speech were dropped"),
     "four columns": ("cat dog n 7.5\ncar bus n 3", "column 4"),
     "R": ('"a" "b" "sim"\n"1" "cat" "dog" 7.5\n"2" "car" "bus" 3', "Line 1 was taken as a title or header"),
+    "swapped": ("word2,word1,score\ndog,cat,7.5\nbus,car,3", "2 (word1) and 1 (word2)"),
     "rating first": ("7.5;cat;dog\n3;car;bus", "columns 2 and 3"),
     "another language": ("Wort,Partner,Nähe\ncat,dog,7.5\ncar,bus,3", "3 (Nähe)"),
 }

@@ -45,6 +45,7 @@ SAVED = {
     "pandas": FRAME.to_csv(),
     "tabs": FRAME.to_csv(sep="\t"),
     "spaces": NAMED.to_csv(sep=" "),
+    "typeset": FRAME.to_csv().replace("-", "−").replace("the,", "the , "),
     "no header": FRAME.to_csv(header=False),
     "numbered rows": NAMED.reset_index().to_csv(),
     "words last": FRAME.assign(word=WORDS).to_csv(index=False),
