@@ -41,11 +41,14 @@ def test_a_saved_text_takes_more_stop_words_and_refuses_what_needs_its_file(tab)
     assert "Set “Tokenizer” back to auto" in page.set("Tokenizer", "characters").text
 
 
-def test_cloning_a_run_of_an_upload_reads_the_upload_again(tab):
-    page = upload(tab("corpus", corpus="paste"), "a.txt", TEXT)
+def test_cloning_a_run_of_an_upload_goes_back_to_the_upload(tab):
     train(engine.load_corpus(Source.from_text(TEXT, "a.txt")), "lsa", dim=2)
-    page.go("runs").press("Clone settings").go("corpus")
-    assert figure(page.set("Tokenizer", "characters"), "Tokens") == "204"
+    for text, choice in ((TEXT, "upload"), (f"{TEXT} and more", "given")):
+        page = tab("runs")
+        kept = page.app.session_state["visit"].kept
+        kept["", "upload"] = Source.from_text(text, "a.txt")
+        page.press("Clone settings")
+        assert kept["", "corpus"] == choice
 
 
 def test_pasted_text_outlasts_a_reload_for_its_owner_only(tab):
