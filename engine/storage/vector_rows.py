@@ -147,8 +147,8 @@ def _lines(name: str, head: bytes, stream: IO[bytes]) -> Iterator[tuple[int, byt
     if not is_utf16 and len(_CONTROLS.findall(head)) > len(head) / 100:
         raise WordlabError(
             f"{name} is a binary file, and the only binary format that is read is word2vec's, whose first line gives "
-            "the numbers of words and dimensions. Use the text file instead: Stanford's GloVe writes one with "
-            "-binary 0 or -binary 2."
+            "the numbers of words and dimensions. Use the text file instead: fastText's ends in .vec, and Stanford's "
+            "GloVe writes one with -binary 0 or -binary 2."
         )
     if is_utf16 or b"\n" not in head:
         encoding = "utf-16" if is_utf16 else "latin-1"  # Latin-1 gives each byte back as it was
