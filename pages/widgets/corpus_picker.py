@@ -183,9 +183,10 @@ def _still_here(corpus: Corpus) -> str | None:
     """Which of this visit's own texts it was read from, if that is still at hand to be read another way."""
     pasted = link.kept().get("pasted", "").strip()
     for choice, source in (("upload", link.kept().get("upload")), ("paste", pasted and Source.from_text(pasted))):
+        if not source or source.name != corpus.name:
+            continue
         with suppress(WordlabError):
-            is_alike = source and source.name == corpus.name
-            if is_alike and _own(_source_of(source), corpus.options).tokens.fingerprint == corpus.tokens.fingerprint:
+            if _own(_source_of(source), corpus.options).tokens.fingerprint == corpus.tokens.fingerprint:
                 return choice
     return None
 
