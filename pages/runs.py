@@ -9,14 +9,14 @@ import streamlit as st
 from engine.analysis import figures
 from engine.analysis.listing import changed_settings
 from engine.corpus.cache import MAX_BYTES, cache_bytes
-from engine.corpus.source import Source
 from engine.errors import WordlabError
 from engine.settings import spelled
 from engine.storage.export import exported
 from engine.storage.recipe import command, differences, settings_of
 from engine.storage.run import Run
 from pages.shell.visitor import workspace
-from pages.widgets import actions, link
+from pages.widgets import link
+from pages.widgets.importer import importer
 from pages.widgets.run_actions import run_actions, the_bin
 from pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
 from pages.widgets.tables import Cell, file_name, table
@@ -47,7 +47,8 @@ def show() -> None:
             with friendly():
                 export(run)
         with friendly():
-            importer()
+            heading("Import")
+            importer(workspace())
     with left:
         if runs:
             listing(runs, run)
@@ -126,20 +127,6 @@ def details(run: Run, others: Sequence[Run]) -> None:
         )
     else:
         caption("These two have the same corpus and settings.")
-
-
-def importer() -> None:
-    heading("Import")
-    file = st.file_uploader("word2vec or GloVe vectors, or an exported run")
-    partial = st.checkbox("If the file is cut off, keep its whole vectors")
-
-    def bring_in() -> None:
-        if file:
-            run = workspace().import_file(Source(file.name, ((file.name, file.getvalue()),)), partial)
-            link.kept()["open"] = run.id
-            actions.tell(f"Imported {run.manifest.name}: {run.manifest.vocabulary:,} words.")
-
-    actions.submit("Import", bring_in, "Reading…", disabled=file is None)
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

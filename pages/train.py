@@ -92,6 +92,8 @@ def show_previews(setup: Setup) -> None:
             note("Tick a model, on the left.")
         elif setup.is_valid and is_at_hand(setup, status):
             corpus = corpus_of(setup)
+            for warning in corpus.warnings[:3]:
+                note(warning, "warning")
             previews.make_try(corpus, setup.models, status)
     previews.show_try(st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"))
     now = previews.bench().now

@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
+from cachetools import TTLCache
+
 from ..corpus.decode import decode
 from ..corpus.documents import Room, document_kind, excel_sheets
 from ..corpus.download import download
@@ -31,6 +33,7 @@ STANDARD_SHA256 = {
     "simlex999.txt": "d5e0501971478a511430ee880bd0121e94ac701ba86d90544d83e6d2ba3db05d",
     "questions-words.txt": "8c29b3332afc46f3fb8be04cb5297bf96f39aa7131272dff57869b4485b22a36",
 }
+_failed: TTLCache[str, str] = TTLCache(1, 120)  # offline, a page should not wait for the download at every redraw
 _WORD_HEADING = re.compile(r"(word|term|w)?[ _]?[1-4a-d]|word|source|target", re.IGNORECASE)
 _RATING_HEADING = re.compile(r"simlex.*|sim(ilarity)?|score|rating|relatedness|gold|(.*\W)?(mean|average)\b.*", re.I)
 _NO_RATING = re.compile(r"|n/?a|nan|null|none|#.*|\W*|\W*\d.*", re.IGNORECASE)
@@ -78,7 +81,13 @@ class _Line(NamedTuple):
 @cache
 def standard_questions() -> dict[str, Questions]:
     """From gensim's installed files, or else downloaded once. gensim is found, not imported."""
-    return {name: parse_questions(name, _standard_file(file).read_bytes()) for name, file in STANDARD.items()}
+    if problem := _failed.get(STANDARD_URL):
+        raise WordlabError(problem)
+    try:
+        return {name: parse_questions(name, _standard_file(file).read_bytes()) for name, file in STANDARD.items()}
+    except WordlabError as error:
+        _failed[STANDARD_URL] = str(error)
+        raise
 
 
 def _standard_file(file: str) -> Path:

@@ -62,9 +62,16 @@ def import_file(
     member: str | None = None,
     admit: Callable[[Run], object] | None = None,
 ) -> Run:
-    """Make a run from vectors, or from a run that was exported whole. "-" is standard input. `max_vocab` takes only
-    that many of the first words, and `member` names one file of an archive. The run appears among the others only
-    once it is complete, and `admit` has not raised."""
+    """Make a run from published vectors, or from a run that was exported whole. It appears only once it is complete.
+
+    Args:
+        file: A path, or "-" for standard input.
+        out: The run's folder; by default it goes among the saved runs.
+        keep_partial: Whether to keep the whole vectors of a file that is cut off.
+        max_vocab: Take only this many of the first words, and read no further; 0 takes all.
+        member: Which file of an archive to read.
+        admit: Called with the run before it appears, and may refuse it by raising.
+    """
     max_vocab = CorpusOptions.specs()["max_vocab"].parse("max_vocab", max_vocab or 0)
     chosen = user_path(out) if out else None
     try:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from engine.corpus.source import Source
 from engine.errors import WordlabError
-from engine.measures.questions import Questions, parse_questions, standard_questions
+from engine.measures.questions import Questions, read_questions, standard_questions
 
+from ..shell.visitor import workspace
 from ..widgets import link
 from ..widgets.run_picker import Shown
 from ..widgets.text import caption, friendly, note
@@ -45,7 +47,7 @@ def _keep_questions() -> None:
     sets, problems = [], []
     for file in st.session_state.own_questions:
         try:
-            sets.append(parse_questions(file.name, file.getvalue()))
+            sets += read_questions(workspace().admit(Source(file.name, ((file.name, file.getvalue()),))))
         except WordlabError as error:
             problems.append(str(error))
     link.kept().update(questions=sets, questions_problems=problems)
