@@ -12,6 +12,7 @@ from engine.solver_settings import PRESETS
 from engine.tuning import background
 from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
 from engine.tuning.studies import Studies
+from engine.workbench.size import TRIAL_SIZE
 from pages.shell.visitor import FIRST_MODELS, workspace
 from pages.widgets import actions, link
 from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
@@ -106,7 +107,7 @@ def setup(studies: Studies) -> None:
 
         def begin() -> None:
             corpus, plans = load(source, options), []
-            size = workspace().preview_size() if is_preview else None
+            size = TRIAL_SIZE if is_preview else None
             for name in names:
                 fixed = {"preset": preset} if "preset" in model_class(name).specs() else {}
                 plans.append(Plan.make(corpus, name, fixed, space, goal, seeds, workspace().owner, size))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
@@ -12,10 +11,6 @@ from ..arrays import Array, runs_of
 from ..native import at_once, in_threads, kernel
 from ..native.lanes import prefetch
 from .split import Stretches
-
-# Looking through every block of contexts for every word would take time quadratic in the vocabulary. So a word with
-# few visits sorts the blocks that it touched, which costs about this many looks for each visit.
-_BLOCKS_A_VISIT = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,10 +143,12 @@ def _fill_rows(
 ) -> int:
     marker = len(firsts) - 1
     row = np.zeros(marker)
-    met = np.zeros(marker // 64 + 1, np.uint64)  # one bit a context, so reading it back needs no sort
-    every = np.arange(len(met))
+    # One bit a context, so that reading a row back needs no sort; and one bit for each block of 64 of those, or looking
+    # through them all for every word would take time quadratic in the vocabulary.
+    met, touched = np.zeros(64 * (marker // 4096 + 1), np.uint64), np.zeros(marker // 4096 + 1, np.uint64)
     one, used = np.uint64(1), 0
     for word in range(first, last):
+        is_rare = len(weights) * (firsts[word + 1] - firsts[word]) < len(met)  # for the rest, noting blocks costs more
         for at in range(firsts[word], firsts[word + 1]):
             prefetch(stream, places[min(at + 8, len(places) - 1)])
             for side in (-1, 1):
@@ -161,30 +158,21 @@ def _fill_rows(
                         break
                     row[np.uint32(context)] += weights[gap]
                     met[np.uint32(context >> 6)] |= one << np.uint64(context & 63)
+                    if is_rare:
+                        touched[np.uint32(context >> 12)] |= one << np.uint64(context >> 6 & 63)
         before = used
-        visits = 2 * len(weights) * (firsts[word + 1] - firsts[word])
-        is_rare = _BLOCKS_A_VISIT * visits < len(met)
-        touched = _blocks_around(stream, places[firsts[word] : firsts[word + 1]], len(weights)) if is_rare else every
-        for block in touched:
-            bits, met[block] = met[block], 0
-            while bits:
-                context = 64 * int(block) + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
-                contexts[used], values[used], row[context] = context, row[context], 0
-                bits &= bits - one
-                used += 1
+        for part in range(len(touched)):
+            blocks, touched[part] = touched[part] if is_rare else ~np.uint64(0), 0
+            while blocks:
+                block = 64 * part + np.int64(trailing_zeros(blocks))  # type: ignore[call-arg]
+                bits, met[block], blocks = met[block], 0, blocks & (blocks - one)
+                while bits:
+                    context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                    contexts[used], values[used], row[context] = context, row[context], 0
+                    bits &= bits - one
+                    used += 1
         lengths[word] = used - before
     return used
-
-
-@kernel
-def _blocks_around(stream: Array, places: Array, window: int) -> Array:
-    """In rising order, with repeats: every block of 64 words that has one within `window` of these places."""
-    blocks = np.empty((len(places), 2 * window + 1), np.int64)
-    for at in range(len(places)):
-        place: Any = np.int64(places[at])
-        for gap in range(2 * window + 1):
-            blocks[at, gap] = stream[min(max(place + gap - window, 0), len(stream) - 1)] >> 6
-    return np.sort(blocks.ravel())
 
 
 @kernel(fastmath=True)

@@ -132,7 +132,9 @@ def _count_reaching(products: Array, bias: Array, starts: Array, contexts: Array
     for row in range(len(products)):
         for at in range(len(scores)):
             scores[at] = products[row, at] + bias[at]
-        known = starts[row] + np.searchsorted(contexts[starts[row] : starts[row + 1]], len(scores))
+        known = starts[row + 1]
+        while known > starts[row] and contexts[known - 1] >= len(scores):
+            known -= 1
         for first in range(starts[row], known, 4):
             n_levels = min(4, known - first)
             for at in range(n_levels):

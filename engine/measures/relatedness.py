@@ -44,7 +44,7 @@ class Relatedness:
         else:
             index = {word: row for row, word in enumerate(words)}
             rows = np.array([index.get(word, -1) for word in self.words])[self.questions]
-        return _answers(np.ascontiguousarray(matrix, np.float32), rows)
+        return _answers(np.ascontiguousarray(matrix, np.float32), rows.astype(np.int32))
 
     def score(self, matrix: Array, words: Sequence[str] | None = None, count_missing: bool = False) -> Score:
         """On the questions that the vectors cover. With `count_missing`, the others count too, as guesses."""
@@ -98,10 +98,11 @@ def _dot(first: Array, second: Array) -> np.float32:
 @kernel
 def _answers(matrix: Array, rows: Array) -> Array:
     """The word's own length is the same in both cosines, and so is left out."""
-    answers = np.full(len(rows), np.nan)
-    lengths = np.array([max(np.sqrt(_dot(vector, vector)), 1e-30) for vector in matrix])
+    answers, lengths = np.empty(len(rows)), np.empty(len(matrix))
+    for word in range(len(matrix)):
+        lengths[word] = max(np.sqrt(_dot(matrix[word], matrix[word])), 1e-30)
     for question in range(len(rows)):
-        word, neighbour, decoy = rows[question]
+        word, neighbour, decoy, answers[question] = rows[question, 0], rows[question, 1], rows[question, 2], np.nan
         if min(word, neighbour, decoy) >= 0:
             near = _dot(matrix[word], matrix[neighbour]) / lengths[neighbour]
             far = _dot(matrix[word], matrix[decoy]) / lengths[decoy]

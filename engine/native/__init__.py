@@ -58,6 +58,11 @@ def is_compiling() -> bool:
     return _compiling.depth > 0
 
 
+def is_cached(name: str) -> bool:
+    """Whether a kernel, named as module.function, was ever compiled on this machine."""
+    return any(Path(_CACHE).glob(f"*/{name}-*.nbi"))
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

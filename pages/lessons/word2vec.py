@@ -28,7 +28,7 @@ Four small changes lead to GloVe: drop the normalising, compare logarithms, cap 
 """
 QUESTION = "Why take logarithms before squaring the error?"
 ANSWER = (
-    "Counts run from 0.1 to tens of thousands, so a squared error in the counts is all about the few largest, and its "
+    "Counts run from 0.1 to over 100,000, so a squared error in the counts is all about the few largest, and its "
     "slope can overflow: choose *Squared error* and untick the bound. Logarithms put every pair on one scale."
 )
 

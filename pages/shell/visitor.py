@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.service import warmup
 from engine.service.classroom.login import COOKIE
+from engine.service.task import Task
 from engine.service.visitors import workspace_for
 from engine.service.workspace import Workspace
 
@@ -14,5 +15,5 @@ def workspace() -> Workspace:
     return workspace_for(st.context.cookies.get(COOKIE))
 
 
-def warm_up() -> None:
-    warmup.warm_up(FIRST_CORPUS, FIRST_MODELS)
+def warm_up() -> Task:
+    return warmup.warm_up(FIRST_CORPUS, FIRST_MODELS)

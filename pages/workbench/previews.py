@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.corpus.corpus import Corpus
 from engine.models.base import Model
 from engine.models.gradient import GradientModel
+from engine.native import is_cached
 from engine.settings import spelled
 from engine.storage.pins import Source
 from engine.workbench import tries
@@ -22,7 +23,7 @@ from ..charts.look import compact, model_pen
 from ..charts.training import range_chart
 from ..shell.keys import SETUP_KEYS, is_among
 from ..shell.visit import visit
-from ..shell.visitor import workspace
+from ..shell.visitor import warm_up, workspace
 from ..widgets import link, tasks
 from ..widgets.figure import draw
 from ..widgets.progress import until
@@ -71,6 +72,8 @@ def make_try(corpus: Corpus, models: dict[str, Model], status: DeltaGenerator) -
     visit().stop_tasks("range")
     small = [preview_model(model, corpus, size) for model in models.values()]
     workspace().allow(corpus, small)
+    if not is_cached("step._steps"):  # the warm-up is compiling it, on another core
+        tasks.wait_for([warm_up()], "Getting ready", status)
     begun = {name: tasks.begin(f"preview {name}", preview, corpus, model, size) for name, model in models.items()}
     tasks.wait_for([tasks.begin("canvas", canvas, corpus, size), *begun.values()], "Previewing", status)
     results, on = {name: tasks.outcome(f"preview {name}") for name in models}, tasks.outcome("canvas")

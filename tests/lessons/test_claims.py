@@ -56,7 +56,7 @@ def test_5_the_tail_is_more_of_the_loss_than_of_the_text_and_unbounded_squares_o
     assert (of_loss[1:] > of_text[1:]).all()
     assert trained("sotu", "squared-error", max_slope=0) is None and trained("sotu", "squared-error")
     counts = sample("sotu").counts.values
-    assert counts.min() == pytest.approx(0.1) and 10_000 < counts.max() < 100_000
+    assert counts.min() == pytest.approx(0.1) and counts.max() > 100_000
 
 
 def test_6_the_bounds_stay_above_the_rank_and_the_hinge_wants_a_whole_point():

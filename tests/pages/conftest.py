@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
+from streamlit import config
 
 from engine.service import warmup
 from engine.service.runtime import runtime
@@ -22,7 +23,9 @@ expect.set_options(timeout=1000 * PATIENCE)
 @pytest.fixture
 def tab(monkeypatch):
     """`tab("words", run=[a.id, b.id], word="ice")` opens that address. `workspace=` opens it as someone in a class."""
-    monkeypatch.setattr(warmup, "warm_up", lambda *_: None)
+    monkeypatch.setattr(warmup, "warm_up", lambda *_: runtime.task(lambda _: None))
+
+    config.set_option("client.showErrorDetails", "full")
 
     def open_tab(name, /, workspace=None, **query):
         someone = workspace or Workspace()

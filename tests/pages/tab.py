@@ -5,6 +5,7 @@ import json
 import re
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
 from ..browser import PATIENCE, ROOT
 
@@ -30,7 +31,7 @@ class Tab:
         return self
 
     def go(self, name):
-        self.app.switch_page(f"pages/{name}.py")
+        self.app._page_hash = calc_hash(name)  # switch_page knows only pages that are registered as files
         self.app.query_params = {}
         return self.redraw()
 

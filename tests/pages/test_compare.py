@@ -31,7 +31,9 @@ def test_compare_words_and_more_seeds(server, page):
     settle(page)
     assert sorted(run.model.name for run in runtime.runs()[0] if run.model.seed) == ["glove"] * 2 + ["wordrank"] * 2
 
-    page.locator("[data-testid=stDataFrame] canvas").first.click(position={"x": 60, "y": 125}, force=True)
+    box = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.move(box["x"] + 50, box["y"] + 120, steps=3)
+    page.mouse.click(box["x"] + 60, box["y"] + 125, delay=80)
     word = until(page, lambda: page.url.partition("clicked=")[2])
     page.reload()
     expect(page.get_by_text(f"Neighbours of “{word}”")).to_be_visible()

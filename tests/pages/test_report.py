@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from urllib.parse import quote
 
 import pytest
 
@@ -11,7 +12,7 @@ from engine.storage.pins import Pins
 from ..browser import go, new_page, press, settle, text, visit
 from ..conftest import DATA, brief
 
-MARKUP = "</script><img/src=x.png><b>bold</b>"
+MARKUP = "</script><img/src=x>"
 
 
 def open_offline(browser, path):
@@ -36,7 +37,7 @@ def test_pins_survive_a_reload_and_their_report_opens_offline_with_markup_as_tex
     query = "&".join(f"run={run.id}" for run in runs)
     visit(page, f"{server.url}/words?{query}&word=cat")
     press(page, "Pin")
-    visit(page, f"{server.url}/map?{query}&projection=pca")
+    visit(page, f"{server.url}/map?{query}&projection=pca&word={quote(MARKUP)}")
     press(page, "Pin")
     go(page, "Report")
     page.get_by_label("Note").first.fill(f"Mine: {MARKUP}")
@@ -49,7 +50,7 @@ def test_pins_survive_a_reload_and_their_report_opens_offline_with_markup_as_tex
         press(page, "Download the report")
     report = open_offline(browser, shutil.copy(download.value.path(), tmp_path / "report.html"))
     assert report.locator(".note").all_inner_texts() == [f"Mine: {MARKUP}", "Typed just before the click"]
-    assert MARKUP in report.locator("table").inner_text() and MARKUP[:27] in report.locator(".chart").text_content()
+    assert MARKUP in report.locator("table").inner_text() and MARKUP in report.locator(".chart").text_content()
     assert "wordlab train" in report.inner_text("body") and "seed 0" in report.inner_text("body")
     assert "word=cat" in report.locator("section a").first.get_attribute("href") and report.pdf().startswith(b"%PDF")
     report.context.close()

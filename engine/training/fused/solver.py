@@ -145,7 +145,9 @@ def _deal(
 ) -> None:
     starts, all_contexts, all_values, all_weights = matrix
     gap, offsets, firsts = plan
-    parts, most = piles.shape[1], np.diff(firsts).max() + 1
+    parts, most = piles.shape[1], 1
+    for word in range(len(piles)):  # NumPy's diff and max would take seconds to compile
+        most = max(most, firsts[word + 1] - firsts[word] + 1)
     owners, sorted_out, sizes = (
         np.empty(most, np.uint32),
         np.empty((parts, most), np.uint32),

@@ -136,7 +136,9 @@ def _steps(
         return
     scale, max_slope, decay = numbers[0], numbers[1], numbers[2]
     k, width, final = rivals.shape[1], words.shape[1], len(groups) - 1
-    room = k + groups[:, 2].max() + WIDTH
+    room = 0
+    for g in range(len(groups)):
+        room = max(room, k + groups[g, 2] + WIDTH)
     score, context, given, slope = [np.zeros(room, np.float32) for _ in range(4)]
     rows, coming, scratch = np.zeros(room, np.int64), np.zeros(room, np.int64), np.ones((2, room), np.float32)
     u, keep, pull = [np.zeros(width, np.float32) for _ in range(3)]
