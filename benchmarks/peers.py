@@ -28,6 +28,8 @@ RIVALS = {
     "wordrank-thorough": "gensim-defaults",
     "glove-standard": "stanford-glove",
     "skipgram-standard": "gensim-defaults",
+    "sgns-standard": "gensim-defaults",
+    "glove-zeros-standard": "glove-standard",
     "counts": "stanford-counts",
 }
 Row = dict[str, float]

@@ -1,6 +1,7 @@
 """A student's browser, less the drawing: it signs in, and speaks Streamlit's protocol over a real WebSocket."""
 
 import time
+from collections.abc import Callable, Sequence
 from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlencode
@@ -17,6 +18,7 @@ class Student:
         self._cookie = str(door.getresponse().getheader("set-cookie")).split(";")[0]
         self._port = port
         self._socket: Any = None
+        self.sliders: dict[str, tuple[str, list[str]]] = {}
         self.errors: list[str] = []
 
     def follow_link(self, page: str, query: str) -> float:
@@ -38,6 +40,10 @@ class Student:
 
     def press(self, label: str) -> float:
         return self._rerun(id=self._widgets[label], trigger_value=True)
+
+    def slide(self, label: str, choose: Callable[[Sequence[str]], str]) -> float:
+        id, stops = self.sliders[label]
+        return self._rerun(id=id, string_array_value={"data": [choose(stops)]})
 
     def linger(self, seconds: float) -> None:
         """Do nothing, but keep live parts of the page refreshing as a browser would."""
@@ -79,5 +85,7 @@ class Student:
         kind = element.WhichOneof("type")
         if kind in ("text_input", "button"):
             self._widgets[getattr(element, kind).label] = getattr(element, kind).id
+        elif kind == "slider":
+            self.sliders[element.slider.label] = element.slider.id, list(element.slider.options)
         elif kind == "exception" or (kind == "html" and 'role="alert"' in element.html.body):
             self.errors.append(str(element)[:300])

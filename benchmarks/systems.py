@@ -134,6 +134,9 @@ def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Out
         },
         "glove-standard": partial(ours, "glove", "standard", place),
         "skipgram-standard": partial(ours, "skipgram", "standard", place),
+        "glove-zeros-standard": partial(ours, "glove-zeros", "standard", place),
+        "sgns-standard": partial(ours, "sgns", "standard", place),
+        "ppmi-svd": partial(ours, "ppmi-svd", "standard", []),
         "gensim-defaults": partial(gensim, {}),
         "gensim-tuned": partial(gensim, {"window": 10, "epochs": 20, "sample": 1e-4}),
     }

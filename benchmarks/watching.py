@@ -15,9 +15,6 @@ from itertools import product
 from pathlib import Path
 from statistics import quantiles
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the wordlab command does
-
-
 from engine.corpus.corpus import Corpus, load_corpus
 from engine.models import make_model
 from engine.models.base import Model

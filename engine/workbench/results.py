@@ -97,12 +97,12 @@ def _preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
     return Result(model, list(last.history), last.basis, embedding, frames, left_out(corpus, size), problem, failure)
 
 
-def of_run(run: Run, on: Canvas | None) -> Result:
+def of_run(run: Run, on: Canvas | None, kind: str = "sum") -> Result:
     """As far as it has come. It gets a map if the canvas is of its own text."""
     failure = str(run.status) if run.status in ("diverged", "collapsed") else ""
     if run.epoch < 0:
         return Result(run.model, [], {}, problem=run.message, failure=failure)
-    view = View.of(run)
+    view = View.of(run, kind=kind)
     has_map = on and on.test.tokens.fingerprint == run.manifest.fingerprint and on.numbers.max() < len(run.words)
     frames = {view.epoch: _points(view, on)} if on and has_map else {}
     return Result(run.model, figures.curve(run), figures.basis(run), view.embedding, frames, 0, run.message, failure)

@@ -204,10 +204,14 @@ def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
     return ready
 
 
-def vector_kind() -> str:
+def vector_kind(**options: Any) -> str:
     about = "Every word has a word vector u and a context vector v. Their sum is usually the best."
     return link.choose(
-        "Vectors", "vectors", {"sum": "Summed, u + v", "word": "Word, u", "context": "Context, v"}, help=about
+        "Vectors",
+        "vectors",
+        {"sum": "Summed, u + v", "word": "Word, u", "context": "Context, v"},
+        help=about,
+        **options,
     )
 
 

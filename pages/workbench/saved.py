@@ -18,7 +18,7 @@ from engine.workbench.tries import has_same_objective
 from ..shell.visitor import workspace
 from ..widgets import actions, link, tasks
 from ..widgets.progress import run_bar
-from ..widgets.run_picker import Shown, credit, select, start, watched_word
+from ..widgets.run_picker import Shown, credit, select, start, vector_kind, watched_word
 from ..widgets.text import caption, friendly
 from . import panels
 
@@ -79,13 +79,16 @@ def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Ca
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
         word = watched_word("Neighbours of", corpus, width=230)
         _controls([each.run for each in runs])
+        kind = vector_kind(label_visibility="collapsed", width=170)
     entries = []
     for each in runs:
         run, legs = each.run, each.run.manifest.legs
         earlier = next((g for g in ghosts if g.model.name == run.model.name and not caveats([g, run])), None)
         same_unit = earlier is not None and has_same_objective(earlier.model, run.model)
         ghost = results.of_run(earlier, None) if earlier and earlier is not run else None
-        entries.append(panels.Entry(each.pen, results.of_run(run, on), legs[-1].last if legs else 0, ghost, same_unit))
+        entries.append(
+            panels.Entry(each.pen, results.of_run(run, on, kind), legs[-1].last if legs else 0, ghost, same_unit)
+        )
     panels.panels(entries, corpus, on, word, "The run before", is_preview=False)
     for column, each in zip(st.columns(min(2, len(runs))) * len(runs), runs, strict=False):
         with column:
