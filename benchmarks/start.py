@@ -40,7 +40,6 @@ def start(browser: Any, checkout: Path, scratch: Path) -> list[float]:
         neighbours = time.perf_counter() - began
         if has_previews:
             train.click()
-        page.get_by_text("Pause").first.wait_for()
         page.get_by_text("Train longer").wait_for()
         page.get_by_test_id("stTopNavLink").filter(has_text="Map").click()
         page.get_by_text("WordRank: UMAP").wait_for()
