@@ -6,7 +6,9 @@ from starlette.middleware import Middleware
 from engine.service.classroom.room import Classroom
 from engine.service.runtime import runtime
 from pages.shell.gate import Gate
+from pages.shell.visitor import warm_up
 
 classroom = Classroom.from_environment()
 runtime.serve_class(classroom)
+warm_up()
 app = st.App("app.py", middleware=[Middleware(Gate, login=classroom.login)])

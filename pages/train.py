@@ -1,12 +1,13 @@
 """Train: the workbench. Move a slider, and both models answer."""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.catalogue import catalogue
 from engine.corpus.corpus import Corpus
 from engine.corpus.options import CorpusOptions
 from engine.storage.manifest import ACTIVE
+from engine.workbench.tries import RANK
+from pages.charts.training import measure_chart
 from pages.shell.visit import visit
 from pages.shell.visitor import workspace
 from pages.widgets import actions, link
@@ -84,30 +85,40 @@ def show_runs() -> None:
 def show_previews(setup: Setup) -> None:
     for key in ("run", "recipe"):
         link.publish(key, [])
-    problems = st.container()
+    problems, waiting = st.container(), st.empty()
+    if not previews.bench().now:
+        with waiting.container():
+            first_screen()
     with st.container(key="bench-status"):
         status = st.empty()
     with problems, friendly():
         if not setup.models and setup.is_valid:
             note("Tick a model, on the left.")
-        elif setup.is_valid and is_at_hand(setup, status):
+        elif setup.is_valid and is_at_hand(setup):
             corpus = corpus_of(setup)
             for warning in corpus.warnings[:3]:
                 note(warning, "warning")
             previews.make_try(corpus, setup.models, status)
+    waiting.empty()
     previews.show_try(st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"))
     now = previews.bench().now
     if setup.range and setup.is_valid and now and now.models == setup.models:
         previews.show_range(setup.range, now.corpus, now.models)
 
 
-def is_at_hand(setup: Setup, status: DeltaGenerator) -> bool:
+def first_screen() -> None:
+    """What stands in until there is a first result. Its empty chart makes the browser fetch plotly meanwhile."""
+    note(
+        "Reading the text, and training both models for a moment. Here will be a map of the words that each one "
+        "learns, and how well each ranks the contexts that really occur."
+    )
+    st.plotly_chart(measure_chart([], RANK, "Rank of held-out contexts"), config={"displayModeBar": False})
+
+
+def is_at_hand(setup: Setup) -> bool:
     """Nothing is downloaded without a click."""
     if isinstance(setup.source, str) and not catalogue()[setup.source].at_hand:
         return st.button("Download this text", type="primary")
-    if not previews.bench().now:
-        with status:
-            caption("Reading the text…")
     return True
 
 

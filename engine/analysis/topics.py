@@ -46,11 +46,11 @@ def topicality(counts: Counts, words: Array, skip: int) -> Array:
     """How far each word's contexts are from the average word's: their KL divergence, less its trend with frequency,
     since a rare word's few contexts look unusual by chance. The `skip` commonest contexts are left out."""
     rows = counts.rows(words)
-    values = np.where(rows.contexts >= skip, rows.values, 0).astype(float)
+    values = np.where(rows.contexts >= skip, rows.values, 0).astype(np.float32)  # as the kernel is compiled for
     totals = np.maximum(rows.row_sums(values), 1e-9)
     shares = values / rows.per_pair(totals)
     usual = counts.totals[rows.contexts] / max(counts.totals[skip:].sum(), 1e-9)
-    divergence = rows.row_sums(shares * np.log(np.maximum(shares, 1e-30) / usual))
+    divergence = rows.row_sums((shares * np.log(np.maximum(shares, 1e-30) / usual)).astype(np.float32))
     trend = np.vander(np.log1p(totals), 3)
     return divergence - trend @ np.linalg.lstsq(trend, divergence, rcond=None)[0]
 

@@ -6,8 +6,11 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from importlib.util import find_spec
 from itertools import count
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import regex
@@ -89,11 +92,15 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
 
 def stop_list(typed: str) -> frozenset[str]:
     words = {normalise(word) for word in regex.split(r"[\s,，、]+", typed) if word}
-    if "english" in words:
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+    return frozenset(words - {"english"} | _english() if "english" in words else words)
 
-        return frozenset(words - {"english"} | ENGLISH_STOP_WORDS)
-    return frozenset(words)
+
+@cache
+def _english() -> set[str]:
+    """scikit-learn's list, from its own file: importing the library would add two seconds to the app's start."""
+    spec = find_spec("sklearn")
+    assert spec and spec.origin
+    return set(run_path(str(Path(spec.origin).parent / "feature_extraction" / "_stop_words.py"))["ENGLISH_STOP_WORDS"])
 
 
 def tokenise(documents: Iterable[str], tokenizer: str, stop_words: frozenset[str] = frozenset()) -> Tokens:

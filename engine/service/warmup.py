@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from functools import cache
 
 import numpy as np
@@ -32,7 +33,9 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
                 helper.wait()
             at_once(*(lambda model=model: preview(task, corpus, make_model(model), size) for model in models))
         finally:
-            projector.warm_up()
+            later = threading.Timer(4, projector.warm_up)  # the browser needs the cores for the first picture
+            later.daemon = True
+            later.start()
 
     runtime.serve_pages()
     return runtime.task(work)

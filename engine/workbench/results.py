@@ -23,7 +23,7 @@ from ..training.outcome import collapse_advice, divergence_advice
 from ..training.placement import place
 from ..training.solver import Diverged
 from .canvas import Canvas, canvas
-from .size import EPOCHS, Size, left_out, preview_corpus, preview_model
+from .size import Size, left_out, preview_corpus, preview_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,7 @@ def _preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
     def on_epoch(fitted: Fitted) -> None:
         epochs[:] = [fitted]
         frames[fitted.epoch] = on.points(fitted.vectors.pick())
-        task.progress = (fitted.epoch + 1) / (EPOCHS + 1)
+        task.progress = (fitted.epoch + 1) / (size.epochs + 1)
 
     with task.turn():
         problem = failure = ""

@@ -18,7 +18,6 @@ from ..training.fused.slopes import fused
 DIM = 30  # what auto means in a preview, unless it would mean fewer in full
 RIVALS = 32
 GPU_WORDS = 25_000  # all of a text of a few million words
-EPOCHS = 5
 REPLACED = ("preset", "epochs", "draws", "step", "batch", "compile", "device", "threads")  # a preview sets its own
 _DEAREST = 4  # times the usual cost of a draw; a dearer model gets fewer draws, so that it still ends in seconds
 
@@ -30,6 +29,7 @@ class Size:
     threads: int = 1
     overlaps: bool = False  # there is a core to spare for measuring
     device: str = "cpu"
+    epochs: int = 5  # measuring and laying out each one takes about as long as a million draws
 
 
 TRIAL_SIZE = Size(6000, 12_000_000)  # of a sweep by previews, which must be the same on every machine
@@ -38,7 +38,7 @@ TRIAL_SIZE = Size(6000, 12_000_000)  # of a sweep by previews, which must be the
 def preview_size(machine: Machine) -> Size:
     """About a second's work, with two previews running at once. A class on a small server gets half of that."""
     if machine.queue.slots < 4 or cores() < 2:
-        return Size(6000, 7_000_000)
+        return Size(6000, 6_000_000, epochs=2)
     threads = min(machine.max_threads, cores() // 2)
     if devices.may_have_cuda() and devices.is_present("cuda") and devices.has_triton():
         return Size(GPU_WORDS, 60_000_000, max(1, min(4, threads)), True, "cuda")
@@ -82,7 +82,7 @@ def preview_model(model: Model, corpus: Corpus, size: Size) -> Model:
     if device != size.device:
         draws //= 3
     draws = round(draws * min(1, _DEAREST / _cost(model, dim)))
-    work = {"preset": "quick", "epochs": EPOCHS, "draws": -(-draws // EPOCHS)}
+    work = {"preset": "quick", "epochs": size.epochs, "draws": -(-draws // size.epochs)}
     threads = size.threads if fused(model) or not size.overlaps else 2 * size.threads  # autograd ends last by far
     where = {"step": None, "batch": None, "compile": None, "device": device, "threads": threads}
     rivals = {"rivals": model.rival_count() or RIVALS} if model.has_rivals else {}

@@ -1,5 +1,6 @@
 """A try is one choice of settings, with its previews. This says how two differ, and whether that made a difference."""
 
+import time
 from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 from typing import Any
@@ -131,9 +132,10 @@ def _effect(before: Result, after: Result, noise: float | None) -> str:
     return f"{told}: {'better' if new < old else 'worse'}, beyond seed noise (±{margin:,})."
 
 
-def seed_noise(task: Task, test: Corpus, models: list[str], size: Size) -> dict[str, float]:
+def seed_noise(task: Task, test: Corpus, models: list[str], size: Size, delay: float = 0) -> dict[str, float]:
     """For each model, the share by which the ranks of two seeds on a canvas's test differ at most, 19 times in 20."""
     noise: dict[str, float] = {}
+    time.sleep(delay)
     for name in models:
         model = preview_model(make_model("glove" if name == "formula" else name), test, size)  # its default's twin
         if model.has_contexts and (found := _seed_noise(task, test, model)):

@@ -1,10 +1,15 @@
 """`streamlit run`, with the warm-up begun at once and not at the first visit."""
 
+import os
+
 from streamlit.web import cli
+
+from engine.service.classroom.quotas import QUOTAS_VARIABLE
 
 from .visitor import warm_up
 
 
 def main() -> None:
-    warm_up()
+    if QUOTAS_VARIABLE not in os.environ:  # a classroom begins it once it has its queue
+        warm_up()
     cli.main(prog_name="streamlit")

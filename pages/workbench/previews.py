@@ -16,7 +16,7 @@ from engine.storage.pins import Source
 from engine.workbench import tries
 from engine.workbench.canvas import Canvas, canvas
 from engine.workbench.results import preview
-from engine.workbench.size import EPOCHS, preview_model
+from engine.workbench.size import preview_model
 from engine.workbench.tries import Try
 
 from ..charts.look import compact, model_pen
@@ -33,6 +33,7 @@ from . import panels
 from .sliders import RangePlace
 
 _MOST_TRIES = 9
+_DRAWING = 1.5  # seconds that the browser has the cores to itself, before seed noise is measured
 
 
 @dataclass
@@ -98,7 +99,7 @@ def show_try(top: DeltaGenerator) -> None:
         if earlier and same_counts and earlier.model == result.model:
             earlier = None
         same_unit = earlier is not None and same_counts and tries.has_same_objective(earlier.model, result.model)
-        epochs = EPOCHS if isinstance(result.model, GradientModel) else 0
+        epochs = result.model.epochs if isinstance(result.model, GradientModel) else 0
         entries.append(panels.Entry(model_pen(name), result, epochs, earlier, same_unit))
     visit().on_show = [Source.of_preview(now.corpus, model) for model in now.models.values()]
     with top:
@@ -128,7 +129,7 @@ def _about(now: Try, on: Canvas) -> str:
 
 def _sentence(now: Try, ghost: Try | None, on: Canvas) -> str:
     """Seed noise is measured from the first try on, so that it is there by the second."""
-    noise = tasks.begin("noise", tries.seed_noise, on.test, list(now.models), workspace().preview_size())
+    noise = tasks.begin("noise", tries.seed_noise, on.test, list(now.models), workspace().preview_size(), _DRAWING)
     if not ghost:
         return ""
     has_ended = noise.wait(0.05)

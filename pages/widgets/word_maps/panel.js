@@ -1,6 +1,6 @@
 // One map. "Places" are pixels from its middle when all of it is in view; "spots" are pixels on the screen.
 
-const GLIDE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 450; // milliseconds
+const GLIDE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 350; // milliseconds
 const WHOLE = { centre: [0, 0], zoom: 1 };
 const DEEPEST = 40;
 
