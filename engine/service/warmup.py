@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import threading
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..corpus.corpus import load_corpus
 from ..measures.battery import battery
 from ..models import make_model
 from ..models.vectors import Vectors
-from ..native import at_once, cores, is_cached
+from ..native import cores, is_cached
 from ..workbench.canvas import canvas
 from ..workbench.results import preview
 from ..workbench.size import preview_size
@@ -26,12 +26,7 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
 
     def work(task: Task) -> None:
         try:
-            helper = _compile_beside()
-            corpus, size = load_corpus(name), preview_size(runtime.machine)
-            battery(canvas(task, corpus, size).test).measure(Vectors(*np.ones((2, 2, 1), np.float32)))  # compiles them
-            if helper:
-                helper.wait()
-            at_once(*(lambda model=model: preview(task, corpus, make_model(model), size) for model in models))
+            _prepare(task, name, models)
         finally:
             later = threading.Timer(4, projector.warm_up)  # the browser needs the cores for the first picture
             later.daemon = True
@@ -39,6 +34,21 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
 
     runtime.serve_pages()
     return runtime.task(work)
+
+
+def _prepare(task: Task, name: str, models: tuple[str, ...]) -> None:
+    """In an order that leaves the fused step, which another process may be compiling, until last."""
+    helper, corpus, size = _compile_beside(), load_corpus(name), preview_size(runtime.machine)
+    task.progress = 0.2
+    test = canvas(task, corpus, size).test
+    task.progress = 0.45
+    battery(test).measure(Vectors(*np.ones((2, 2, 1), np.float32)))
+    task.progress = 0.8
+    if helper:
+        helper.wait()
+    previews = [runtime.task(partial(preview, corpus=corpus, model=make_model(each), size=size)) for each in models]
+    for each in previews:
+        each.wait()
 
 
 def _compile_beside() -> subprocess.Popen[bytes] | None:

@@ -28,6 +28,14 @@ def setting_control(key: str, spec: Spec, default: Any) -> Any:
     return link.control(st.number_input, label, key, value, default, **limits, **shown, **about)
 
 
+def folded_value(key: str, spec: Spec, default: Any) -> Any:
+    """What a control that is out of sight holds. It stays in the address."""
+    value = link.value_of(key, default, lambda texts: spec.parse(key, texts[-1]))
+    value = spec.default if value == "" else spec.parse(key, value)
+    link.publish(key, [] if value == default else [spelled(value)])
+    return value
+
+
 def applies(spec: Spec, settings: type[Settings], values: Mapping[str, Any]) -> bool:
     return not spec.when or values.get(spec.when[0], getattr(settings, spec.when[0])) == spec.when[1]
 

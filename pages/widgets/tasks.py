@@ -32,23 +32,25 @@ def begin(name: str, work: Callable[..., object], *arguments: Any) -> Task:
     return task
 
 
-def show_progress(tasks: Sequence[Task], doing: str) -> None:
+def _progress(tasks: Sequence[Task], doing: str) -> tuple[float, str]:
     if place := max(task.place for task in tasks):
         doing = f"{doing}: {in_queue(place)}"
     elif is_compiling():
-        doing = f"{doing}: compiling for this machine, the first time only"
-    thin_bar(sum(1 if task.wait(0) else task.progress for task in tasks) / len(tasks), f"{doing}…")
+        doing = f"{doing}: compiling, the first time only"
+    return sum(1 if task.wait(0) else task.progress for task in tasks) / len(tasks), f"{doing}…"
 
 
 def wait_for(tasks: Sequence[Task], doing: str, place: DeltaGenerator | None = None) -> None:
     """Until they end, whatever the page showed before stays. Touching a control ends the wait, but not the work."""
-    place, shown_at = place or st.empty(), time.monotonic() - 0.25
+    place, due, shown = place or st.empty(), time.monotonic() + 0.15, None
     while waiting := [task for task in tasks if not task.wait(0)]:
-        waiting[0].wait(0.1)
-        if time.monotonic() - shown_at > 0.35:
-            shown_at = time.monotonic()
+        waiting[0].wait(0.05)
+        visit()  # Streamlit ends a script only at one of its own calls
+        # The browser redraws much of the page for each update, on a core that the work could use.
+        if time.monotonic() > due and (progress := _progress(tasks, doing)) != shown:
+            due, shown = time.monotonic() + 1.5, progress
             with place:
-                show_progress(tasks, doing)
+                thin_bar(*progress)
     place.empty()
 
 
@@ -72,5 +74,5 @@ def meanwhile(name: str, doing: str, work: Callable[..., T], *arguments: Any) ->
     task = begin(name, work, *arguments)
     has_ended, so_far = task.wait(0.1), outcome(name)
     if not has_ended:
-        until(lambda: task.wait(0) or task.result is not so_far, lambda: show_progress([task], doing), 0.5)
+        until(lambda: task.wait(0) or task.result is not so_far, lambda: thin_bar(*_progress([task], doing)))
     return so_far

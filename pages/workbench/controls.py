@@ -3,6 +3,7 @@ are one fold away."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.corpus import Corpus
-from engine.corpus.options import CorpusOptions
+from engine.corpus.options import TABLE_OPTIONS, CorpusOptions
 from engine.errors import WordlabError
 from engine.models import MODELS, model_class
 from engine.models.base import Model
@@ -24,11 +25,14 @@ from ..charts.look import model_pen
 from ..shell.visitor import FIRST_MODELS
 from ..widgets import link
 from ..widgets.corpus_picker import corpus_choice, corpus_input, fill_setup
-from ..widgets.forms import applies, setting_control, settings_form
+from ..widgets.forms import applies, folded_value, setting_control, settings_form
 from ..widgets.text import caption, heading, note
 from .formula import formula_button, formula_editor
 from .sliders import RangePlace, slider, sparkline
 
+_OTHERS = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
+_PAUSED = Spec(False, "Train in full starts paused, to go an epoch at a time", "", bool)
+_RECIPE = Spec("tuned", "Recipe", "", str, choices=("tuned", "published"))
 _RECIPES = {"tuned": "Our tuned defaults", "published": "As published"}
 
 
@@ -62,13 +66,9 @@ class Controls:
         self.setup.source = corpus_input(choice, describe=False)
         shared, sections = st.container(gap=None), st.container(gap=None)
         self.buttons = st.container(horizontal=True, gap="small")
-        self._more = st.expander("More settings and models")
-        with self._more:
-            others = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
-            more = link.several("More models", "more", others, placeholder="Skip-gram, PPMI-SVD, …")
-            self.setup.is_paused = link.tick("Train in full starts paused, to go an epoch at a time", "paused")
-            heading("Counting", small=True)
-            self.setup.options = settings_form(CorpusOptions, fold=False, without=["window"])
+        # Its forty controls would slow every redraw, so they are drawn only while it is open.
+        self._more = st.expander("More settings and models", key="more-settings", on_change="rerun")
+        more = self._open_fold() if self._more.open else self._closed_fold()
         names = [name for name in FIRST_MODELS if link.value_of(name, True, lambda texts: texts[-1] == "on")] + more
         with shared:
             window = CorpusOptions.specs()["window"]
@@ -78,6 +78,23 @@ class Controls:
             with sections:
                 self._section(model_class(name))
         self._offers_formula = Formula.name not in more
+
+    def _open_fold(self) -> list[str]:
+        with self._more:
+            more = link.several("More models", "more", _OTHERS, placeholder="Skip-gram, PPMI-SVD, …")
+            self.setup.is_paused = link.tick(_PAUSED.label, "paused")
+            heading("Counting", small=True)
+            self.setup.options = settings_form(CorpusOptions, fold=False, without=["window"])
+        return more
+
+    def _closed_fold(self) -> list[str]:
+        specs = {name: spec for name, spec in CorpusOptions.specs().items() if name not in ("window", *TABLE_OPTIONS)}
+        self.setup.options = {name: folded_value(name, spec, spec.default) for name, spec in specs.items()}
+        self.setup.is_paused = folded_value("paused", _PAUSED, False)
+        link.publish(
+            "more", more := [name for name in dict.fromkeys(link.value_of("more", [], list)) if name in _OTHERS]
+        )
+        return more
 
     def finish(self) -> None:
         """After whatever else goes among the buttons."""
@@ -113,10 +130,13 @@ class Controls:
             _plot(chosen, pen.colour)
 
     def _values(self, model: type[Model]) -> dict[str, Any]:
-        with self._more:
-            heading(model.title, model_pen(model.name).colour, small=True)
-            caption(model.about)
-            defaults, columns, folded = _recipe(model), st.columns(2), 0
+        if self._more.open:
+            with self._more:
+                heading(model.title, model_pen(model.name).colour, small=True)
+                caption(model.about)
+                defaults, columns = _recipe(model), cycle(st.columns(2))
+        else:
+            defaults = model.published if folded_value(f"{model.name}.recipe", _RECIPE, "tuned") != "tuned" else {}
         values: dict[str, Any] = {"dim": self._dim}
         if model is Formula:
             with self._top:
@@ -132,9 +152,11 @@ class Controls:
                 continue
             elif spec.stops:
                 values[name] = self._slider([model.name], name, key, spec, default)
+            elif self._more.open:
+                with next(columns):
+                    values[name] = setting_control(key, spec, default)
             else:
-                with columns[folded % 2]:
-                    values[name], folded = setting_control(key, spec, default), folded + 1
+                values[name] = folded_value(key, spec, default)
         return values
 
 

@@ -21,6 +21,8 @@ from ...native.lanes import WIDTH, load, prefetch, spread, store, store_totals, 
 from ..parameters import CONTEXT, DECAYS, WORD
 
 SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
+_ROW, _TABLE = types.float32[::1], types.float32[:, ::1]
+SLOPES = types.void(_ROW, _ROW, _ROW, types.int64, types.int64, _ROW, _ROW, _TABLE)
 FLOOR = 1e-20  # added to a sum of slopes' sizes, so that a group with no slope has no 0 / 0
 
 
@@ -204,10 +206,9 @@ def _steps(
 @memo(1)
 def compiled_steps() -> Any:
     """Typed by hand, so that the slopes arrive as a function pointer and one cached kernel serves every model."""
-    row, table, whole = types.float32[::1], types.float32[:, ::1], types.int64
-    slopes = types.FunctionType(types.void(row, row, row, whole, whole, row, row, table))
+    row, table, whole = _ROW, _TABLE, types.int64
     pairs, rivals = (whole[:, ::1], types.int32[::1], row, row), (types.int32[:, ::1], table)
     steps = kernel(_steps)
-    steps.compile(types.void(slopes, row, table, table, table, *pairs, *rivals, row, row))
+    steps.compile(types.void(types.FunctionType(SLOPES), row, table, table, table, *pairs, *rivals, row, row))
     steps.disable_compile()
     return steps
