@@ -6,11 +6,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
 
-from .browser import ROOT, Server, go, table, visit
+from .browser import ROOT, Server, table, visit
 from .conftest import need
 
 SOURCE = [
@@ -78,6 +79,7 @@ def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
     told = json.loads(run(wordlab, "train", "analogies", "--model", "glove", "--json", cwd=elsewhere, env=variables))
     script = (
         f"from wordlab import engine; run = engine.open_run({told['id']!r}); "
+        "from wordlab import plots; plots.loss(run); "
         "print(engine.__file__, engine.analogy(run, 'man', 'king', 'woman')[0][0])"
     )
     assert run(python, "-c", script, cwd=elsewhere, env=variables).split() == [
@@ -85,7 +87,12 @@ def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
         "queen",
     ]
     with Server(home, command=[wordlab], cwd=elsewhere, NUMBA_CACHE_DIR=variables["NUMBA_CACHE_DIR"]) as server:
-        visit(page, server.url)
-        go(page, "Words")
+        visit(page, f"{server.url}/words")
         assert table(page, "analogy")[0][0].startswith("queen")
         assert not page.get_by_text("Deploy").count()  # so the packaged configuration was found
+
+
+def test_uv_installs_the_versions_in_requirements_txt():
+    pinned = [line for line in (ROOT / "requirements.txt").read_text().splitlines() if "==" in line]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    assert project["tool"]["uv"]["constraint-dependencies"] == pinned and len(pinned) >= 5

@@ -20,6 +20,7 @@ from ..models.base import Model
 from ..service.task import Task
 from ..training.placement import moved_here
 from ..training.solver import Diverged
+from .topics import telling
 from .view import View
 
 FEWEST_SIGHTINGS = 20  # in each text
@@ -76,6 +77,11 @@ def drift(task: Task, a: Trained, b: Trained, kind: str = "sum") -> list[Drift]:
     usual, noise = _chance_levels(frequency, peer_frequency, by_chance)
     clarity = (moved - usual) / np.maximum(noise - usual, 1e-6)
     return [Drift(words[at], float(moved[at]), float(noise[at])) for at in np.argsort(-clarity, kind="stable")]
+
+
+def of_content_words(drifts: Sequence[Drift], corpus: Corpus) -> list[Drift]:
+    """For showing: the commonest words drift with style, which says little of meaning."""
+    return [each for each in drifts if telling(corpus)[corpus.index[each.word]]] or list(drifts)
 
 
 def headline(drifts: Sequence[Drift], first: str, second: str) -> str:

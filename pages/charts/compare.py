@@ -44,7 +44,7 @@ def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figur
         labels.append(f"{short(name, 22)}<br>{figure(name, found.a)} against {figure(name, found.b)}")
         reach = max(reach, abs(low), abs(high))
     title = f"← {short(pens[0].label, 16)} leads      {short(pens[1].label, 16)} leads →"
-    title += "<br><span style='font-size:13px'>Share of the larger figure, with 95% interval</span>"
+    title += "<br><span style='font-size:13px'>As % of the larger; 95% interval</span>"
     zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
     y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))
     return chart(

@@ -42,9 +42,10 @@ def change(runs: Sequence[Shown], views: Sequence[View]) -> None:
     doing = "Training on two random halves of the pooled text, to see how far words drift by chance"
     found = tasks.result_of("drift", doing, drift.drift_of_runs, views[one], views[other])
     lead(drift.headline(found, views[one].corpus.name, views[other].corpus.name))
+    found = drift.of_content_words(found, views[one].corpus)
     left, right = st.columns([2, 3], gap="large")
     with left:
-        heading("The clearest changes")
+        heading("The clearest changes, among content words")
         draw(drift_chart(found[:14]), "drift")
     with right:
         titles = {

@@ -1,3 +1,5 @@
+import streamlit as st
+
 from engine.analysis import bias
 from engine.lessons.ladder import CORPUS, RUNGS, climb
 from engine.lessons.samples import text
@@ -36,7 +38,10 @@ def show() -> None:
     starter = link.choose("Our starting lists", "lists", list(bias.STARTERS))
     x, y, a, b = (words.split() for words in bias.STARTERS[starter])
     corpus, rows, leanings = text(CORPUS), [], []
-    for rung, seeds in tasks.result_of("lesson", "Training three seeds of each model", climb, ENDS).items():
+    figure = st.container()
+    if not (trained := tasks.meanwhile("lesson", "Training three seeds of each model", climb, ENDS)):
+        return
+    for rung, seeds in trained.items():
         found = [bias.weat(corpus, each.embedding, x, y, a, b) for each in seeds]
         rows.append(
             [
@@ -46,6 +51,7 @@ def show() -> None:
             ]
         )
         leanings.append((model_pen(rung.model), bias.leanings(corpus, seeds[0].embedding, x + y, a, b)))
-    draw(lean_chart(leanings, x, a[0], b[0]), "lesson")
+    with figure:
+        draw(lean_chart(leanings, x, a[0], b[0]), "lesson")
     table("weat", ["", "Effect, for each seed", "p"], rows)
     caption(f"A: {', '.join(a)}. B: {', '.join(b)}. The text is the State of the Union. {CAUTION}")

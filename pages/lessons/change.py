@@ -1,6 +1,6 @@
 import streamlit as st
 
-from engine.analysis.drift import headline
+from engine.analysis.drift import headline, of_content_words
 from engine.analysis.ratios import top_company
 from engine.lessons.eras import ERAS, eras
 
@@ -33,12 +33,13 @@ ANSWER = (
 
 def show() -> None:
     found = tasks.result_of("lesson", "Training on both eras, and on two random halves", eras)
+    caption(headline(found.drifts, "the early addresses", "the modern ones"))
+    drifts = of_content_words(found.drifts, found.sides[0].corpus)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        draw(drift_chart(found.drifts[:12]), "lesson")
+        draw(drift_chart(drifts[:12]), "lesson")
     with right:
-        word = link.choose("Word", "moved", [each.word for each in found.drifts[:100]])
+        word = link.choose("Word", "moved", [each.word for each in drifts[:100]])
         for era, side, near in zip(ERAS.values(), found.sides, found.neighbours(word, 5), strict=True):
             word_line(era, near)
             show_passages(side.corpus, word, top_company(side.corpus, word), 1)
-    caption(headline(found.drifts, "the early addresses", "the modern ones"))

@@ -52,7 +52,7 @@ def show() -> None:
         scores = [[scale * each.scores[measure] for each in ladder.get(rung, [])] for rung in RUNGS]
         draw(ladder_chart([rung.title for rung in RUNGS], scores, _AXES[measure]), "lesson")
         near = [", ".join(ladder[rung][0].neighbours(word)) if rung in ladder else "…" for rung in RUNGS]
-        table("rungs", [f"Near {word}", *(rung.title for rung in RUNGS)], [["", *near]])
+        table("rungs", ["Near", *(rung.title for rung in RUNGS)], [[word, *near]])
     if len(ladder) < len(RUNGS):
         return
     shares = ", ".join(

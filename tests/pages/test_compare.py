@@ -53,7 +53,7 @@ def test_runs_on_two_texts_open_on_the_words_that_moved(tab):
         for name in ("sotu-early", "sotu-modern")
     ]
     shown = tab("compare", run=[run.id for run in runs])
-    assert shown.control("Word").value == engine.drift(*runs).word[0]
+    assert shown.control("Word").value in list(engine.drift(*runs).word[:20])
     assert "moved beyond chance" in shown.text and "Near it in sotu-modern" in shown.text and "apart" in shown.text
 
 
