@@ -37,7 +37,7 @@ def test_counts_and_biases_rebuild_gloves_fit(ice):
 
 
 def test_to_gensim_gives_the_same_neighbours(ice):
-    pytest.importorskip("gensim")
+    pytest.importorskip("gensim.models")
     run = brief(ice)
     assert [w for w, _ in engine.to_gensim(run).most_similar("ice", topn=5)] == list(
         dict(engine.neighbours(run, "ice", 5))

@@ -1,6 +1,5 @@
 from pathlib import Path
 
-import gensim
 import numpy as np
 import pytest
 
@@ -8,7 +7,8 @@ from engine.errors import WordlabError
 from engine.measures.questions import STANDARD, parse_questions, standard_questions
 from engine.measures.scores import Embedding, score
 
-FILES = Path(gensim.__file__).parent / "test" / "test_data"
+gensim = pytest.importorskip("gensim.models", reason="gensim has no wheel for the newest Python")
+FILES = Path(gensim.__file__).parent.parent / "test" / "test_data"
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +27,7 @@ def embedding():
 
 @pytest.fixture(scope="module")
 def keyed(embedding):
-    keyed = gensim.models.KeyedVectors(12)
+    keyed = gensim.KeyedVectors(12)
     keyed.add_vectors(embedding.words, embedding.matrix)
     return keyed
 

@@ -9,7 +9,6 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,6 +33,7 @@ BINARY = b"4 3\n" + b"".join(f"{w} ".encode() + row.tobytes() + b"\n" for w, row
     ("form", "how"), [("word2vec", {}), ("word2vec-binary", {"binary": True}), ("glove", {"no_header": True})]
 )
 def test_gensim_reads_our_files_and_we_read_its(form, how, tmp_path, cli):
+    KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
     run = brief("chinese")
     cli("export", run.id, "--format", form, "--out", tmp_path / "ours")
     keyed = KeyedVectors.load_word2vec_format(tmp_path / "ours", **how)

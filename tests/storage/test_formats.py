@@ -1,6 +1,7 @@
 """Every released format opens, and damage is reported and never trusted."""
 
 import json
+import shutil
 import time
 from contextlib import suppress
 
@@ -13,6 +14,8 @@ import engine
 from engine.corpus import cache
 from engine.errors import WordlabError
 from engine.service.runtime import runtime
+from engine.service.workspace import Workspace
+from engine.storage import bin
 from engine.storage import run as run_module
 from engine.storage.recipe import Recipe, command
 from engine.tensors import read_arrays, write_arrays
@@ -21,7 +24,8 @@ from ..conftest import DATA, brief
 
 
 @pytest.mark.parametrize(
-    ("version", "name"), [(1, "glove"), (1, "adagrad"), (1, "two-stage"), (1, "imported"), (2, "wordrank")]
+    ("version", "name"),
+    [(1, "glove"), (1, "adagrad"), (1, "two-stage"), (1, "imported"), (2, "wordrank"), (3, "formula")],
 )
 def test_every_format_still_opens_whole(version, name):
     wanted = json.loads((DATA / f"format-{version}" / "expected.json").read_text())[name]
@@ -31,6 +35,22 @@ def test_every_format_still_opens_whole(version, name):
     if run.has_text:
         assert engine.ranks(run)["mrr"] == pytest.approx(run.history[-1]["mrr"])  # so the split is the same too
         assert engine.resume(run, 2, progress=False).epoch == wanted["epochs"] + 1
+
+
+def test_a_stored_run_of_a_users_own_model_opens_with_its_rounded_snapshots():
+    wanted = json.loads((DATA / "format-3" / "expected.json").read_text())["own"]
+    run = engine.import_file(DATA / "format-3" / "own.wordlab.zip")
+    np.testing.assert_array_equal(engine.vectors(run, epoch=1)[0], np.float32(wanted["at epoch 1"]))
+    assert run.model.title == "Absolute" and read_arrays(run.snapshot_path("vectors", 1))["word"].dtype == np.int8
+
+
+def test_a_stored_deletion_can_be_restored(ice, monkeypatch):
+    run = brief(ice)
+    Workspace().delete(run)
+    shutil.copy(DATA / "format-1" / "deleted.json", bin.bin_folder() / run.id)
+    monkeypatch.setattr(bin, "KEPT_DAYS", 10**6)
+    (deleted,) = Workspace().deleted()
+    assert int(deleted.when) == 1798590271 and Workspace().restore(run.id).history == run.history
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from engine.tuning.studies import Studies
 from engine.tuning.sweep import Sweep
 from engine.workbench.size import Size
 
+from ..conftest import DATA
 from .test_tuning import SWEEP
 
 
@@ -70,3 +71,10 @@ def test_a_search_by_previews_confirms_its_winner_in_full(ice):
     study = Studies().open(plan.name, plan, ice)
     Sweep(study, ice, allow=lambda _, models: trained.append(models[0].draws)).run(2)
     assert trained == [6000, 6000, 7000, 7000] and "Trained in full" in report(study).summary()
+
+
+def test_a_format_4_plan_keeps_the_size_of_its_previews(ice):
+    plan = Plan.from_saved(json.loads((DATA / "format-4" / "plan.json").read_text()))
+    assert (plan.goal, plan.preview) == ("content-rank", [6000, 12_000_000]) and plan.apply_to_trial(ice, {})[
+        1
+    ].epochs == 5
