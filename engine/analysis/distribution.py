@@ -142,8 +142,8 @@ def _rivals_pulling(model: WordRank, scored: Scored, pairs: Counts) -> Array:
 def fitted_counts(view: View) -> tuple[Array, Array]:
     """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
     model = view.run.model
-    model.counts_from_scores(np.zeros(1))  # refused by a model that predicts none
-    assert isinstance(model, GradientModel)
+    if not isinstance(model, GradientModel) or not model.predicts_counts:
+        raise WordlabError(f"{model.title} does not predict counts. Choose a GloVe run.")
     scored, rows, weights = _scored(view.corpus, model, view.vectors)
     shown = _by_weight(weights)
     logs = model.targets if isinstance(model, GloVe) else np.log

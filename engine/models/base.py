@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..settings import Settings, setting
@@ -19,6 +20,7 @@ class Model(Settings, ABC):
     formula: ClassVar[str]  # LaTeX
     published: ClassVar[dict[str, Any]]  # the settings of the paper's recipe, if there is one
     departures: ClassVar[str] = ""  # how that recipe, as we run it, still differs from its authors' own
+    overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
     has_contexts: ClassVar[bool] = True
 
     dim: int = setting(
@@ -49,6 +51,10 @@ class Model(Settings, ABC):
 
     def latex(self) -> str:
         return self.formula
+
+    def sketch(self) -> tuple[str, str, Array] | None:
+        """The curve that its sliders shape, for a small plot beside them: a symbol, what it shows, and its heights."""
+        return None
 
     def counts_from_scores(self, scores: Any) -> Any:
         """The counts X that these scores stand for, in a model that predicts counts."""

@@ -104,3 +104,8 @@ class GloVe(GloVeSolverSettings, GradientModel):
         if self.solver == "adagrad":
             return np.zeros(counts.size, np.float32), np.zeros(counts.size, np.float32)
         return fitted_biases(counts, weights, self.targets(counts.values))
+
+    def sketch(self) -> tuple[str, str, Array] | None:
+        weights = capped_power(np.geomspace(0.1, 1000, 41), self.x_max, self.power)
+        about = "A pair's weight, for counts from 0.1 to 1,000 on a log scale"
+        return ("f(x)", about, weights) if self.weight == "capped" else None

@@ -37,7 +37,7 @@ class GradientModel(SolverSettings, Model):
     has_rivals: ClassVar[bool] = False
     needs_totals: ClassVar[bool] = False
     needs_own_importance: ClassVar[bool] = False  # the importance that each pair's context would have as a rival
-    overflow: ClassVar[str] = ""  # why this objective is prone to diverge, if it is
+    slopes_level_off: ClassVar[bool] = False  # so that a row can take more steps at once without overshooting
 
     @abstractmethod
     def weights(self, counts: Counts) -> Array:

@@ -51,6 +51,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
         return (x ** (1 - self.t) - 1) / (1 - self.t) if self.rho == "power" else x
 
     name, title = "wordrank", "WordRank"
+    slopes_level_off = True
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
     departures = (
@@ -169,3 +170,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
     def start_biases(self, counts: Counts, weights: Array) -> tuple[None, Array | None]:
         spread = 0.7 if self.bound == "hinge" else 1.2
         return None, spread * np.log(counts.row_sums(weights) + 1e-3) if self.bias else None
+
+    def sketch(self) -> tuple[str, str, Array]:
+        losses = self.transform(self.xi(np.linspace(0, 2000, 41)))
+        return "ρ(x)", "A pair's loss, for ranks from 0 to 2,000", losses - losses[0]

@@ -5,17 +5,17 @@ import math
 import os
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import replace
 
 from filelock import BaseFileLock
 
 from ..errors import WordlabError
-from ..models.gradient import GradientModel
 from ..native import is_compiling
 from ..storage.manifest import Status
 from ..storage.run import Run
 from ..training.loop import Fitted, Trainer
-from ..training.outcome import collapse_advice, divergence_advice
+from ..training.outcome import failure
 from ..training.placement import fallback_note, moved_here, place
 from ..training.solver import Diverged
 from .machine import Machine
@@ -184,17 +184,14 @@ class Job:
         model = place(moved_here(run.model), run.corpus, self._sharing, self._machine.max_threads)
         run.update(model=model)
         self._trainer = Trainer(run.corpus, model, self._take_turn, run.add_epoch, overlap=True)
-        if not isinstance(model, GradientModel):
-            self._trainer.run(legs, self._checkpoint())
-            return Status.FINISHED, ""
-        try:
-            fitted = self._trainer.run(legs, self._checkpoint())
-        except Diverged:
-            return Status.DIVERGED, divergence_advice(model, run.epoch + 1)
-        if advice := collapse_advice(model, fitted.vectors):
-            return Status.COLLAPSED, advice
-        if legs and fitted.epoch < legs[-1].last:
-            return Status.FINISHED, f"J has converged, so training stopped after epoch {fitted.epoch}."
+        vectors = None
+        with suppress(Diverged):
+            vectors = self._trainer.run(legs, self._checkpoint()).vectors
+        how, advice = failure(model, vectors, run.epoch + 1)
+        if how:
+            return Status(how), advice
+        if legs and run.epoch < legs[-1].last:
+            return Status.FINISHED, f"J has converged, so training stopped after epoch {run.epoch}."
         return Status.FINISHED, note
 
     def _checkpoint(self) -> Fitted | None:

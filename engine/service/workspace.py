@@ -96,6 +96,9 @@ class Workspace:
     def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
         """Raise if counting this corpus, or training these models on it, is beyond this visitor's limits."""
 
+    def allow_previews(self, corpus: Corpus, models: Sequence[Model]) -> None:
+        """As `allow`, but a preview's work is bounded already, so only its memory is checked. Nothing is counted."""
+
     def allow_jobs(self, count: int) -> None:
         """Raise if this visitor may not start so many more jobs."""
 

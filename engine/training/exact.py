@@ -46,6 +46,11 @@ def by_definition(model: GradientModel, scored: Scored, counts: Counts, words: A
     return losses
 
 
+def tangent_loss(model: Any, scored: Scored, pairs: Counts, xi: Array) -> Array:
+    """Each pair's term of J̄, for a WordRank with these ξ."""
+    return model.tangent(xi.astype(float), model.xi(rank_bounds(model.bound, scored, pairs)))
+
+
 def _glove(model: GloVe, scored: Scored, _: Counts, pairs: Counts) -> Array:
     return (scored.at(pairs).astype(np.float64) - model.targets(pairs.values)) ** 2
 

@@ -16,7 +16,7 @@ from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import at_once, in_background
 from ..native.blas import one_blas_thread
-from .monitor import Monitor
+from .monitor import LossMonitor, Monitor
 from .outcome import has_converged
 from .placement import MAX_THREADS, place
 from .schedule import Epoch, Leg, epochs_after
@@ -106,7 +106,7 @@ class Trainer:
         (counts, weights), start = weighted_pairs(model, self.corpus), self._latest
         solver, monitor = at_once(  # neither keeps two cores busy
             lambda: make_solver(model, counts, weights, start.vectors if start else None),
-            lambda: Monitor(self.corpus, model, weights, self.test) if measured else None,
+            lambda: LossMonitor(self.corpus, model, weights, self.test) if measured else None,
         )
         if start:
             if _shapes(start.state) != _shapes(solver.state):  # a kernel would read out of bounds
@@ -139,7 +139,7 @@ class Trainer:
         vectors = model.fit(self.corpus)
         self._seconds += time.perf_counter() - began
         self.on_step()
-        monitor = Monitor(self.corpus, model, None, self.test) if self.measured else None
+        monitor = Monitor(self.corpus, self.test) if self.measured else None
         self._hand_over(vectors, {}, monitor, lambda: monitor.measure(vectors) if monitor else {}, wait=True)
 
     def _hand_over(

@@ -4,20 +4,32 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
-from ..models.wordrank import WordRank
 
 
-def has_converged(model: GradientModel, history: Sequence[dict[str, float]]) -> bool:
+def has_converged(model: Model, history: Sequence[dict[str, float]]) -> bool:
     """Whether the epoch just ended was a stage 2 that found J much as the one before did."""
-    if not isinstance(model, WordRank) or "bound_before" not in history[-1]:
+    if "bound_before" not in history[-1]:
         return False
     ends = [record["loss"] for record in history if "bound_before" in record]
-    return len(ends) > 1 and abs(ends[-1] - ends[-2]) < model.tolerance * abs(ends[-2])
+    return len(ends) > 1 and abs(ends[-1] - ends[-2]) < model.values()["tolerance"] * abs(ends[-2])
 
 
-def divergence_advice(model: GradientModel, epoch: int) -> str:
+def failure(model: Model, vectors: Vectors | None, epoch: int) -> tuple[str, str]:
+    """Whether it diverged or collapsed, and advice. `vectors` are the last epoch's, or None if it overflowed."""
+    if not isinstance(model, GradientModel):
+        return (
+            ("diverged", f"{model.title}'s numbers overflowed. Try fewer dimensions.") if vectors is None else ("", "")
+        )
+    if vectors is None:
+        return "diverged", _divergence_advice(model, epoch)
+    advice = _collapse_advice(model, vectors)
+    return "collapsed" if advice else "", advice
+
+
+def _divergence_advice(model: GradientModel, epoch: int) -> str:
     rate, decay = model.rate, model.decay
     fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
     if rate < 1 < rate * decay * model.group:  # the shrinking itself overshoots zero
@@ -28,7 +40,7 @@ def divergence_advice(model: GradientModel, epoch: int) -> str:
     return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
 
 
-def collapse_advice(model: GradientModel, vectors: Vectors) -> str:
+def _collapse_advice(model: GradientModel, vectors: Vectors) -> str:
     """Empty unless every vector has shrunk to a small part of its random start."""
     largest = float(np.abs(vectors.word).max())
     if largest >= model.start_size() / 100:

@@ -1,5 +1,6 @@
 """What the workbench shows of one model: a preview, which is trained here, or a saved run."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,11 +16,10 @@ from ..errors import WordlabError
 from ..measures.scores import Embedding
 from ..memo import memo
 from ..models.base import Model
-from ..models.gradient import GradientModel
 from ..service.task import Task
 from ..storage.run import Run
+from ..training import outcome
 from ..training.loop import Fitted, Record, Trainer
-from ..training.outcome import collapse_advice, divergence_advice
 from ..training.placement import place
 from ..training.solver import Diverged
 from .canvas import Canvas, canvas
@@ -78,18 +78,14 @@ def _preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
         task.progress = (fitted.epoch + 1) / (size.epochs + 1)
 
     with task.turn():
-        problem = failure = ""
         try:
-            small = preview_corpus(corpus, size)
+            small, vectors = preview_corpus(corpus, size), None
             model = place(model, small)
-            last = Trainer(small, model, task.check, on_epoch, overlap=size.overlaps, test=on.test).run()
-            if isinstance(model, GradientModel) and (problem := collapse_advice(model, last.vectors)):
-                failure = "collapsed"
-        except Diverged:
-            assert isinstance(model, GradientModel)
-            problem, failure = divergence_advice(model, max(frames, default=0) + 1), "diverged"
+            with suppress(Diverged):
+                vectors = Trainer(small, model, task.check, on_epoch, overlap=size.overlaps, test=on.test).run().vectors
+            failure, problem = outcome.failure(model, vectors, max(frames, default=0) + 1)
         except WordlabError as error:
-            problem, failure = str(error), "refused"
+            failure, problem = "refused", str(error)
     if not epochs:
         return Result(model, [], {}, problem=problem, failure=failure)
     last = epochs[0]

@@ -42,6 +42,8 @@ def preview_size(machine: Machine) -> Size:
     threads = min(machine.max_threads, cores() // 2)
     if devices.may_have_cuda() and devices.is_present("cuda") and devices.has_triton():
         return Size(GPU_WORDS, 60_000_000, max(1, min(4, threads)), True, "cuda")
+    if machine.max_threads == 1:
+        return Size(6000, 12_000_000)
     if threads >= 4:
         return Size(8000, 36_000_000, 4, True)
     return Size(6000, 20_000_000, 2, True) if threads >= 2 else Size(6000, 12_000_000, 1, True)

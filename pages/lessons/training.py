@@ -13,5 +13,5 @@ def trained(corpus: str, name: str, **settings: Any) -> Fitted:
     model = samples.brief(corpus, name, **settings)
     fitted = tasks.result_of(f"lesson {corpus} {model}", "Training", samples.trained, corpus, model)
     if fitted is None:
-        raise WordlabError(f"It overflowed. {getattr(model, 'overflow', '')}")
+        raise WordlabError(f"It overflowed. {model.overflow}")
     return fitted

@@ -40,8 +40,7 @@ def run_bar(run: Run, pen: Pen) -> None:
         parts.append(f"{duration(left)} left")
     elif run.history and run.has_text:
         parts.append(f"took {duration(run.history[-1]['seconds'])}")
-    is_placed = run.has_text and getattr(run.model, "threads", 1) is not None
-    bar(share, pen.label, " · ".join(parts), pen.colour, describe(run.model) if is_placed else "")
+    bar(share, pen.label, " · ".join(parts), pen.colour, describe(run.model) if run.has_text else "")
 
 
 def follow(runs: Sequence[tuple[Run, Pen]]) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -16,9 +15,6 @@ from engine.errors import WordlabError
 from engine.models import MODELS, model_class
 from engine.models.base import Model
 from engine.models.formula import Formula
-from engine.models.glove import GloVe
-from engine.models.gradient import capped_power
-from engine.models.wordrank import WordRank
 from engine.settings import Spec, spelled
 
 from ..charts.look import model_pen
@@ -126,8 +122,9 @@ class Controls:
                 note(str(error), "warning")
             return
         self.setup.models[model.name] = chosen
-        with header:
-            _plot(chosen, pen.colour)
+        if sketch := chosen.sketch():
+            with header:
+                sparkline(*sketch, pen.colour)
 
     def _values(self, model: type[Model]) -> dict[str, Any]:
         if self._more.open:
@@ -174,12 +171,3 @@ def _recipe(model: type[Model]) -> dict[str, Any]:
     changes = ", ".join(f"{specs[name].label.lower()} {spelled(value)}" for name, value in model.published.items())
     caption(f"The paper's solver and objective: {changes}. It is much slower to reach good vectors. {model.departures}")
     return model.published
-
-
-def _plot(model: Model, colour: str) -> None:
-    if isinstance(model, GloVe) and model.weight == "capped":
-        weights = capped_power(np.geomspace(0.1, 1000, 41), model.x_max, model.power)
-        sparkline("f(x)", "A pair's weight, for counts from 0.1 to 1,000 on a log scale", weights, colour)
-    elif isinstance(model, WordRank):
-        losses = model.transform(model.xi(np.linspace(0, 2000, 41)))
-        sparkline("ρ(x)", "A pair's loss, for ranks from 0 to 2,000", losses - losses[0], colour)

@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.corpus import Corpus
 from engine.models.base import Model
-from engine.models.gradient import GradientModel
 from engine.native import is_cached
 from engine.settings import spelled
 from engine.storage.pins import Source
@@ -72,7 +71,7 @@ def make_try(corpus: Corpus, models: dict[str, Model], status: DeltaGenerator) -
         return
     visit().stop_tasks("range")
     small = [preview_model(model, corpus, size) for model in models.values()]
-    workspace().allow(corpus, small)
+    workspace().allow_previews(corpus, small)
     if not is_cached("step._steps"):  # the warm-up is compiling it, on another core
         tasks.wait_for([warm_up()], "Getting ready", status)
     begun = {name: tasks.begin(f"preview {name}", preview, corpus, model, size) for name, model in models.items()}
@@ -99,7 +98,7 @@ def show_try(top: DeltaGenerator) -> None:
         if earlier and same_counts and earlier.model == result.model:
             earlier = None
         same_unit = earlier is not None and same_counts and tries.has_same_objective(earlier.model, result.model)
-        epochs = result.model.epochs if isinstance(result.model, GradientModel) else 0
+        epochs = result.model.values().get("epochs") or 0
         entries.append(panels.Entry(model_pen(name), result, epochs, earlier, same_unit))
     visit().on_show = [Source.of_preview(now.corpus, model) for model in now.models.values()]
     with top:

@@ -13,7 +13,7 @@ from engine.measures.scored import Scored
 from engine.models import make_model
 from engine.models.vectors import Vectors
 from engine.training.exact import by_definition
-from engine.training.monitor import Monitor
+from engine.training.monitor import LossMonitor
 
 ELLS = {"hinge": lambda x: max(0, 1 - x), "logistic": lambda x: math.log2(1 + 2**-x)}
 RHOS = {
@@ -39,7 +39,7 @@ def check(corpus, model, vectors, term):
     )
     wanted = sum(term(x, s, i, j) for i, j in zip(*np.nonzero(x), strict=True))
     weights = model.weights(counts)
-    assert Monitor(corpus, model, weights).measure(vectors)["loss"] == pytest.approx(wanted, rel=1e-5)
+    assert LossMonitor(corpus, model, weights).measure(vectors)["loss"] == pytest.approx(wanted, rel=1e-5)
     assert weights @ by_definition(model, Scored(s), counts, np.arange(counts.size), counts) == pytest.approx(
         wanted, rel=1e-5
     )
@@ -86,7 +86,7 @@ def test_skipgram_is_a_weighted_cross_entropy(tiny):
     entropies = torch.nn.functional.cross_entropy(
         torch.tensor(vectors.word @ vectors.context.T), x / x.sum(1, keepdim=True), reduction="none"
     )
-    assert Monitor(tiny, model, model.weights(tiny.counts)).measure(vectors)["loss"] == pytest.approx(
+    assert LossMonitor(tiny, model, model.weights(tiny.counts)).measure(vectors)["loss"] == pytest.approx(
         float(x.sum(1) @ entropies), rel=1e-5
     )
 
@@ -114,7 +114,7 @@ def test_glove_with_zeros(tiny):
     f = np.minimum(1, (np.where(x > 0, x, n) / 4) ** 0.75)
     wanted = (f * (vectors.scores(np.arange(len(x))) - np.log(0.05 + x)) ** 2).sum()
     assert ((x == 0) & (n > 0)).sum() > 5 and n.sum() == pytest.approx(x.sum())
-    assert Monitor(tiny, model, model.weights(model.pairs(tiny))).measure(vectors)["loss"] == pytest.approx(
+    assert LossMonitor(tiny, model, model.weights(model.pairs(tiny))).measure(vectors)["loss"] == pytest.approx(
         wanted, 1e-5
     )
 

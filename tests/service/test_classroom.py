@@ -10,16 +10,20 @@ import engine
 from engine.corpus.source import Source
 from engine.errors import WordlabError
 from engine.models import make_model
+from engine.models.formula import STARTERS
 from engine.service.classroom.login import Visitor
 from engine.service.classroom.quotas import Quotas
 from engine.service.classroom.room import Classroom
 from engine.service.classroom.workspace import ClassWorkspace
+from engine.service.machine import Machine
+from engine.service.queue import FairQueue
 from engine.service.runtime import runtime
 from engine.storage import importing
 from engine.storage.export import exported
 from engine.tuning import background
 from engine.tuning.plan import Plan
 from engine.tuning.studies import Studies
+from engine.workbench.size import preview_model, preview_size
 
 from ..conftest import brief, wait_until
 
@@ -115,6 +119,16 @@ def test_studies_are_private(ice):
     background.task_of(studies, name).wait()
     background.delete(studies, bob, name)
     assert (list(background.visible(studies, ann)), background.visible(studies, bob)) == ([name], {})
+
+
+def test_a_preview_is_held_to_the_memory_quota_and_to_one_thread(ice, monkeypatch):
+    monkeypatch.setattr("engine.workbench.size.cores", lambda: 16)
+    size = preview_size(Machine(FairQueue(15), max_threads=1))
+    usual, huge = (preview_model(make_model("formula", **STARTERS["WordRank"], group=n), ice, size) for n in (16, 256))
+    workspace("ann", memory_mb=60).allow_previews(ice, [usual])
+    with pytest.raises(WordlabError, match="Previewing"):
+        workspace("ann", memory_mb=60).allow_previews(ice, [huge])
+    assert usual.threads == 1
 
 
 def test_quotas(ice, busy):

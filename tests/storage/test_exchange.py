@@ -29,14 +29,17 @@ WORDS = ["the", "café", "1984", ".\u00a0."]
 BINARY = b"4 3\n" + b"".join(f"{w} ".encode() + row.tobytes() + b"\n" for w, row in zip(WORDS, MATRIX, strict=True))
 
 
+def keyed_vectors():
+    return pytest.importorskip("gensim.models").KeyedVectors
+
+
 @pytest.mark.parametrize(
     ("form", "how"), [("word2vec", {}), ("word2vec-binary", {"binary": True}), ("glove", {"no_header": True})]
 )
 def test_gensim_reads_our_files_and_we_read_its(form, how, tmp_path, cli):
-    KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
     run = brief("chinese")
     cli("export", run.id, "--format", form, "--out", tmp_path / "ours")
-    keyed = KeyedVectors.load_word2vec_format(tmp_path / "ours", **how)
+    keyed = keyed_vectors().load_word2vec_format(tmp_path / "ours", **how)
     assert keyed.index_to_key == run.words
     assert [word for word, _ in keyed.most_similar("熊猫")] == [word for word, _ in engine.neighbours(run, "熊猫")]
     keyed.save_word2vec_format(tmp_path / "theirs", binary=form.endswith("binary"), write_header=form != "glove")
@@ -90,7 +93,7 @@ def test_binary_files_of_few_dimensions():
 
 def test_a_name_that_ends_in_gz_is_compressed(ice, tmp_path):
     engine.export(brief(ice), tmp_path / "v.txt.gz")
-    assert KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt.gz")).index_to_key == ice.words
+    assert keyed_vectors().load_word2vec_format(str(tmp_path / "v.txt.gz")).index_to_key == ice.words
 
 
 def test_the_first_of_duplicate_words_is_kept():

@@ -13,7 +13,7 @@ from engine.models import make_model
 from engine.service.runtime import runtime
 from engine.training.devices import is_present
 from engine.training.loop import fit
-from engine.training.monitor import Monitor
+from engine.training.monitor import LossMonitor
 from engine.training.placement import place
 from engine.training.schedule import Epoch
 from engine.workbench.results import preview
@@ -56,7 +56,7 @@ def test_a_gpu_takes_the_cpus_steps(ice, device, name, settings):
 @pytest.mark.parametrize("name", ["glove", "wordrank"])
 def test_a_gpus_measures_are_the_hosts(ice, device, name):
     found = fit(ice, make_model(name, device=device, preset="quick"))
-    wanted = Monitor(ice, found.model, found.model.weights(ice.counts)).measure(found.vectors)
+    wanted = LossMonitor(ice, found.model, found.model.weights(ice.counts)).measure(found.vectors)
     assert {key: found.history[-1][key] for key in wanted} == pytest.approx(wanted, rel=1e-3)
 
 
@@ -122,7 +122,7 @@ class TestCuda:
             gc.collect()
             torch.cuda.empty_cache()
             torch.cuda.set_per_process_memory_fraction((torch.cuda.memory_reserved() + 400e6) / total)
-            solver, monitor = solver_for(ice, model), Monitor(ice, model, model.weights(ice.counts))
+            solver, monitor = solver_for(ice, model), LossMonitor(ice, model, model.weights(ice.counts))
             before = monitor.measure(solver.vectors())["loss"]
             assert list(solver.run(Epoch(1, 0.05, 0)))[-1] == 1
             assert 256 <= solver.batch < 2**15

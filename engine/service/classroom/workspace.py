@@ -80,6 +80,10 @@ class ClassWorkspace(Workspace):
         if not self.is_teacher:
             allowance.check_training(self.quotas, corpus, models)
 
+    def allow_previews(self, corpus: Corpus, models: Sequence[Model]) -> None:
+        for model in () if self.is_teacher else models:
+            allowance.check_model_memory(self.quotas, corpus, model, f"Previewing {model.title}")
+
     def allow_jobs(self, count: int) -> None:
         if count and not self.is_teacher:
             busy = sum(self.status(run) in ACTIVE for run in self._own_runs())

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor
 
 from ...models.gradient import GradientModel, Group
-from ...models.wordrank import WordRank
 from ..fused.step import FLOOR
 from ..parameters import CONTEXT, DECAYS, WORD
 
@@ -42,8 +41,8 @@ def losses(model: GradientModel, score: Tensor, rival_score: Tensor, batch: Batc
 
 
 def groups_at_once(model: GradientModel) -> int:
-    """How many groups' steps a row can take together without overshooting. WordRank's slopes level off."""
-    return 2 if isinstance(model, WordRank) else 1
+    """How many groups' steps a row can take together without overshooting."""
+    return 2 if model.slopes_level_off else 1
 
 
 def bounded(slope: Tensor, rivals: int, most: float) -> tuple[Tensor, Tensor]:
