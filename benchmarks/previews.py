@@ -3,6 +3,7 @@
 python -m benchmarks.previews [CORPUS]
 """
 
+import math
 import sys
 from typing import Any
 
@@ -14,6 +15,7 @@ from engine.measures.battery import battery
 from engine.models import make_model
 from engine.service.runtime import runtime
 from engine.training.loop import fit
+from engine.training.solver import Diverged
 from engine.workbench.results import preview
 from engine.workbench.size import preview_size
 from engine.workbench.tries import RANK
@@ -30,8 +32,11 @@ GRID: dict[str, dict[str, list[Any]]] = {
 def both_ranks(corpus: Corpus, name: str, **settings: Any) -> tuple[float, float]:
     counted = corpus.with_options(window=settings.pop("window")) if "window" in settings else corpus
     model = make_model(name, **settings)
-    small = runtime.call(preview, counted, model, preview_size(runtime.machine)).last(RANK)
-    return small, battery(corpus).measure(fit(counted, model, measured=False).vectors)[RANK]
+    small = runtime.call(preview, counted, model, preview_size(runtime.machine)).last(RANK) or math.inf
+    try:
+        return small, battery(corpus).measure(fit(counted, model, measured=False).vectors)[RANK]
+    except Diverged:
+        return small, math.inf
 
 
 def main() -> None:

@@ -167,7 +167,7 @@ def _fill_rows(
                 block = 64 * part + np.int64(trailing_zeros(blocks))  # type: ignore[call-arg]
                 bits, met[block], blocks = met[block], 0, blocks & (blocks - one)
                 while bits:
-                    context = 64 * block + np.int64(trailing_zeros(bits))  # type: ignore[call-arg]
+                    context = 64 * block + np.int64(trailing_zeros(bits))
                     contexts[used], values[used], row[context] = context, row[context], 0
                     bits &= bits - one
                     used += 1
