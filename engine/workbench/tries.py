@@ -23,8 +23,9 @@ RANK = "content_median"
 _SEEDS = 4
 _SEED_FACTOR = 3.18 * 2**0.5  # Student's t at 95% for four seeds, for the difference of two trainings
 _LEAST_NOISE = 0.01
-# A preview ignores these, or orders their values otherwise than a full run does: see docs/performance.md.
-UNJUDGED = ("preset", "epochs", "draws", "min_count", "max_vocab", "dim", "decay")
+_IGNORED = ("min_count", "max_vocab", *REPLACED)  # by every preview
+# A preview orders the values of these otherwise than a full run does: see docs/performance.md.
+_MISJUDGED = {"glove": ("x_max", "power", "rate", "decay")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +107,22 @@ def what_changed(before: Try, after: Try, noise: dict[str, float]) -> str:
         earlier = before.results.get(name)
         if earlier and (earlier.model != result.model or before.corpus.key != after.corpus.key):
             told.append(_effect(earlier, result, noise.get(name)))
-    if unjudged := [change.label for change in changed if change.setting in (*UNJUDGED, *REPLACED)]:
-        told.append(f"A preview cannot judge {' or '.join(dict.fromkeys(unjudged))}: train in full to be sure.")
+    if unjudged := _unjudged(before, after):
+        told.append(f"A preview cannot judge {' or '.join(unjudged)}: train in full to be sure.")
     return " ".join(filter(None, told))
+
+
+def is_judged(model: str, setting: str) -> bool:
+    """Whether a preview of this model can be trusted to say which value of the setting is better."""
+    return setting not in (*_IGNORED, *_MISJUDGED.get(model, ()))
+
+
+def _unjudged(before: Try, after: Try) -> list[str]:
+    found = [change.label for change in changes(before, after) if change.setting in _IGNORED]
+    for name, model in after.models.items():
+        changed = _changes(before.models.get(name, model), model)
+        found += [f"{model.title}'s {each.label}" for each in changed if each.setting in _MISJUDGED.get(name, ())]
+    return list(dict.fromkeys(found))
 
 
 def _effect(before: Result, after: Result, noise: float | None) -> str:

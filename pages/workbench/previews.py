@@ -112,8 +112,8 @@ def show_try(top: DeltaGenerator) -> None:
     panels.method(entries)
     caption(
         "A preview is a real but short training, and is not saved. It is always ranked on pairs within 10 words, so "
-        "that windows can be compared. It cannot judge the dimensions, the weight decay, the vocabulary or the amount "
-        "of work. Seed noise comes from four seeds of each model's defaults."
+        "that windows can be compared. It cannot judge the vocabulary or the amount of work, nor GloVe's count cap, "
+        "weight power, learning rate or weight decay. Seed noise comes from four seeds of each model's defaults."
     )
     panels.glance(entries, sentence)
 
@@ -191,3 +191,5 @@ def show_range(asked: RangePlace, corpus: Corpus, models: dict[str, Model]) -> N
         with chart:
             curves = [(model_pen(name), ranks) for name, ranks in (found or {}).items()]
             draw(compact(range_chart(curves, values, now)), "range", tools=False)
+            if unjudged := [model.title for model in chosen if not tries.is_judged(model.name, setting)]:
+                caption(f"For {' and '.join(unjudged)}, full runs may order these values otherwise.")

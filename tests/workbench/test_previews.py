@@ -57,7 +57,8 @@ def test_divergence_and_collapse_are_results(settings, failure, advice):
         ),
         ({"alpha": 3}, 391, "Rank scale α: 100 → 3. WordRank's rank 400 → 391: better, beyond seed noise (±8)."),
         ({"beta": 0}, 392, "Rank offset β: 99 → 0. WordRank's rank 400 → 392: within seed noise (±8)."),
-        ({"decay": 0}, 400, "A preview cannot judge Weight decay λ: train in full to be sure."),
+        ({"decay": 0}, 400, "WordRank's rank 400 → 400: within seed noise (±8)."),
+        ({"epochs": 3}, 400, "A preview cannot judge Epochs: train in full to be sure."),
     ],
 )
 def test_the_sentence_gives_the_change_its_effect_and_the_noise(ice, settings, rank, told):
@@ -67,6 +68,15 @@ def test_the_sentence_gives_the_change_its_effect_and_the_noise(ice, settings, r
 
     found = tries.what_changed(a_try(400), a_try(rank, **settings), {"wordrank": 0.02})
     assert found.endswith(told) and "GloVe" not in found
+
+
+def test_the_sentence_warns_of_a_shared_setting_only_for_the_model_that_previews_misjudge(ice):
+    def a_try(**settings):
+        models = {name: make_model(name, **settings) for name in ("glove", "wordrank")}
+        return Try(1, ice, models, {name: Result(m, [{tries.RANK: 400}], {}) for name, m in models.items()}, {})
+
+    found = tries.what_changed(a_try(), a_try(decay=0), {})
+    assert found.endswith(" A preview cannot judge GloVe's Weight decay λ: train in full to be sure.")
 
 
 def test_a_range_is_the_previews_of_its_values(ice):
