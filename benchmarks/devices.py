@@ -1,65 +1,57 @@
 """A GPU beside the same machine's CPU, at the standard preset, for each corpus and model.
 
-    python -m benchmarks.devices CORPUS… [--seeds 3] [--torch] [--max-vocab N…]
+    python -m benchmarks.devices CORPUS… [--device cuda] [--threads 8] [--compiled]
 
-Seconds are of training itself, and then with each epoch's measures; kernels are compiled beforehand.
+Whole processes are timed as well as training, since a GPU run first has to import torch and wake the device.
 """
 
+import os
+import sys
+import tempfile
 from argparse import ArgumentParser
-from statistics import fmean
-from typing import Any
-
-from engine.api import load_corpus
-from engine.corpus.corpus import Corpus
-from engine.measures.questions import standard_questions
-from engine.measures.scores import Embedding, score
-from engine.models import make_model
-from engine.training.loop import Trainer, fit
-from engine.training.placement import place
+from pathlib import Path
 
 from .measure import print_table
+from .peers import write_plain
+from .systems import Job, ours
 
-WAYS = {"CPU": {"device": "cpu"}, "GPU": {"device": "cuda"}, "GPU, torch step": {"device": "cuda", "step": "torch"}}
+MODELS = ("wordrank", "glove")
 
 
-def figures(corpus: Corpus, model: str, **settings: Any) -> list[float]:
-    fitted = Trainer(corpus, place(make_model(model, **settings), corpus), overlap=True).run()
-    embedding, last = Embedding(corpus.words, fitted.vectors.pick()), fitted.history[-1]
-    *similarity, analogies = (score([embedding], each, False)[0].value or 0 for each in standard_questions().values())
-    return [last["seconds"] - last["watching"], last["seconds"], 100 * fmean(similarity), 100 * analogies]
+def seconds(model: str, flags: list[str], text: Path, threads: int) -> tuple[float, float]:
+    """Of training, and of the whole process. No counts are cached, and nothing that torch compiles."""
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = os.environ["TRITON_CACHE_DIR"] = scratch
+        outcome = ours(model, "standard", flags, Job(text, Path(scratch), 0, threads))
+    return outcome.facts["seconds"], outcome.cost.seconds
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", help="paths or catalogue names")
-    parser.add_argument("--seeds", type=int, default=1)
-    parser.add_argument("--torch", action="store_true", help="also time the torch step on the GPU")
-    parser.add_argument("--max-vocab", type=int, nargs="+", default=[0], help="to find where the GPU starts to win")
-    args, rows = parser.parse_args(), []
-    ways = list(WAYS.items())[: 3 if args.torch else 2]
-    for corpus in (load_corpus(name, max_vocab=most) for name in args.corpora for most in args.max_vocab):
-        for model in ("wordrank", "glove"):
-            found = {}
-            for way, settings in ways:
-                fit(load_corpus("ice-steam"), make_model(model, epochs=1, draws=1000, **settings))
-                runs = [figures(corpus, model, seed=seed, **settings) for seed in range(args.seeds)]
-                found[way] = training, whole, similarity, analogies = [fmean(each) for each in zip(*runs, strict=True)]
-                seconds = f"{training:.2f}", f"{whole:.2f}", f"{found['CPU'][1] / whole:.1f}×"
-                rows.append(
-                    [
-                        corpus.name,
-                        f"{corpus.counts.n_pairs:,}",
-                        model,
-                        way,
-                        *seconds,
-                        f"{similarity:.1f}",
-                        f"{analogies:.1f}",
-                    ]
-                )
-    print_table(
-        ["Corpus", "Pairs", "Model", "On", "Training s", "With measures s", "Against CPU", "Similarity", "Analogies"],
-        rows,
-    )
+    parser.add_argument("--device", default="cuda", help="cuda or mps")
+    parser.add_argument("--threads", type=int, default=8)
+    parser.add_argument("--compiled", action="store_true", help="also time WordRank on the last corpus, compiled")
+    args = parser.parse_args()
+    on_cpu, on_gpu = ["--device", "cpu"], ["--device", args.device, "--set", "step=torch"]
+
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["WORDLAB_HOME"], text = folder, Path(folder) / "text.txt"
+        write_plain("analogies", text)
+        for model in MODELS:  # compiles the kernels
+            seconds(model, on_cpu, text, args.threads)
+        for corpus in args.corpora:
+            write_plain(corpus, text)
+            for model in MODELS:
+                cpu = seconds(model, on_cpu, text, args.threads)
+                both = args.compiled and (corpus, model) == (args.corpora[-1], "wordrank")
+                for compiled in ("off", "on") if both else ("off",):
+                    gpu = seconds(model, [*on_gpu, "--set", f"compile={compiled}"], text, args.threads)
+                    cells = [f"{g:.1f} ÷ {c:.1f} = {g / c:.2f}" for g, c in zip(gpu, cpu, strict=True)]
+                    rows.append([Path(corpus).name, model + ", compiled" * (compiled == "on"), *cells])
+                    print(*rows[-1], file=sys.stderr, flush=True)
+    print_table(["Corpus", "Model", "Training s, GPU ÷ CPU", "Whole process s, GPU ÷ CPU"], rows)
 
 
 if __name__ == "__main__":

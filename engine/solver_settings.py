@@ -76,7 +76,7 @@ class SolverSettings(Settings):
     step: str = setting(
         None,
         "Step",
-        "fused is a compiled kernel, for the CPU or CUDA; torch runs on any device, by autograd.",
+        "fused is a compiled CPU kernel; torch runs on any device, by autograd.",
         choices=("fused", "torch"),
         rare=True,
         when=_SAMPLED,

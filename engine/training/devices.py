@@ -30,18 +30,3 @@ def fault(device: str) -> str:
     except RuntimeError as error:
         return f"The {device} device failed a test: {str(error).strip().splitlines()[0].rstrip('.')}."
     return ""
-
-
-@cache
-def has_triton() -> bool:
-    """On a CUDA device that works. It comes with torch on Linux, and needs a C compiler."""
-    import torch
-
-    try:
-        from .triton.step import double
-
-        number = torch.ones(1, device="cuda")
-        double[(1,)](number)
-        return bool(torch.version.cuda) and float(number) == 2
-    except Exception:  # whatever stopped it, the torch step serves
-        return False

@@ -7,9 +7,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.limits import check_memory
 from ..errors import WordlabError
 from ..models.base import Model
-from ..models.glove import GloVe
 from ..models.gradient import GradientModel
-from ..models.wordrank import WordRank
 from ..native import cores
 from . import devices
 from .fused.slopes import fused
@@ -35,7 +33,7 @@ def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THR
         return model
     _check(model, corpus)
     device = model.device or _device(model, corpus)
-    step = model.step or ("fused" if model.solver != "reference" and can_fuse(model, device) else "torch")
+    step = model.step or ("fused" if device == "cpu" and fused(model) and model.solver != "reference" else "torch")
     # Two threads even on two shared cores, so that the longer of two runs has both once the other has ended.
     most = 1 if corpus.counts.n_pairs < SMALL else min(max_threads, cores(), max(2, cores() // sharing))
     work = model.draws * model.epochs * model.rival_count()
@@ -47,14 +45,6 @@ def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THR
         "threads": most,
     }
     return model.with_values({name: value for name, value in automatic.items() if getattr(model, name) is None})
-
-
-def can_fuse(model: GradientModel, device: str) -> bool:
-    """On CUDA, only GloVe's and WordRank's losses have a twin, and a group's scores must fit in registers."""
-    if device == "cpu":
-        return fused(model) is not None
-    fits = (model.group or 1) <= 64 and (model.rival_count() or 0) <= 128
-    return device == "cuda" and mirrored(model) in (GloVe, WordRank) and fits and devices.has_triton()
 
 
 def _check(model: GradientModel, corpus: Corpus) -> None:
@@ -76,19 +66,17 @@ def _check(model: GradientModel, corpus: Corpus) -> None:
             f"The reference solver samples nothing, so it takes at most {most:,} words for {model.title}, and there "
             f"are {len(corpus.words):,}. Lower the vocabulary cap, or choose the sampled solver."
         )
-    if model.step == "fused" and not can_fuse(model, model.device or "cpu"):
-        raise WordlabError(
-            f"{model.title} has no fused step on the {model.device or 'cpu'} device, with this loss and these "
-            "settings. Choose the torch step, or leave it on auto."
-        )
+    if model.step == "fused" and not on_cpu:
+        raise WordlabError(f"The fused step runs on the CPU only. Choose the torch step for the {model.device} device.")
+    if model.step == "fused" and not fused(model):
+        raise WordlabError(f"{model.title}'s loss has no fused step. Choose the torch step, or leave it on auto.")
 
 
 def moved_here(model: Model) -> Model:
     """A saved run's model. If its GPU or its twin is not here, where and how it runs go back to auto."""
     if not isinstance(model, GradientModel):
         return model
-    device = model.device or "cpu"
-    if devices.is_present(device) and (model.step != "fused" or can_fuse(model, device)):
+    if devices.is_present(model.device or "cpu") and (model.step != "fused" or fused(model)):
         return model
     return model.with_values(dict.fromkeys(_PLACED))
 

@@ -49,12 +49,8 @@ def _solver_class(model: GradientModel) -> type[Solver]:
         from .reference import ReferenceSolver  # this and the rest import torch, which takes seconds
 
         return ReferenceSolver
-    if model.step == "fused" and model.device == "cpu":
-        return FusedSolver
     if model.step == "fused":
-        from .triton.solver import TritonSolver
-
-        return TritonSolver
+        return FusedSolver
     from .torch.solver import BatchedSolver
 
     return BatchedSolver

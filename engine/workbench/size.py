@@ -12,12 +12,10 @@ from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
 from ..service.machine import Machine
-from ..training import devices
 from ..training.fused.slopes import fused
 
 DIM = 30  # what auto means in a preview, unless it would mean fewer in full
 RIVALS = 32
-GPU_WORDS = 25_000  # all of a text of a few million words
 REPLACED = ("preset", "epochs", "draws", "step", "batch", "compile", "device", "threads")  # a preview sets its own
 _DEAREST = 4  # times the usual cost of a draw; a dearer model gets fewer draws, so that it still ends in seconds
 
@@ -28,7 +26,6 @@ class Size:
     draws: int  # in all; the same for every model, so that they race on equal terms
     threads: int = 1
     overlaps: bool = False  # there is a core to spare for measuring
-    device: str = "cpu"
     epochs: int = 5  # measuring and laying out each one takes about as long as a million draws
 
 
@@ -40,8 +37,6 @@ def preview_size(machine: Machine) -> Size:
     if machine.queue.slots < 4 or cores() < 2:
         return Size(6000, 6_000_000, epochs=2)
     threads = min(machine.max_threads, cores() // 2)
-    if devices.may_have_cuda() and devices.is_present("cuda") and devices.has_triton():
-        return Size(GPU_WORDS, 60_000_000, max(1, min(4, threads)), True, "cuda")
     if machine.max_threads == 1:
         return Size(6000, 12_000_000)
     if threads >= 4:
@@ -80,20 +75,12 @@ def preview_model(model: Model, corpus: Corpus, size: Size) -> Model:
     if not isinstance(model, GradientModel):
         return replace(model, dim=dim)
     draws = min(size.draws, max(2_400_000, 20 * len(corpus.words) ** 2))  # a tiny vocabulary is soon learned
-    device = size.device if _suits(model, corpus, size.device) else "cpu"
-    if device != size.device:
-        draws //= 3
     draws = round(draws * min(1, _DEAREST / _cost(model, dim)))
     work = {"preset": "quick", "epochs": size.epochs, "draws": -(-draws // size.epochs)}
     threads = size.threads if fused(model) or not size.overlaps else 2 * size.threads  # autograd ends last by far
-    where = {"step": None, "batch": None, "compile": None, "device": device, "threads": threads}
+    where = {"step": None, "batch": None, "compile": None, "device": "cpu", "threads": threads}
     rivals = {"rivals": model.rival_count() or RIVALS} if model.has_rivals else {}
     return model.with_values({"dim": dim, **work, **where, **rivals})
-
-
-def _suits(model: GradientModel, corpus: Corpus, device: str) -> bool:
-    """A small vocabulary, and the papers' solvers, are for the CPU."""
-    return device == "cpu" or (model.solver == "sampled" and len(corpus.words) >= 1000)
 
 
 def _cost(model: GradientModel, dim: int) -> float:

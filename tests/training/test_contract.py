@@ -12,7 +12,6 @@ from engine.models import MODELS, make_model
 from engine.models.gradient import GradientModel
 from engine.training.devices import is_present
 from engine.training.loop import fit
-from engine.training.twins import mirrored
 from sample_corpora import generate
 
 from ..conftest import train
@@ -27,11 +26,6 @@ def ways():
         yield pytest.param(model.name, {"solver": "reference"}, id=f"{model.name}-reference")
         if model.published:
             yield pytest.param(model.name, {"recipe": "published"}, id=f"{model.name}-published")
-        on_cuda = pytest.mark.skipif(not is_present("cuda"), reason="no cuda device")
-        if mirrored(model()) in (engine.GloVe, engine.WordRank):
-            yield pytest.param(
-                model.name, {"step": "fused", "device": "cuda"}, id=f"{model.name}-fused-cuda", marks=on_cuda
-            )
         for device in ("cpu", "cuda", "mps"):
             absent = pytest.mark.skipif(not is_present(device), reason=f"no {device} device")
             settings = {"step": "torch", "device": device, "preset": "quick"}

@@ -1,4 +1,4 @@
-"""Training on real GPUs. Each test is skipped on a machine without its device."""
+"""The torch step on real GPUs. Each test is skipped on a machine without its device."""
 
 import gc
 from dataclasses import replace
@@ -16,9 +16,6 @@ from engine.training.loop import fit
 from engine.training.monitor import LossMonitor
 from engine.training.placement import place
 from engine.training.schedule import Epoch
-from engine.workbench.results import preview
-from engine.workbench.size import preview_size
-from engine.workbench.tries import RANK
 
 from ..conftest import solver_for, train, wait_until
 from .test_fused_step import OBJECTIVES
@@ -62,7 +59,7 @@ def test_a_gpus_measures_are_the_hosts(ice, device, name):
 
 @on_each_gpu
 def test_a_run_on_a_gpu_pauses_stops_and_resumes(ice, device):
-    (run,) = runtime.start(ice, [make_model("wordrank", device=device, epochs=2, draws=10**7, step="torch")])
+    (run,) = runtime.start(ice, [make_model("wordrank", device=device, epochs=2, draws=10**7)])
     job = runtime.job(run)
     wait_until(lambda: job.progress > 0)
     job.pause()
@@ -103,20 +100,12 @@ class TestCuda:
         finally:
             torch.cuda.set_sync_debug_mode("default")
 
-    def test_a_preview_takes_the_whole_vocabulary(self):
-        corpus, size = engine.load_corpus("sotu"), preview_size(runtime.machine)
-        glove, wordrank = (runtime.call(preview, corpus, make_model(name), size) for name in ("glove", "wordrank"))
-        assert (wordrank.model.device, wordrank.model.step, wordrank.embedding.words) == ("cuda", "fused", corpus.words)
-        assert wordrank.last(RANK) < wordrank.basis["baselines"]["counts"][RANK] < glove.last(RANK)
-
     def test_a_compiled_loss_takes_the_same_steps(self, ice, caplog):
         assert_same_steps(ice, "wordrank", "cuda", compile=True)
         assert "failed" not in caplog.text
 
     def test_a_full_gpu_halves_the_batch_and_goes_on_or_says_why_not(self, ice):
-        model = place(
-            make_model("wordrank", device="cuda", step="torch", batch=2**16, draws=2**22), ice
-        )  # several GB a batch
+        model = place(make_model("wordrank", device="cuda", batch=2**16, draws=2**22), ice)  # several GB a batch
         total = torch.cuda.mem_get_info()[1]
         try:
             gc.collect()
@@ -137,7 +126,7 @@ class TestCuda:
 
     def test_finished_runs_do_not_pile_up_on_the_gpu(self, ice):
         def held():
-            train(ice, "wordrank", device="cuda", step="torch", batch=4096, epochs=1, draws=300_000)
+            train(ice, "wordrank", device="cuda", batch=4096, epochs=1, draws=300_000)
             return torch.cuda.memory_reserved()
 
         first = max(held(), held())

@@ -78,8 +78,7 @@ class BatchedSolver(SampledSolver):
             groups, done = self.deal(marks, random), 0
         while done < len(groups):
             try:
-                first, last = np.interp((done, done + self.batch), (0, len(groups)), rates).tolist()
-                self.take(groups[done : done + self.batch], (first, last))
+                self._take(groups[done : done + self.batch], rates[0] + (rates[1] - rates[0]) * done / len(groups))
             except RuntimeError as error:
                 _raise_unless_memory(error)
                 if self.batch == 1:
@@ -99,17 +98,13 @@ class BatchedSolver(SampledSolver):
         by_word = self.send(
             np.stack([np.cumsum(n_groups), n_groups, marks.counts, first_marks, self.row_edges[1:] - 1])
         )
-        number = self.shuffled(int(n_groups.sum()), random)
+        number = self.send(random.permutation(n_groups.sum()))
         word = torch.searchsorted(by_word[0], number, right=True)
         after, stride, count, first, last = by_word[:, word]
         nth_group = number - after + stride
         turn = torch.arange(len(word), device=self.device) // SHARING + int(random.integers(len(self.rival_sets)))
         size = (count - nth_group + stride - 1) // stride
         return torch.stack([word, first + nth_group * gap, stride * gap, last, size, turn % len(self.rival_sets)], 1)
-
-    def shuffled(self, count: int, random: np.random.Generator) -> Tensor:
-        """By the host, so that a seed takes the same steps on every device."""
-        return self.send(random.permutation(count))
 
     def draw(self, groups: Tensor) -> Batch:
         word, first, stride, last, size, rival_set = groups.unbind(1)
@@ -123,9 +118,9 @@ class BatchedSolver(SampledSolver):
         totals = () if self.totals is None else (self.totals[word, None], self.totals[context], self.totals.sum())
         return Batch(word.contiguous(), context, self.targets[pair], live, *rivals, own_importance, totals)
 
-    def take(self, groups: Tensor, rates: tuple[float, float]) -> None:
+    def _take(self, groups: Tensor, rate: float) -> None:
         """A round's last, short batch goes the plain way, since its shape would be compiled anew."""
-        batch, rate = self.draw(groups), rates[0]
+        batch = self.draw(groups)
         if not self.model.compile or len(groups) < self.batch:
             return self.step(batch, rate)
         self._full_step = self._full_step or self._compiled(batch)
