@@ -17,7 +17,7 @@ def test_a_kernel_compiles_to_neon(name):
     signature = cached.nopython_signatures[0] if name == "steps" else step.SLOPES
     fresh = numba.njit(signature, error_model="numpy")(cached.py_func)  # a cached kernel has no code to inspect
     code = fresh.inspect_llvm(fresh.signatures[0])
-    code = code.replace("llvm.x86.atomic.", "counting.")  # numba's reference counts, as this machine's back end left them
+    code = code.replace("llvm.x86.atomic.", "counting.")  # numba's reference counts, as the x86 back end left them
     assert f"<{lanes.WIDTH} x float>" in code and "llvm.x86" not in code
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
