@@ -8,7 +8,7 @@ import streamlit as st
 from engine.analysis import maps
 from engine.analysis.umap_client import UmapSettings
 from engine.analysis.view import View
-from engine.analysis.words import analogy, known, neighbours
+from engine.analysis.words import analogy, analogy_terms, known, neighbours
 from engine.corpus.examples import examples
 from engine.errors import WordlabError
 from pages.charts.word_map import Panel, map_figure
@@ -53,7 +53,8 @@ def show() -> None:
             most = link.choose("Words shown", "points", (200, 500, 1000, 2000), 1000)
             is_topical = link.choose("Which", "which", {"topical": "Topical", "frequent": "Most frequent"}) == "topical"
         typed = link.words("Only these words", "only", most=300, placeholder="Three or more, with commas between")
-        three = link.words("Analogy a, b, c", "arrows", placeholder=", ".join(examples(corpus, "analogy")))
+        example = ", ".join(examples(corpus, "analogy"))
+        three = link.words("Analogy a, b, c", "arrows", tidy=analogy_terms, placeholder=example)
         kind, epoch = vector_kind(), epoch_choice(runs)
         settings = UmapSettings.of(settings_form(UmapSettings, "umap."))
     views, dims = [each.view(epoch, kind) for each in runs], 2 if method == "play" else dims

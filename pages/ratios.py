@@ -11,7 +11,7 @@ from engine.errors import WordlabError
 from pages.charts.ratios import probe_scatter, ratio_chart
 from pages.widgets import link
 from pages.widgets.figure import draw
-from pages.widgets.passages import show_passages
+from pages.widgets.passages import pin_passages, show_passages
 from pages.widgets.ratio_table import ratio_table
 from pages.widgets.run_picker import Shown, known_or, pick_runs
 from pages.widgets.text import caption, friendly, heading
@@ -50,16 +50,21 @@ def show() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         heading(f"P(k | {i}) / P(k | {j}): which probes tell them apart")
-        draw(ratio_chart(corpus, [(e.pen, e.view()) for e in same], i, j, list(probes)), "ratio-bars")
-        caption("A model that fits counts implies a ratio too. WordRank only orders contexts: its ranks are below.")
+        about = f"Counted in {corpus.name}. ⚠ marks a size that rests on fewer than {ratios.FEW} meetings on one side."
+        draw(ratio_chart(corpus, [(e.pen, e.view()) for e in same], i, j, list(probes)), "ratio-bars", about=about)
+        caption(f"{about} A model that fits counts implies a ratio too. WordRank's ranks are below.")
+        for each in runs:
+            if each not in same:
+                why = "other counts" if each.run.model.has_contexts else "no context scores"
+                caption(f"{each.label} is left out: it has {why}.")
     with right, friendly():
         heading("The passages behind a count")
         with st.container(horizontal=True):
             word = link.choose("Word", "of", list(dict.fromkeys([i, j])))
             probe = link.choose("Probe", "behind", list(probes) or [j])
-        show_passages(corpus, word, probe, 5)
+        pin_passages(f"Passages of {word} with {probe}", show_passages(corpus, word, probe, 5))
     heading(f"The counts behind the ratios of {i} to {j}")
-    table_and_notes(corpus, runs, same, i, j, probes)
+    table_and_notes(corpus, same, i, j, probes)
     words, p_i, p_j = ratios.all_probes(corpus.whole, i, j, keep=list(probes))
     heading("All probes")
     if words:
@@ -67,19 +72,13 @@ def show() -> None:
     caption(f"The {len(words):,} commonest probes that occur with both. Far from the line, they tell the two apart.")
 
 
-def table_and_notes(
-    corpus: Corpus, runs: Sequence[Shown], same: Sequence[Shown], i: str, j: str, probes: dict[str, str]
-) -> None:
+def table_and_notes(corpus: Corpus, same: Sequence[Shown], i: str, j: str, probes: dict[str, str]) -> None:
     if probes:
         ratio_table(corpus.whole, i, j, probes, [(each.label, each.run.model, each.view().vectors) for each in same])
     caption(
         f"Counted over all of {corpus.name}. X adds up each meeting's window weight. ⚠ marks fewer than {ratios.FEW} "
         "meetings on one side, too few to trust. Rank 0 is best. The models saw only the training share."
     )
-    for each in runs:
-        if each not in same:
-            why = "other counts" if each.run.model.has_contexts else "no context scores"
-            caption(f"{each.label} is left out: it has {why}.")
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

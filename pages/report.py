@@ -17,6 +17,16 @@ from pages.widgets.tables import file_name, show_table
 from pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("title", "author")
+# A text area sends its text only when it is left, or on Ctrl+Enter. So that is pressed at each pause in a note.
+_SAVE_AT_PAUSES = """<script>
+window.saveNotes ??= ({ target }) => {
+  if (!target.matches("[class*=st-key-note-] textarea")) return;
+  const press = new KeyboardEvent("keydown", { key: "Enter", keyCode: 13, ctrlKey: true, bubbles: true });
+  clearTimeout(target.saving);
+  target.saving = setTimeout(() => target.dispatchEvent(press), 700);
+};
+document.addEventListener("input", window.saveNotes);
+</script>"""
 
 
 def show() -> None:
@@ -34,6 +44,7 @@ def show() -> None:
         with st.container(border=True), friendly():
             editor(pin, pins[at - 1] if at else None)
     removed([pin for pin in every if pin.removed])
+    st.html(_SAVE_AT_PAUSES, unsafe_allow_javascript=True)
 
 
 def cover(pins: Sequence[Pin]) -> None:
@@ -55,7 +66,7 @@ def cover(pins: Sequence[Pin]) -> None:
 def editor(pin: Pin, above: Pin | None) -> None:
     held = workspace().pins
 
-    def field(widget: Callable[..., object], label: str, name: str, **options: int) -> None:
+    def field(widget: Callable[..., object], label: str, name: str, **options: object) -> None:
         key = f"{name}-{pin.id}"
 
         def save() -> None:
@@ -79,8 +90,10 @@ def editor(pin: Pin, above: Pin | None) -> None:
             )
         elif pin.rows:
             show_table("pinned", pin.rows[0], pin.rows[1:])
+        if pin.about:
+            caption(pin.about)
     with right:
-        field(st.text_input, "Heading", "title")
+        field(st.text_input, "Heading", "title", live="700ms")
         field(st.text_area, "Note", "note", height=150)
         with st.container(horizontal=True):
             actions.button("Move up", move_up, [pin.id], disabled=above is None)

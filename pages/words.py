@@ -14,13 +14,18 @@ from pages.shell.visit import visit
 from pages.widgets import link
 from pages.widgets.bias import bias_view
 from pages.widgets.figure import draw
-from pages.widgets.passages import show_passages
+from pages.widgets.passages import pin_passages, show_passages
 from pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
 from pages.widgets.tables import side_by_side, table
 from pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
 _ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
+_COSINES = "Small figures are cosines. The words that you typed are left out of the answers, or they would often win."
+_COMPANY = (
+    "Vectors are close when their words keep the same company. "
+    "These contexts are the likeliest beside both, against chance."
+)
 
 
 def show() -> None:
@@ -41,7 +46,7 @@ def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
         word = watched_word("Neighbours of", corpus)
         lists(f"Neighbours of {word}", "neighbours", runs, views, lambda view: geometry.neighbours(view, word, 6))
     with columns[1]:
-        three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c])
+        three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c], tidy=geometry.analogy_terms)
         if len(three) == 3:
             title = "{} is to {} as {} is to …".format(*three)
             lists(title, "analogy", runs, views, lambda view: geometry.analogy(view, three[0], three[1], three[2], 6))
@@ -51,7 +56,7 @@ def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
         usual = " + ".join(examples(corpus, "pair"))
         typed = link.text("Arithmetic", "sum", usual, help="Such as king − man + 0.5 * woman")
         lists(typed, "arithmetic", runs, views, lambda view: added_up(view, typed))
-    caption("Small figures are cosines. The words that you typed are left out of the answers, or they would often win.")
+    caption(_COSINES)
     if texts := [view for view in views if view.run.has_text]:
         with friendly():
             why_close(texts, word)
@@ -80,34 +85,32 @@ def why_close(views: Sequence[View], word: str) -> None:
         i, j = (corpus.words[corpus.find(each)] for each in (pair[0], pair[-1]))
         shared = ratios.shared_contexts(corpus.whole, i, j)
         rows = [[each.context, f"{each.share:.1%}", f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in shared]
-        table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows)
-        caption(
-            "Vectors are close when their words keep the same company. "
-            "These contexts are the likeliest beside both, against chance."
-        )
+        table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows, _COMPANY)
+        caption(_COMPANY)
     with right:
         choices = {each.context: f"Both with “{each.context}”" for each in shared} | {"": "The two words together"}
         context = link.choose(
             "Passages", "why", choices, "" if link.opened("pair") and not link.opened("why") else None
         )
-        for one, other in ((i, context), (j, context)) if context else ((i, j),):
-            show_passages(corpus, one, other, 3 if context else 8)
+        meetings = ((i, context), (j, context)) if context else ((i, j),)
+        found = [row for one, other in meetings for row in show_passages(corpus, one, other, 3 if context else 8)]
+        pin_passages(f"Why {i} and {j} are close: passages", found)
 
 
 def lists(
     title: str, name: str, runs: Sequence[Shown], views: Sequence[View], ask: Callable[[View], list[tuple[str, float]]]
 ) -> None:
-    answers, problems = {}, dict[str, None]()
+    answers, problems = {}, dict[str, list[str]]()
     for each, view in zip(runs, views, strict=True):
         try:
             answers[each.label] = ask(view)
         except WordlabError as error:
-            problems[str(error)] = None
+            problems.setdefault(str(error), []).append(each.label)
     if answers:
         visit().heading = title
-        table(name, list(answers), side_by_side(list(answers.values())))
-    for problem in problems:
-        note(problem, "warning")
+        table(name, list(answers), side_by_side(list(answers.values())), "Each figure is a cosine.")
+    for problem, labels in problems.items():
+        note(problem if len(labels) == len(runs) else f"{', '.join(labels)}: {problem}", "warning")
 
 
 def named_axes(runs: Sequence[Shown], views: Sequence[View], three: Sequence[str]) -> None:

@@ -12,6 +12,7 @@ from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.scores import Embedding
 from .ratios import row
+from .topics import telling
 from .words import known
 
 MOST_PARTITIONS = 20_000  # up to this many, the p-value is exact
@@ -97,16 +98,23 @@ def leanings(
 def most_skewed(
     corpus: Corpus, embedding: Embedding, a: Sequence[str], b: Sequence[str], most: int = 8, has_text: bool = True
 ) -> tuple[list[tuple[str, float]], list[tuple[str, float]]]:
-    """The words that lean furthest to a, and to b, other than the ends' own."""
+    """The content words that lean furthest to a, and to b, other than the ends' own."""
     (first, second), _ = _numbers(corpus, a, b)
     if set(first) == set(second):
         raise WordlabError("An axis needs different words at its two ends. Change one list.")
     s, frequent = lean(embedding, first, second), int((corpus.tokens.frequency >= FEWEST_SIGHTINGS).sum())
     size = min(frequent, len(s)) if has_text and frequent >= 50 else len(s)
-    others = np.setdiff1d(np.arange(size), first + second)
+    others = np.setdiff1d(np.flatnonzero(telling(corpus)[:size]), first + second)
     ends = [others[largest(sign * s[others], most)] for sign in (1, -1)]
     to_a, to_b = ([(corpus.words[number], float(s[number])) for number in end] for end in ends)
     return to_a, to_b
+
+
+def kept_company(corpus: Corpus, word: str, end: Sequence[str]) -> float:
+    """The share of the word's company in the text that is the words of an axis's end, against their share of all."""
+    (numbers,), _ = _numbers(corpus, end)
+    met, frequency = row(corpus.whole, corpus.find(word)).weighted, corpus.tokens.frequency
+    return float(met[numbers].sum() / max(1, met.sum()) / (frequency[numbers].sum() / frequency.sum()))
 
 
 def commonest_partner(corpus: Corpus, word: str, end: Sequence[str]) -> str:

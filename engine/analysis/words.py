@@ -15,6 +15,7 @@ _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
 _TIMES = ("*", "×")
 _OPERATOR = re.compile(r"([+\-−–*×])")
 _NUMBER = re.compile(r"\d{1,9}(\.\d*)?|\.\d+")
+_ANALOGY = re.compile(r"(\S+) is to (\S+?),? as (\S+) is to\W*(?:what\W*)?", re.I)
 _FORM = "Join words with + and −, and put any weight before its word: king − man + 0.5 * woman."
 
 
@@ -22,6 +23,12 @@ def known(corpus: Corpus, typed: Sequence[str]) -> tuple[list[str], list[str]]:
     """The typed words that the vocabulary has, in its spelling, and a message for each that it lacks."""
     terms, problems = known_terms(corpus, [(1.0, word) for word in typed if word.strip()])
     return list(dict.fromkeys(word for _, word in terms)), problems
+
+
+def analogy_terms(typed: str) -> str:
+    """“a is to b as c is to” as its three words. Anything else stays as it is."""
+    said = _ANALOGY.fullmatch(" ".join(typed.split()))
+    return " ".join(said.groups()) if said else typed
 
 
 def all_known(corpus: Corpus, lists: Sequence[Sequence[str]]) -> tuple[list[list[str]], list[str]]:

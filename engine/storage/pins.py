@@ -54,6 +54,7 @@ class Pin:
     note: str = ""
     link: str = ""
     sources: list[Source] = field(default_factory=list)
+    about: str = ""  # what a reader needs to know of it, away from its page
     order: float = field(default_factory=time.time)
     removed: float = 0.0  # when, in seconds since 1970; 0 while it is in the report
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -109,6 +110,7 @@ def _read(path: Path) -> Pin:
     checked = {
         **{name: str(saved[name]) for name in ("title", "note", "link")},
         **{name: float(saved[name]) for name in ("order", "removed")},
+        "about": str(saved.get("about", "")),
         "sources": [Source(**each) for each in saved["sources"]],
         "id": path.stem,
     }

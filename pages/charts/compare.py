@@ -1,5 +1,6 @@
 """How two runs differ, and how far they agree."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
@@ -29,6 +30,13 @@ def overlap_chart(series: Sequence[tuple[Pen, Sequence[float | None]]]) -> go.Fi
     )
 
 
+def _apart(label: str, other: str, most: int = 16) -> str:
+    """Too long a label keeps only the words that the other lacks."""
+    own, others = (re.findall(r"[^\s(),]+", each) for each in (label, other))
+    differing = " ".join(word for word in own if word not in others)
+    return short(differing if differing and len(label) > most else label, most)
+
+
 def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figure:
     """The measures have different units, so each gap is drawn as a share of the larger of its two figures."""
     traces, labels, reach = [], [], 0.1
@@ -43,7 +51,8 @@ def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figur
         traces.append(dot)
         labels.append(f"{short(name, 22)}<br>{figure(name, found.a)} against {figure(name, found.b)}")
         reach = max(reach, abs(low), abs(high))
-    title = f"← {short(pens[0].label, 16)} leads      {short(pens[1].label, 16)} leads →"
+    a, b = (pen.label for pen in pens)
+    title = f"← {_apart(a, b)} leads      {_apart(b, a)} leads →"
     title += "<br><span style='font-size:13px'>As % of the larger; 95% interval</span>"
     zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
     y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))

@@ -14,7 +14,8 @@ _STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 680px; margin: 2rem auto; padding: 0 1rem; color: #222; }
 h1, h2, p, td, pre, a { overflow-wrap: anywhere; }
 h2 { font-size: 1.2rem; margin: 2.2rem 0 0.4rem; break-after: avoid; }
-.note, pre { white-space: pre-wrap; }
+.about { font-size: 0.9rem; color: #555; }
+.note, .about, pre { white-space: pre-wrap; }
 .note { border-left: 3px solid #1f8ad1; padding-left: 0.8rem; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; padding: 0.2rem 0.5rem; border-bottom: 1px solid #ddd; overflow-wrap: break-word; }
@@ -56,6 +57,8 @@ def _section(number: int, pin: Pin, sources: list[Source]) -> str:
     if pin.rows:
         head, *body = ("".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in row) for tag, row in _tagged(pin.rows))
         parts.append(f"<table><thead><tr>{head}</tr></thead>{''.join(f'<tr>{row}</tr>' for row in body)}</table>")
+    if pin.about:
+        parts.append(f'<p class="about">{escape(pin.about)}</p>')
     if pin.note:
         parts.append(f'<p class="note">{escape(pin.note)}</p>')
     for source in pin.sources:

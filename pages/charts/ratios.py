@@ -34,7 +34,10 @@ def ratio_chart(corpus: Corpus, views: Sequence[tuple[Pen, View]], i: str, j: st
         if view.run.model.predicts_counts:
             implied = counted.implied_ratios(corpus.whole, view.run.model, view.vectors, i, j, ordered)
             series.append((Pen(f"Implied by {pen.label}", pen.colour), implied))
-    return _diverging_bars(i, j, ordered, series)
+    figure = _diverging_bars(i, j, ordered, series)
+    texts = zip(figure.data[0].text, found, strict=True)
+    figure.data[0].text = [f"{text} ⚠" if text and each.is_shaky else text for text, each in texts]
+    return figure
 
 
 def _diverging_bars(
@@ -54,7 +57,7 @@ def _diverging_bars(
     powers = list(range(-int(edge), int(edge) + 1))
     ticks = {"tickvals": powers, "ticktext": [f"{10**p:,}" if p >= 0 else f"1/{10**-p:,}" for p in powers]}
     title = f"← with {short(j, 14)}     ratio     with {short(i, 14)} →"
-    x = axis(title, range=[-1.1 * edge, 1.1 * edge], zeroline=True, zerolinecolor=GREY, showgrid=True, **ticks)
+    x = axis(title, range=[-1.2 * edge, 1.2 * edge], zeroline=True, zerolinecolor=GREY, showgrid=True, **ticks)
     y = axis("", autorange="reversed", showgrid=False, zeroline=False, **numbered_ticks([short(k, 16) for k in probes]))
     return chart(traces, x, y, max(240, 110 + (12 + 13 * len(series)) * len(probes)), showlegend=True, bargap=0.25)
 

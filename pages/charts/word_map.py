@@ -1,6 +1,6 @@
 """What a map of words shows, whether the page's own component or plotly draws it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from plotly.colors import sample_colorscale
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
 
+from .axes import arrow
 from .labels import padded_range, place_labels
 from .look import GREY, RAMP, Trace, literal, short
 
@@ -52,7 +53,9 @@ def marks(count: int, is_ramp: bool) -> list[tuple[str, str]]:
     return [(colour, shape) for colour, (_, shape) in zip(colours, chosen, strict=True)]
 
 
-def map_figure(panels: Sequence[Panel], clusters: Clusters | None = None, is_ramp: bool = False) -> go.Figure:
+def map_figure(
+    panels: Sequence[Panel], clusters: Clusters | None = None, is_ramp: bool = False, zoom_to_found: bool = False
+) -> go.Figure:
     """The same maps in plotly, side by side: for 3D, a notebook or a report."""
     names = clusters.names if clusters else []
     group_of = dict(zip(clusters.words, clusters.of.tolist(), strict=True)) if clusters else {}
@@ -60,12 +63,15 @@ def map_figure(panels: Sequence[Panel], clusters: Clusters | None = None, is_ram
     layout: dict[str, Any] = {"height": 520, "margin": dict.fromkeys("lrb", 8) | {"t": 36}, "annotations": []}
     for at, panel in enumerate(panels):
         number, span = str(at + 1) if at else "", [at / len(panels) + 0.01, (at + 1) / len(panels) - 0.01]
+        ranges = _ranges(panel, zoom_to_found)
         if panel.points.shape[1] == 3:
             blank = {f"{name}axis": {"title": {"text": ""}, "showticklabels": False} for name in "xyz"}
             where, layout[f"scene{number}"] = {"scene": f"scene{number}"}, {"domain": {"x": span}, **blank}
         else:
             where = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
-            layout |= {f"xaxis{number}": {"domain": span, "visible": False}, f"yaxis{number}": {"visible": False}}
+            x, y = ({"visible": False, "range": each} for each in ranges)
+            layout |= {f"xaxis{number}": {"domain": span, **x}, f"yaxis{number}": y}
+            layout["annotations"] += _arrows(panel, number)
         groups = np.array([group_of.get(word, -1) for word in panel.words])
         for group, (colour, shape) in [
             (-1, (GREY if names else panel.colour, "circle")),
@@ -74,10 +80,27 @@ def map_figure(panels: Sequence[Panel], clusters: Clusters | None = None, is_ram
             legend = {"name": literal(names[group]) if group >= 0 else "", "showlegend": not at and group >= 0}
             trace = _points(panel, np.flatnonzero(groups == group), colour, shape)
             traces.append({**trace, **where, **legend, "legendgroup": str(group)})
-        traces.append({**_labels(panel), **where, "showlegend": False})
+        traces.append({**_labels(panel, ranges), **where, "showlegend": False})
         title = {"text": f"<b>{literal(panel.title)}</b>", "x": span[0], "y": 1, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({**title, "xref": "paper", "yref": "paper", "showarrow": False})
     return go.Figure(traces, {**layout, "legend": {"orientation": "h", "y": 0}}, _validate=False)
+
+
+def _places(panel: Panel, words: Iterable[str]) -> list[int]:
+    return [panel.words.index(word) for word in words if word in panel.words]
+
+
+def _ranges(panel: Panel, zoom_to_found: bool) -> list[list[float]]:
+    found = _places(panel, panel.found) if zoom_to_found else []
+    if len(found) > 1:
+        return [padded_range(column, 0.3) for column in panel.points[found].T]
+    return [padded_range(column) if len(column) else [0, 1] for column in panel.points.T]
+
+
+def _arrows(panel: Panel, number: str) -> list[dict[str, Any]]:
+    axes = {"xref": f"x{number}", "axref": f"x{number}", "yref": f"y{number}", "ayref": f"y{number}"}
+    ends = [panel.points[_places(panel, pair)] for pair in panel.arrows]
+    return [{**arrow(each[0], each[1], panel.colour), **axes} for each in ends if len(each) == 2]
 
 
 def _at(panel: Panel, chosen: Array) -> Trace:
@@ -91,13 +114,13 @@ def _points(panel: Panel, chosen: Array, colour: str, shape: str) -> Trace:
     return {**_at(panel, chosen), "mode": "markers", "marker": {"color": colour, **marker}, **hover}
 
 
-def _labels(panel: Panel) -> Trace:
+def _labels(panel: Panel, ranges: Sequence[Sequence[float]]) -> Trace:
     """A turning cloud would hide most labels, so in 3D only the found words have one."""
-    found = [panel.words.index(word) for word in panel.found if word in panel.words]
+    found = _places(panel, [*panel.found, *(word for pair in panel.arrows for word in pair)])
     spots = dict.fromkeys(found, "top center")
     if panel.points.shape[1] == 2 and len(panel.words):
-        ranges = [padded_range(column) for column in panel.points.T]
         spots = place_labels(panel.words, panel.points, ranges, 420, [*found, *range(len(panel.words))], len(found))
     texts = [f"<b>{short(panel.words[at])}</b>" if at in found else short(panel.words[at]) for at in spots]
     style = {"mode": "text", "text": texts, "textposition": list(spots.values()), "hoverinfo": "skip"}
-    return {**_at(panel, np.array(list(spots), int)), **style}
+    halo = {"textfont": {"shadow": "auto"}} if panel.points.shape[1] == 2 else {}
+    return {**_at(panel, np.array(list(spots), int)), **style, **halo}

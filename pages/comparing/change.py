@@ -16,7 +16,7 @@ from ..charts.bias import drift_chart
 from ..shell.visitor import workspace
 from ..widgets import actions, link, tasks
 from ..widgets.figure import draw
-from ..widgets.passages import show_passages
+from ..widgets.passages import pin_passages, show_passages
 from ..widgets.run_picker import READING, Shown, select, start
 from ..widgets.tables import table
 from ..widgets.text import caption, heading, lead, note, word_line
@@ -42,26 +42,32 @@ def change(runs: Sequence[Shown], views: Sequence[View]) -> None:
     doing = "Training on two random halves of the pooled text, to see how far words drift by chance"
     found = tasks.result_of("drift", doing, drift.drift_of_runs, views[one], views[other])
     lead(drift.headline(found, views[one].corpus.name, views[other].corpus.name))
-    found = drift.of_content_words(found, views[one].corpus)
+    every, found = found, drift.of_content_words(found, views[one].corpus)
     left, right = st.columns([2, 3], gap="large")
     with left:
         heading("The clearest changes, among content words")
         draw(drift_chart(found[:14]), "drift")
     with right:
-        titles = {
-            each.word: f"{each.word}: drift {each.drift:.2f}, chance {each.noise:.2f}" for each in found[:_LISTED]
-        }
-        word = link.choose("Word", "moved", titles, label_visibility="collapsed")
-        for at in (one, other):
-            corpus = views[at].corpus
-            word_line(f"Near it in {corpus.name}", dict(neighbours(views[at], word, 6)), runs[at].pen.colour)
-            show_passages(corpus, word, top_company(corpus, word), 2)
+        _one_word([runs[one], runs[other]], [views[one], views[other]], [*found, *every])
     if runs[one].run.model.name != runs[other].run.model.name:
         caption("These runs differ in their model too, which widens the drift by chance. One model on both is clearer.")
     with st.expander("More words"):
         heading("Words that moved, the clearest first")
         rows = [[each.word, f"{each.drift:.2f}", f"{each.noise:.2f}"] for each in found[:_LISTED]]
         table("drift", ["Word", "Drift", "As far as chance goes"], rows)
+
+
+def _one_word(runs: Sequence[Shown], views: Sequence[View], drifts: Sequence[drift.Drift]) -> None:
+    titles = {each.word: f"{each.word}: drift {each.drift:.2f}, chance {each.noise:.2f}" for each in drifts}
+    label = f"Any word that both texts use at least {drift.FEWEST_SIGHTINGS} times"
+    word = link.choose(label, "moved", titles, filter_mode="prefix")
+    about, rows = [f"{titles[word]}."], []
+    for each, view in zip(runs, views, strict=True):
+        where, near = f"Near {word} in {view.corpus.name}", dict(neighbours(view, word, 6))
+        word_line(where, near, each.pen.colour)
+        about.append(f"{where}: {', '.join(near)}.")
+        rows += show_passages(view.corpus, word, top_company(view.corpus, word), 2)
+    pin_passages(f"How {word} changed", rows, "\n".join(about))
 
 
 def _train_eras() -> None:

@@ -64,8 +64,9 @@ def _verdict(
         lead(" ".join(verdict.sentences(names, rows)))
         fits = [view.run.history[view.epoch].get("count_fit") for view in (a[0], b[0])]
         if fits[0] is not None and fits[1] is not None:
+            ranks = f"The ranks are {_OWN_RANKING}. " if verdict.CONTENT in rows else ""
             caption(
-                f"The ranks are {_OWN_RANKING}. On GloVe's own, the fit of log counts, {names[0]} has {fits[0]:.2f} "
+                f"{ranks}On {_OWN_FIT}, the fit of log counts, {names[0]} has {fits[0]:.2f} "
                 f"and {names[1]} {fits[1]:.2f}."
             )
         if simple:

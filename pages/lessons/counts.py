@@ -44,4 +44,6 @@ def show() -> None:
         for place, (token, added) in enumerate(zip(found.tokens, found.added[at - 1], strict=True))
     ]
     st.html(f'<p class="wl-words wl-passage">{" ".join(shown)}</p>')
-    draw(count_map(found.words, found.counts(at), numbers=True, height=150 + 22 * len(found.words)), "lesson")
+    about = f"“{sentence}”, up to token {at}, with a window of {window} and {weighting} weights."
+    counts = count_map(found.words, found.counts(at), numbers=True, height=150 + 22 * len(found.words))
+    draw(counts, "lesson", about=about)

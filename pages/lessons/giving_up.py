@@ -72,7 +72,8 @@ def show() -> None:
         fitted = trained("sotu", "wordrank", **objective)
         draw(pull_chart(pen, bounds_for(sample("sotu"), model, fitted.vectors), 240), "pulls")
     caption(
-        f"Right: real pairs, from a short training on the {COMMON_WORDS:,} commonest words of the State of the Union."
+        f"Right: real pairs, from a short training on the {COMMON_WORDS:,} commonest words of the State of the Union. "
+        "Move α and β to their right ends for Train's settings."
     )
     heading("The paper's two stages, on a synthetic text")
     history = trained("ice-steam", "wordrank", **STAGES, **objective).history

@@ -51,5 +51,5 @@ def show() -> None:
         ahead = leads(curves)
         caption(
             f"Over all seeds, WordRank is ahead at {ahead['wordrank']} of the {sum(ahead.values())} levels, "
-            f"and GloVe at {ahead['glove']}. At {ahead['neither']}, they overlap or tie."
+            f"and GloVe at {ahead['glove']} of them. Elsewhere they overlap or tie."
         )

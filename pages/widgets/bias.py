@@ -1,6 +1,6 @@
 """The Bias view of the Words page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from engine.analysis.words import known
 from ..charts.bias import lean_chart
 from . import link
 from .figure import draw
-from .passages import show_passages
+from .passages import pin_passages, show_passages
 from .run_picker import Shown
 from .seeds import finished_seeds, offer_seeds
 from .tables import Cell, table
@@ -20,6 +20,10 @@ from .text import caption, friendly, heading, note
 CAUTION = (
     "The starting lists are our own. A small text shows how its writers used a few words, and not what a society "
     "believes: a rare word's place is mostly chance, and other lists or another seed can change the result."
+)
+_EFFECT = (
+    "The effect is the gap between X's and Y's mean lean, in standard deviations. "
+    "p is the share of ways to split these words that give as large a gap."
 )
 _LISTS = {"a": "One end, A", "b": "The other end, B", "x": "Test words X", "y": "Test words Y"}
 
@@ -47,6 +51,10 @@ def bias_view(runs: Sequence[Shown], views: Sequence[View]) -> None:
     caption(CAUTION)
 
 
+def _spelled_out(lists: Mapping[str, Sequence[str]]) -> str:
+    return " ".join(f"{name.upper()}: {', '.join(words)}." for name, words in lists.items())
+
+
 def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[str]]) -> None:
     heading("WEAT: does X lean to A more than Y does?")
     rows, leanings, missing = [], [], dict[str, None]()
@@ -60,30 +68,32 @@ def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[st
         leanings.append(
             (each.pen, bias.leanings(view.corpus, view.embedding, lists["x"] + lists["y"], lists["a"], lists["b"]))
         )
-    table("weat", ["", "Effect", "p", "Effect by seed"], rows)
+    tested = _spelled_out(lists)
+    table("weat", ["", "Effect", "p", "Effect by seed"], rows, f"{tested}\n{_EFFECT}")
     if missing:
         note(f"Missing from a vocabulary, and left out: {', '.join(missing)}.", "warning")
     in_x = known(views[0].corpus, lists["x"])[0]
-    draw(lean_chart(leanings, in_x, lists["a"][0], lists["b"][0]), "leanings")
-    caption(
-        "The effect is the gap between X's and Y's mean lean, in standard deviations. "
-        "p is the share of ways to split these words that give as large a gap."
-    )
+    draw(lean_chart(leanings, in_x, lists["a"][0], lists["b"][0]), "leanings", about=tested)
+    caption(f"{_EFFECT} {tested}")
     offer_seeds(runs)
 
 
 def _skewed(runs: Sequence[Shown], views: Sequence[View], a: Sequence[str], b: Sequence[str]) -> None:
-    heading("The most skewed words, and how often each occurs")
+    heading("The most skewed content words, and how often each occurs")
     header, columns, listed = [], [], dict[str, Sequence[str]]()
     for each, view in zip(runs, views, strict=True):
         corpus = view.corpus
-        ends = bias.most_skewed(corpus, view.embedding, a, b, 8, each.run.has_text)
+        ends = bias.most_skewed(corpus, view.embedding, a, b, 6, each.run.has_text)
         for name, end, words in zip("AB", (a, b), ends, strict=True):
             header.append(f"{each.label}: to {name}")
             counts = [f"{corpus.tokens.frequency[corpus.index[w]]:,}×" if each.run.has_text else "" for w, _ in words]
             columns.append([Cell(word, count) for (word, _), count in zip(words, counts, strict=True)])
             listed |= {word: end for word, _ in words}
-    table("skewed words", header, zip(*columns, strict=False))
+    table("skewed words", header, zip(*columns, strict=False), _spelled_out({"a": a, "b": b}))
+    caption("Not all is bias: a common word can lean to the commoner list, above all in GloVe.")
     if listed and (texts := [each.run.corpus for each in runs if each.run.has_text]):
-        word = link.choose("Trace a word to its passages", "trace", list(listed))
-        show_passages(texts[0], word, bias.commonest_partner(texts[0], word, listed[word]), 5)
+        in_text = [word for word in listed if word in texts[0].index]
+        clearest = max(in_text, key=lambda word: bias.kept_company(texts[0], word, listed[word]), default=None)
+        word = link.choose("Trace a word to its passages", "trace", list(listed), clearest)
+        found = show_passages(texts[0], word, bias.commonest_partner(texts[0], word, listed[word]), 5)
+        pin_passages(f"Where the lean of {word} comes from", found)

@@ -144,11 +144,11 @@ def control(
 
 def _titles(choices: Choices) -> dict[Any, str]:
     """All distinct, since the browser sends a title back."""
-    titles: dict[Any, str] = {}
+    titles: dict[str, Any] = {}
     for at, each in enumerate(choices, 1):
         title = choices[each] if isinstance(choices, Mapping) else spelled(each)
-        titles[each] = f"{title} ({at})" if title in titles.values() else title
-    return titles
+        titles[f"{title} ({at})" if title in titles else title] = each
+    return {each: title for title, each in titles.items()}
 
 
 def _wanted(key: str) -> str | None:
@@ -235,8 +235,10 @@ def text(label: str, key: str, default: str = "", widget: Callable[..., Any] = s
     return control(widget, label, key, value_of(key, default, lambda texts: texts[-1]), default, **options).strip()
 
 
-def words(label: str, key: str, default: Sequence[str] = (), most: int = 60, **options: Any) -> list[str]:
-    typed = text(label, key, ", ".join(default), **options)
+def words(
+    label: str, key: str, default: Sequence[str] = (), most: int = 60, tidy: Callable[[str], str] = str, **options: Any
+) -> list[str]:
+    typed = tidy(text(label, key, ", ".join(default), **options))
     return list(dict.fromkeys(typed.replace("，", " ").replace("、", " ").replace(",", " ").split()))[:most]
 
 

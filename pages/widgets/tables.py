@@ -25,12 +25,12 @@ class Cell:
         return f"{self.text} {self.small}".strip()
 
 
-def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """`name` is the download's, and must be unique on the page."""
+def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]], about: str = "") -> None:
+    """`name` is the download's, and must be unique on the page. `about` is a pin's caption."""
     body = [list(row) for row in rows]
     with st.container(gap=None):
         show_table(name, header, body)
-        table_buttons(name, [header, *body])
+        table_buttons(name, [header, *body], about)
 
 
 def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -40,10 +40,10 @@ def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]
     st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
 
 
-def table_buttons(name: str, rows: Sequence[Sequence[object]]) -> None:
+def table_buttons(name: str, rows: Sequence[Sequence[object]], about: str = "") -> None:
     with st.container(horizontal=True):
         _csv_button(name, rows)
-        pin_button(f"{file_name(name)}-table", rows=rows)
+        pin_button(f"{file_name(name)}-table", rows=rows, about=about)
 
 
 def _csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:

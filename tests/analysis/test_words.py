@@ -35,3 +35,10 @@ def test_an_unknown_or_empty_word_is_named_and_the_rest_are_kept(ice):
     assert found == ["ice", "gas"] and len(problems) == 1 and "“staem”" in problems[0]
     terms, problems = words.known_terms(ice, words.parse_sum("ice - 2 * Solid + oops"))
     assert terms == [(1, "ice"), (-2, "solid")] and "“oops”" in problems[0]
+
+
+@pytest.mark.parametrize(
+    "typed", ["man is to king as woman is to", " man  IS TO king, as woman is to what?", "man king woman"]
+)
+def test_an_analogy_may_be_typed_as_it_is_said(typed):
+    assert words.analogy_terms(typed) == "man king woman"

@@ -1,6 +1,7 @@
 import pytest
 
-from pages.charts.look import model_pen
+from pages.charts.compare import difference_chart
+from pages.charts.look import model_pen, numbered_pens
 from pages.charts.training import measure_chart
 
 
@@ -20,3 +21,8 @@ def test_an_untrained_models_rank_does_not_flatten_the_curves(skipgram, kind, sp
     ]
     scale = measure_chart(runs, "median", "Median rank").to_dict()["layout"]["yaxis"]
     assert (scale.get("type"), scale.get("range")) == (kind, span)
+
+
+def test_the_verdicts_two_sides_differ_however_long_their_names():
+    title = difference_chart(numbered_pens(["WordRank (sotu-early)", "WordRank (sotu-modern)"]), {}).layout.xaxis.title
+    assert "← sotu-early leads" in title.text and "sotu-modern leads →" in title.text

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
+from engine.storage.pins import Pins
 from engine.service.runtime import runtime
 
 from ..browser import go, press, settle, table, text, traces, until, visit
@@ -53,8 +54,13 @@ def test_runs_on_two_texts_open_on_the_words_that_moved(tab):
         for name in ("sotu-early", "sotu-modern")
     ]
     shown = tab("compare", run=[run.id for run in runs])
-    assert shown.control("Word").value in list(engine.drift(*runs).word[:20])
-    assert "moved beyond chance" in shown.text and "Near it in sotu-modern" in shown.text and "apart" in shown.text
+    word = "Any word that both texts use at least 20 times"
+    assert shown.control(word).value in list(engine.drift(*runs).word[:20])
+    assert "moved beyond chance" in shown.text and "apart" in shown.text
+    assert len(shown.control(word).options) == len(engine.drift(*runs))
+    [each for each in shown.set(word, "power").app.button if each.label == "Pin"][1].click().run()
+    (pin,) = Pins().read()[0]
+    assert "Near power in sotu-modern: " in pin.about and all("power" in row[1] for row in pin.rows[1:])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 import engine
 from engine.storage.pins import Pins
 
-from ..browser import go, new_page, press, settle, text, visit
+from ..browser import go, new_page, press, settle, text, until, visit
 from ..conftest import DATA, brief
 
 MARKUP = "</script><img/src=x>"
@@ -40,9 +40,10 @@ def test_pins_survive_a_reload_and_their_report_opens_offline_with_markup_as_tex
     visit(page, f"{server.url}/map?{query}&projection=pca&word={quote(MARKUP)}")
     press(page, "Pin")
     go(page, "Report")
-    page.get_by_label("Note").first.fill(f"Mine: {MARKUP}")
-    page.get_by_label("Note").first.blur()
-    settle(page)
+    page.get_by_label("Note").first.press_sequentially("Mine: ")
+    until(page, lambda: Pins().read()[0][0].note == "Mine: ")  # with the cursor still in the box
+    page.keyboard.type(MARKUP, delay=30)
+    until(page, lambda: Pins().read()[0][0].note == f"Mine: {MARKUP}")
     page.reload()
     settle(page)
     page.get_by_label("Note").last.fill("Typed just before the click")
@@ -51,6 +52,8 @@ def test_pins_survive_a_reload_and_their_report_opens_offline_with_markup_as_tex
     report = open_offline(browser, shutil.copy(download.value.path(), tmp_path / "report.html"))
     assert report.locator(".note").all_inner_texts() == [f"Mine: {MARKUP}", "Typed just before the click"]
     assert MARKUP in report.locator("table").inner_text() and MARKUP in report.locator(".chart").text_content()
+    cosines, nearest = report.locator(".about").all_inner_texts()
+    assert "cosine" in cosines and f"Nearest to {MARKUP}, by cosine" in nearest
     assert "wordlab train" in report.inner_text("body") and "seed 0" in report.inner_text("body")
     assert "word=cat" in report.locator("section a").first.get_attribute("href") and report.pdf().startswith(b"%PDF")
     report.context.close()

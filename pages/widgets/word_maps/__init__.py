@@ -69,7 +69,8 @@ def word_maps(
     with st.container(key=f"figure-{key}", gap=None):
         _mount(key=key, data=data, on_click_change=clicked, on_pick_change=looped)
         visit().heading = f"Maps: {', '.join(panel.title for panel in panels)}"
-        pin_button(key, figure=lambda: map_figure(panels, clusters, bool(ramp)))
+        about = "\n".join(f"{panel.title}. {panel.note}" for panel in panels if panel.note)
+        pin_button(key, figure=lambda: map_figure(panels, clusters, bool(ramp), zoom_to_found), about=about)
 
 
 def _panel_data(panel: Panel, group_of: dict[str, int]) -> dict[str, Any]:
