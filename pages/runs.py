@@ -12,11 +12,13 @@ from engine.corpus.cache import MAX_BYTES, cache_bytes
 from engine.errors import WordlabError
 from engine.settings import spelled
 from engine.storage.export import exported
+from engine.storage.manifest import ACTIVE
 from engine.storage.recipe import command, differences, settings_of
 from engine.storage.run import Run
 from pages.shell.visitor import workspace
 from pages.widgets import link
 from pages.widgets.importer import importer
+from pages.widgets.row_clicks import row_clicks
 from pages.widgets.run_actions import run_actions, the_bin
 from pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
 from pages.widgets.tables import Cell, file_name, table
@@ -51,7 +53,9 @@ def show() -> None:
             importer(workspace())
     with left:
         if runs:
-            listing(runs, run)
+            is_live = any(workspace().status(each) in ACTIVE for each in runs)
+            st.fragment(listing, run_every=3 if is_live else None)(run.id if run else "")
+            row_clicks(lambda id: link.kept().update(open=id))
         else:
             note("Every run is saved here as it trains. There are none yet: train one, or import vectors.")
             offer_first_runs()
@@ -61,8 +65,8 @@ def show() -> None:
                 details(run, [other for other in runs if other is not run])
 
 
-def listing(runs: Sequence[Run], chosen: Run | None) -> None:
-    rows = []
+def listing(chosen: str) -> None:
+    runs, rows = workspace().runs()[0], []
     for run in runs:
         rights, record = workspace().rights(run), {}
         with suppress(WordlabError):  # a damaged run says so when it is opened
@@ -73,7 +77,7 @@ def listing(runs: Sequence[Run], chosen: Run | None) -> None:
         when = time.strftime("%d %b %H:%M", time.localtime(run.manifest.created))
         rows.append(
             [
-                Cell(run.manifest.name, f"#{run.id[-4:]}", "#56b4e933" if run is chosen else ""),
+                Cell(run.manifest.name, f"#{run.id[-4:]}", "#56b4e933" if run.id == chosen else ""),
                 Cell(run.manifest.corpus_name, settings),
                 f"{record['content_median']:,.0f}" if "content_median" in record else "–",
                 f"{record['relatedness']:.1%}" if "relatedness" in record else "–",
@@ -82,7 +86,8 @@ def listing(runs: Sequence[Run], chosen: Run | None) -> None:
             ]
         )
     heading("Saved runs")
-    table("runs", ["Name", "Text, and settings changed", "Content rank", "Relatedness", "State", "MB"], rows)
+    header = ["Name", "Text, and settings changed", "Content rank", "Relatedness", "State", "MB"]
+    table("runs", header, rows, ids=[run.id for run in runs])
     told = [
         "A lower rank and a higher relatedness are better; both compare only runs on one text.",
         f"Your runs and your bin take {workspace().disk_bytes() / 1e6:,.0f} MB.",

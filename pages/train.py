@@ -6,12 +6,14 @@ from engine.corpus.catalogue import catalogue
 from engine.corpus.corpus import Corpus
 from engine.corpus.options import CorpusOptions
 from engine.storage.manifest import ACTIVE
+from engine.storage.run import Run
 from engine.workbench.tries import RANK
 from pages.charts.training import measure_chart
 from pages.shell.visit import visit
 from pages.shell.visitor import workspace
 from pages.widgets import actions, link
 from pages.widgets.corpus_picker import load
+from pages.widgets.progress import until
 from pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, shown
 from pages.widgets.text import caption, friendly, note
 from pages.workbench import previews, saved
@@ -29,7 +31,7 @@ def show() -> None:
     with right:
         top = st.container()
     with left, st.container(gap="small", key="controls"):
-        controls = Controls(top, previews.bench().automatic)
+        controls = Controls(top)
         setup = controls.setup
         with controls.buttons:
             actions.submit(
@@ -45,7 +47,7 @@ def show() -> None:
         showing = what_to_show(setup)
     with right, friendly():
         if showing == "runs":
-            show_runs()
+            show_runs(setup)
         else:
             show_previews(setup)
 
@@ -54,20 +56,25 @@ def corpus_of(setup: Setup) -> Corpus:
     return load(setup.source, CorpusOptions.of(setup.options))
 
 
+def own_active() -> list[Run]:
+    return [
+        run for run in workspace().runs()[0] if workspace().status(run) in ACTIVE and workspace().rights(run).delete
+    ]
+
+
 def what_to_show(setup: Setup) -> str:
     """Saved runs once there are some to follow, and previews again as soon as a setting changes."""
     kept, settings = link.kept(), (link.kept().get("corpus"), setup.options, setup.models)
     if kept.get("settings_drawn") not in (None, settings):
         kept["showing"] = "preview"
     kept["settings_drawn"] = settings
-    own = [run for run in workspace().runs()[0] if workspace().rights(run).delete]
     is_following = "run" in kept or link.opened("run") or link.opened("recipe")
-    usual = "runs" if is_following or any(workspace().status(run) in ACTIVE for run in own) else "preview"
+    usual = "runs" if is_following or own_active() else "preview"
     choices = {"preview": "Preview", "runs": "Saved runs"}
     return link.switch("Show", "showing", choices, usual, label_visibility="collapsed")
 
 
-def show_runs() -> None:
+def show_runs(setup: Setup) -> None:
     visit().stop_tasks("preview")
     visible = workspace().runs()[0]
     chosen = current_runs(visible)
@@ -75,7 +82,7 @@ def show_runs() -> None:
         note("Choose a run below." if visible else "There are no runs yet. Press Train in full to make some.")
     with friendly():
         if trained := [each for each in shown(chosen) if each.run.has_text]:
-            saved.show_runs(trained)
+            saved.show_runs(trained, setup)
     if len(trained) < len(chosen):
         caption("Imported vectors have no training to show. See them on Words or Map.")
     if visible:
@@ -104,6 +111,13 @@ def show_previews(setup: Setup) -> None:
     now = previews.bench().now
     if setup.range and setup.is_valid and now and now.models == setup.models:
         previews.show_range(setup.range, now.corpus, now.models)
+    if active := own_active():
+        with status.container():
+            until(
+                lambda: all(workspace().status(run) not in ACTIVE for run in active),
+                lambda: caption("Your full training is under Saved runs."),
+                3,
+            )
 
 
 def first_screen() -> None:

@@ -42,7 +42,7 @@ class Formula(RivalModel):
 
     name, title = "formula", "Your formula"
     formula = r"J=\sum_{\Omega}\text{weight}\cdot\text{loss}"
-    overflow = "A formula can do that by dividing by zero, or by taking the log or root of a negative number."
+    overflow = "A formula can do that if it has no minimum, divides by zero, or takes the log or root of a negative."
 
     loss: Loss = setting(STARTERS["GloVe"]["loss"], "Loss", "Of the score s, the counts, and rivals(…).")  # noqa: RUF009
     weight: str = setting(STARTERS["GloVe"]["weight"], "Weight", "How much each pair counts, from x, xi, xj and n.")

@@ -91,6 +91,8 @@ class _Parser:
             word, span = token[0], token.span()
             if word == "^":
                 self.refuse(*span, "Write a power as **, as in x**2.")
+            if word == "ln":
+                self.refuse(*span, "Write the natural logarithm as log.")
             if token["name"] and word not in _NAMES:
                 advice = did_you_mean(word.lower(), _NAMES) or f" The names are: {', '.join(_NAMES)}."
                 self.refuse(*span, f"There is no {word} here.{advice}")

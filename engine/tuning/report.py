@@ -75,6 +75,14 @@ class Report:
         kept = [trial for trial in self.trials if trial.state not in ("stopped", "failed")]
         return {value: [trial for trial in kept if trial.settings.get(name) == value] for value in values}
 
+    def grid_summary(self) -> str:
+        """For one setting at a time: which value is best so far, and which diverged."""
+        (name,), by_value = self.plan.space, self.by_value()
+        told = [f"The best {name} is {spelled(self.best.settings[name], 3)}."] if self.best else []
+        if diverged := [value for value, trials in by_value.items() if any(t.state == "diverged" for t in trials)]:
+            told.append(f"Training diverged at {', '.join(spelled(value, 3) for value in diverged)}.")
+        return " ".join(told)
+
     def summary(self) -> str:
         lines = [f"Study {self.name}: {self.ended} trials. Goal: {GOALS[self.plan.goal]}."]
         if best := self.best:

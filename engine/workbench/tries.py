@@ -130,7 +130,7 @@ def _effect(before: Result, after: Result, noise: float | None) -> str:
     if after.failure:
         return f"{title} {'cannot train' if after.failure == 'refused' else after.failure}."
     measure, name, scale, form = (
-        (RANK, "rank", 1, ",.0f") if after.model.has_contexts else ("relatedness", "relatedness", 100, ".1f")
+        (RANK, "content rank", 1, ",.0f") if after.model.has_contexts else ("relatedness", "relatedness", 100, ".1f")
     )
     old, new = before.last(measure), after.last(measure)
     if new is None:

@@ -18,7 +18,7 @@ from engine.models.base import Model
 
 from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, workspace
 from . import link
-from .drafts import keep_draft, recall_draft
+from .drafts import keep_draft, recall_pasted, recall_upload
 from .forms import fill_form
 from .run_picker import run_titles
 from .text import bar, caption
@@ -57,19 +57,20 @@ def corpus_choice() -> str:
 
 def corpus_input(choice: str, describe: bool = True) -> Text | None:
     """Draws whatever the choice needs next. None until there is a text."""
-    if choice != "paste":
-        keep_draft("")
+    if choice not in ("paste", "upload"):
+        keep_draft(None)
     if choice != "saved":
         link.kept().pop("options_of", None)
     if choice == "paste":
-        link.kept().setdefault("pasted", recall_draft())
+        link.kept().setdefault("pasted", recall_pasted())
         pasted = link.text("Your text", "pasted", widget=st.text_area, linked=False, height=140)
-        keep_draft(pasted)
-        return _with_columns(Source.from_text(pasted)) if pasted else None
+        keep_draft(source := Source.from_text(pasted) if pasted else None)
+        return _with_columns(source) if source else None
     if choice == "upload":
         st.file_uploader("Your files", accept_multiple_files=True, key="uploads", on_change=_keep_uploads, help=_FILES)
-        if (source := link.kept().get("upload")) and not st.session_state.uploads:
-            caption(f"Using {source.name}, uploaded earlier.")
+        keep_draft(source := link.kept().setdefault("upload", recall_upload()))
+        if source and not st.session_state.uploads:
+            caption(f"Using {source.name}, uploaded earlier. A new upload takes its place.")
         return _with_columns(source) if source else None
     if choice == "saved":
         return _saved_text()
@@ -86,9 +87,10 @@ def corpus_input(choice: str, describe: bool = True) -> Text | None:
 
 def _keep_uploads() -> None:
     files = tuple(sorted((file.name, file.getvalue()) for file in st.session_state.uploads))
-    name = files[0][0] + f" and {len(files) - 1} more" * (len(files) > 1) if files else ""
-    if link.kept().get("upload"):  # the test was for that one's columns
-        link.forget("where")
+    largest, _ = max(files, key=lambda file: len(file[1]), default=("", b""))
+    name = largest + f" and {len(files) - 1} more" * (len(files) > 1)
+    if (before := link.kept().get("upload")) and not set(dict(before.files)) & set(dict(files)):
+        link.forget("where")  # the test was for the columns of files that have all gone
     link.kept()["upload"] = Source(name, files) if files else None
 
 

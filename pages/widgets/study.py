@@ -7,7 +7,7 @@ import streamlit as st
 from engine.models import model_class
 from engine.settings import spelled
 from engine.tuning import background
-from engine.tuning.judge import GOALS
+from engine.tuning.judge import GOALS, RANKED
 from engine.tuning.report import Report, Trial, importances, report
 from engine.tuning.studies import Studies, corpus_of
 
@@ -20,7 +20,7 @@ from .figure import draw
 from .progress import in_queue
 from .run_picker import select, start
 from .tables import table
-from .text import bar, caption, friendly, note
+from .text import bar, caption, friendly, lead, note
 
 
 def study_view(studies: Studies, name: str, at: int, follow: bool) -> None:
@@ -90,7 +90,9 @@ def _progress(studies: Studies, found: Report, running: bool) -> None:
     if task and task.error:
         note(task.error, "warning")
     if plan.seeds:
-        caption(f"Each value is trained from {plan.seeds} seeds. Bars run from the worst seed to the best.")
+        typical = " The typical rank is a geometric mean, where Train shows a median." * (plan.goal in RANKED)
+        lead(found.grid_summary())
+        caption(f"Each value is trained from {plan.seeds} seeds. Bars run from the worst seed to the best.{typical}")
     elif found.best:
         note(" ".join(found.summary().splitlines()[1:]))
 
@@ -106,7 +108,9 @@ def _trial_actions(found: Report) -> None:
 
     def send(trial: Trial, as_run: bool) -> None:
         corpus, model = found.plan.apply(corpus_of(found.plan), trial.settings)
-        send_to_train(corpus, [model])
+        sent = link.kept().setdefault("sent", {}).setdefault((corpus.tokens.fingerprint, corpus.options), {})
+        sent[model.name] = model  # so that two studies' winners meet on the workbench
+        send_to_train(corpus, [model] if as_run else list(sent.values()))
         if as_run:
             select(start(corpus, [model]))
 

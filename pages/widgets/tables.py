@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import repeat
 
 import streamlit as st
 
@@ -25,17 +26,21 @@ class Cell:
         return f"{self.text} {self.small}".strip()
 
 
-def table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]], about: str = "") -> None:
-    """`name` is the download's, and must be unique on the page. `about` is a pin's caption."""
+def table(
+    name: str, header: Sequence[str], rows: Iterable[Sequence[object]], about: str = "", ids: Sequence[str] = ()
+) -> None:
+    """`name` is the download's, and must be unique on the page. `about` is a pin's caption. Rows with `ids` can be
+    clicked: see row_clicks."""
     body = [list(row) for row in rows]
     with st.container(gap=None):
-        show_table(name, header, body)
+        show_table(name, header, body, ids)
         table_buttons(name, [header, *body], about)
 
 
-def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]], ids: Sequence[str] = ()) -> None:
     head = "".join(f"<th>{escape(title)}</th>" for title in header)
-    lines = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in rows)
+    tags = [f'<tr data-id="{escape(each)}">' for each in ids] or repeat("<tr>")
+    lines = "".join(f"{tag}{''.join(map(_cell, row))}</tr>" for tag, row in zip(tags, rows, strict=False))
     inside = f"<thead><tr>{head}</tr></thead><tbody>{lines}</tbody>"
     st.html(f'<div class="wl-scroll"><table class="wl-table" aria-label="{escape(name)}">{inside}</table></div>')
 

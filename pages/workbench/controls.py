@@ -52,10 +52,10 @@ def send_to_train(corpus: Corpus, models: Sequence[Model]) -> None:
 
 
 class Controls:
-    """Draws them. `automatic` is what auto means for each model's sliders, and `top` is for what needs more width."""
+    """Draws them. `top` is for what needs more width."""
 
-    def __init__(self, top: DeltaGenerator, automatic: dict[str, dict[str, Any]]) -> None:
-        self.setup, self._top, self._automatic = Setup(), top, automatic
+    def __init__(self, top: DeltaGenerator) -> None:
+        self.setup, self._top, self._automatic = Setup(), top, link.kept().get("automatic", {})
         link.publish("range", [asked] if (asked := link.value_of("range", "", lambda texts: texts[-1])) else [])
         with st.container(key="text-choice"):
             choice = corpus_choice()

@@ -13,6 +13,8 @@ _NAMES = (
     "rivals(E) sums E over all other contexts, each with the score r. "
     f"Functions: {', '.join(name for name in FUNCTIONS if name != 'rivals')}."
 )
+# On a phone the editor opens below the controls.
+_INTO_VIEW = """<script>document.querySelector(".st-key-formula").scrollIntoView({ block: "nearest" })</script>"""
 
 
 def _show(is_on: bool) -> None:
@@ -27,9 +29,7 @@ def formula_button() -> None:
 def formula_editor() -> dict[str, str]:
     with st.container(border=True, key="formula"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-            heading(
-                "Your own objective, of the score s and the count x. It races at equal draws. Start from", small=True
-            )
+            heading("Your objective, of the score s and count x. Start from", small=True)
             for title, starter in STARTERS.items():
                 typed = {f"formula.{name}": text for name, text in starter.items()}
                 st.button(f"{title}'s", on_click=link.kept().update, args=(typed,))
@@ -45,4 +45,5 @@ def formula_editor() -> dict[str, str]:
             note(f"In the {error.setting}: {error.problem}", "warning")
             st.code(error.pointer, None)
             caption(_NAMES)
+        st.html(_INTO_VIEW, unsafe_allow_javascript=True)
     return values

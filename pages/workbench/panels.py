@@ -55,7 +55,8 @@ def _maps(entries: Sequence[Entry], corpus: Corpus, on: Canvas, typed: str, is_p
     for each in entries:
         near = each.result.neighbours(words[0], _NEAR) if words else []
         found = [*words, *near] if near else []
-        told = f"{words[0]} → {', '.join(near)}" if near else f"“{words[0]}” is not among its words." if words else ""
+        lacking = f"“{words[0]}” is not among its words." if words and each.result.embedding else ""
+        told = f"{words[0]} → {', '.join(near)}" if near else lacking
         shown, frames = each.result.map_with(on, found)
         title = f"{each.pen.label}: {each.result.failure}" if each.result.failure else each.pen.label
         points, is_flat = frames[max(frames)], each.result.model.dim == 2
@@ -116,7 +117,11 @@ def standing(entries: Sequence[Entry]) -> str:
     basis: Mapping[str, dict] = next((each.result.basis for each in entries if each.result.basis), {})
     if not ranks or RANK not in (counts := basis["baselines"]["counts"]):
         return ""
-    return f"Median rank of a word's real contexts: {', '.join(ranks)}, and plain counting {counts[RANK]:,.0f}."
+    told = f"Median rank of a word's real contexts: {', '.join(ranks)}, and plain counting {counts[RANK]:,.0f}."
+    glove = [each.result.last(RANK) or 0 for each in entries if each.result.model.name == "glove"]
+    if glove and min(glove) > basis["baselines"]["frequency"][RANK]:
+        told += " GloVe trails plain frequency: it learns only from pairs that met, so nothing holds the others down."
+    return told
 
 
 def method(entries: Sequence[Entry]) -> None:

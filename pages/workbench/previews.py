@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.corpus.corpus import Corpus
 from engine.models.base import Model
+from engine.models.formula import Formula
 from engine.native import is_cached
 from engine.settings import spelled
 from engine.storage.pins import Source
@@ -29,7 +30,7 @@ from ..widgets.progress import until
 from ..widgets.run_picker import watched_word
 from ..widgets.text import caption, heading
 from . import panels
-from .sliders import RangePlace
+from .sliders import RangePlace, show_automatic
 
 _MOST_TRIES = 9
 _DRAWING = 1.5  # seconds that the browser has the cores to itself, before seed noise is measured
@@ -68,6 +69,7 @@ def make_try(corpus: Corpus, models: dict[str, Model], status: DeltaGenerator) -
     size, held = workspace().preview_size(), bench()
     if held.now and held.now.has_settings(corpus, models):
         visit().stop_tasks("preview")
+        show_automatic(held.automatic)
         return
     visit().stop_tasks("range")
     small = [preview_model(model, corpus, size) for model in models.values()]
@@ -79,11 +81,10 @@ def make_try(corpus: Corpus, models: dict[str, Model], status: DeltaGenerator) -
     results, on = {name: tasks.outcome(f"preview {name}") for name in models}, tasks.outcome("canvas")
     controls = {key: value for key, value in link.kept().items() if is_among(key, SETUP_KEYS)}
     new = Try(1 + max((each.number for each in held.tries), default=0), corpus, models, results, controls)
-    held.canvas, drawn = on, held.automatic
+    held.canvas = on
     held.show(next((each for each in held.tries if each.has_settings(corpus, models)), new))
     held.automatic = {name: tries.automatic(model, on.test, size) for name, model in models.items()}
-    if held.automatic != drawn:  # the sliders were drawn with the last try's
-        st.rerun()
+    show_automatic(held.automatic)
 
 
 def show_try(top: DeltaGenerator) -> None:
@@ -104,16 +105,19 @@ def show_try(top: DeltaGenerator) -> None:
     with top:
         word = watched_word("Neighbours of", now.corpus, width=230)
         caption(_about(now, held.canvas))
+    above = st.container() if Formula.name in now.models else None  # its editor pushes the maps' foot out of view
     panels.panels(entries, now.corpus, held.canvas, word, f"Try {ghost.number}" if ghost else "", is_preview=True)
     sentence = _sentence(now, ghost, held.canvas) or f"{panels.standing(entries)} Move a slider, and see what it does."
-    st.html(f'<p class="wl-changed" role="status">{escape(sentence)}</p>')
+    (above or st).html(f'<p class="wl-changed" role="status">{escape(sentence)}</p>')
     _strip(held)
-    panels.problems(entries)
+    with above or st.container():
+        panels.problems(entries)
     panels.method(entries)
     caption(
-        "A preview is a real but short training, and is not saved. It is always ranked on pairs within 10 words, so "
-        "that windows can be compared. It cannot judge the vocabulary or the amount of work, nor GloVe's count cap, "
-        "weight power, learning rate or weight decay. Seed noise comes from four seeds of each model's defaults."
+        "A preview is a real but short training, and is not saved. It ranks among fewer words than a full run, "
+        "and always on pairs within 10 words, so that windows can be compared. It cannot judge the vocabulary or the "
+        "amount of work, nor GloVe's count cap, weight power, learning rate or weight decay. Seed noise comes from "
+        "four seeds of each model's defaults."
     )
     panels.glance(entries, sentence)
 

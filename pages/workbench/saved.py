@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -21,6 +22,8 @@ from ..widgets.progress import run_bar
 from ..widgets.run_picker import Shown, credit, select, start, vector_kind, watched_word
 from ..widgets.text import caption, friendly
 from . import panels
+from .controls import Setup
+from .sliders import show_automatic
 
 
 def train_in_full(corpus: Corpus, models: Sequence[Model], paused: bool) -> None:
@@ -57,7 +60,20 @@ def _pace(runs: Sequence[Shown]) -> float | None:
     return 3 if Status.PAUSED in statuses and workspace().in_class else None
 
 
-def show_runs(runs: Sequence[Shown]) -> None:
+def _automatic(run: Run) -> dict[str, Any]:
+    asked = asked_model(run)
+    names = [name for name, spec in asked.specs().items() if spec.stops and getattr(asked, name) is None]
+    return {name: getattr(run.model, name) for name in names}
+
+
+def _has_settings(run: Run, setup: Setup) -> bool:
+    is_same_model = run.is_built_in and setup.models.get(run.model.name) == asked_model(run)
+    return is_same_model and run.manifest.options.window == setup.options["window"]
+
+
+def show_runs(runs: Sequence[Shown], setup: Setup) -> None:
+    show_automatic({each.run.model.name: _automatic(each.run) for each in runs if each.run.is_built_in})
+    is_set = all(_has_settings(each.run, setup) for each in runs)
     pace, corpus = _pace(runs), runs[0].run.corpus
     on = tasks.result_of("runs' canvas", "Choosing words for the map", canvas, corpus, workspace().preview_size())
 
@@ -70,12 +86,12 @@ def show_runs(runs: Sequence[Shown]) -> None:
         fresh = [Shown(visible[each.run.id], each.pen) for each in runs]
         credit(fresh)
         with friendly():
-            _panels(fresh, ghosts, corpus, on)
+            _panels(fresh, ghosts, corpus, on, is_set)
 
     view()
 
 
-def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Canvas) -> None:
+def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Canvas, is_set: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
         word = watched_word("Neighbours of", corpus, width=230)
         _controls([each.run for each in runs])
@@ -94,7 +110,8 @@ def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Ca
         with column:
             run_bar(each.run, each.pen)
     panels.problems(entries)
-    caption(" ".join([panels.standing(entries), *caveats([each.run for each in runs])]))
+    sliders = [] if is_set else ["The sliders are not at these runs' settings."]
+    caption(" ".join([*sliders, panels.standing(entries), *caveats([each.run for each in runs])]))
     for why_not in {workspace().rights(each.run).why_not for each in runs} - {""}:
         caption(why_not)
     panels.method(entries)

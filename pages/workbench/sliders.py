@@ -24,6 +24,13 @@ class RangePlace:
     place: DeltaGenerator
 
 
+def show_automatic(values: dict[str, dict[str, Any]]) -> None:
+    """What auto means for each model's sliders, in what is on show. They are drawn first, so a change redraws them."""
+    if values != link.kept().get("automatic", {}):
+        link.kept()["automatic"] = values
+        st.rerun()
+
+
 def slider(key: str, spec: Spec, default: Any, automatic: Any = None) -> Any:
     """It snaps to the setting's stops. Auto, and a value from a link, each get a stop in their place among those."""
     value = spec.parse(key, link.value_of(key, default, lambda texts: spec.parse(key, texts[-1])))

@@ -61,6 +61,7 @@ def test_a_formulas_run_saves_resumes_and_travels(cli):
     [
         ("loss", "(s - lgo(x))**2", "lgo", "log"),
         ("loss", "(s - x)^2", "^", r"\*\*"),
+        ("loss", "s - ln(x)", "ln", "as log"),
         ("loss", "2s", "s", "operator"),
         ("loss", "(s - log(x)", "(", "never closed"),
         ("loss", "s + r", "r", "inside rivals"),

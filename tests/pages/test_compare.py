@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 import engine
-from engine.storage.pins import Pins
 from engine.service.runtime import runtime
+from engine.storage.pins import Pins
 
 from ..browser import go, press, settle, table, text, traces, until, visit
 from ..conftest import brief, train

@@ -7,7 +7,7 @@ from engine.models import make_model
 from engine.service.runtime import runtime
 from engine.service.workspace import Workspace
 
-from ..browser import choose, go, points, press, settle, table, text, until, visit
+from ..browser import choose, go, points, press, settle, table, text, type_in, until, visit
 from ..conftest import DATA, brief
 
 
@@ -38,11 +38,37 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     press(page, "Delete it")
     assert len(table(page, "runs")) == 2
     press(page, "Clone settings")
-    assert "corpus=given" in page.url and "min_count=1" in page.url and "glove=off" in page.url
+    assert "corpus=upload" in page.url and "min_count=1" in page.url and "glove=off" in page.url
+
+
+def test_a_row_filter_outlasts_another_file_and_the_upload_a_reload(server, page, tmp_path):
+    (tmp_path / "a.csv").write_text("text,kind\n" + "the cat sat on the mat,cat\nthe dog sat on the log,dog\n" * 9)
+    (tmp_path / "b.txt").write_text("the bird sat on the log")
+    visit(page, f"{server.url}/corpus?corpus=upload&min_count=1")
+    page.locator("input[type=file]").set_input_files(tmp_path / "a.csv")
+    type_in(page, "Only rows where", "kind=cat")
+    page.locator("input[type=file]").set_input_files(tmp_path / "b.txt")
+    expect(page.get_by_text("Read 2 files")).to_be_visible()
+    settle(page)
+    page.reload()
+    expect(page.get_by_text("Using a.csv and 1 more")).to_be_visible()
+    expect(page.get_by_text("Kept the 9 of 18 rows")).to_be_visible()
 
 
 def stored():
     return {run.id for run in runtime.runs()[0]}
+
+
+def test_a_click_on_a_row_chooses_its_run_though_a_newer_one_has_arrived(server, page, ice):
+    clicked, other = brief(ice, dim=3), brief(ice)
+    visit(page, f"{server.url}/runs")
+    newest = brief(ice, dim=5)
+    page.get_by_role("row").filter(has_text=f"#{clicked.id[-4:]}").click()
+    until(page, lambda: clicked.id in page.url)
+    settle(page)
+    press(page, "Delete…")
+    press(page, "Delete it")
+    assert stored() == {other.id, newest.id}
 
 
 def test_each_action_takes_the_run_on_screen_after_a_rename_and_newer_arrivals(server, page, ice):

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+import engine
 from engine.service.runtime import runtime
 from engine.service.workspace import Workspace
 
@@ -46,7 +47,7 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     assert second["GloVe"] == first["GloVe"] and second["Try 1"] == first["WordRank"] != second["WordRank"]
     old, new = first["WordRank"][-1], second["WordRank"][-1]
     assert new > old and sentence(page).startswith(
-        f"Rank transform ρ: log → identity. WordRank's rank {old:.0f} → {new:.0f}: "
+        f"Rank transform ρ: log → identity. WordRank's content rank {old:.0f} → {new:.0f}: "
     )
     assert after[0]["spots"] == before[0]["spots"] and after[1]["spots"] != before[1]["spots"]
     assert after[1]["zoom"] == before[1]["zoom"] > 1 and not runtime.runs()[0]
@@ -187,3 +188,10 @@ def test_what_goes_wrong_is_explained(tab, query, told):
 def test_the_watched_word_gives_way_on_a_text_that_lacks_it(tab):
     train = tab("train", corpus="ice-steam", word="steam").set("Corpus", "analogies")
     assert train.control("Neighbours of").value == "king"
+
+
+def test_beside_saved_runs_auto_shows_their_value_and_other_settings_are_owned_up_to(tab, ice):
+    run = engine.train(ice, "glove", progress=False)
+    shown = tab("train", corpus="ice-steam", run=run.id)
+    assert f"auto {run.model.rate:.3g}" in shown.control("Learning rate η").options and "not at these" not in shown.text
+    assert "The sliders are not at these runs' settings" in tab("train", corpus="ice-steam", run=run.id, window=2).text

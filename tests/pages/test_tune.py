@@ -44,3 +44,15 @@ def test_actions_follow_a_later_winner_and_delete_takes_the_study_on_screen(serv
     studies.open("newer", plan, ice)
     press(page, "Delete this study for good")
     assert list(studies.plans()) == ["newer"]
+
+
+def test_a_grid_says_what_won_and_what_diverged_and_two_winners_meet_on_train(tab, ice):
+    for name, rates in (("glove", [0.05, 1000]), ("wordrank", [0.02, 0.03])):
+        plan = Plan.make(ice, name, {"draws": 20_000, "max_slope": 0}, {"rate": rates}, "relatedness", seeds=1)
+        Sweep(Studies().open(name, plan, ice), ice).run(2)
+    shown = tab("tune", study=["glove", "wordrank"])
+    assert "The best rate is 0.05. Training diverged at 1000." in shown.text
+    for at in (0, 1):
+        [each for each in shown.go("tune").app.button if each.label == "Send settings to Train"][at].click()
+        shown.redraw()
+    assert shown.control("GloVe").value and shown.control("WordRank").value and shown.address["glove.rate"] == "0.05"

@@ -53,11 +53,15 @@ def test_divergence_and_collapse_are_results(settings, failure, advice):
         (
             {"rho": "identity"},
             449,
-            "Rank transform ρ: log → identity. WordRank's rank 400 → 449: worse, beyond seed noise (±8).",
+            "Rank transform ρ: log → identity. WordRank's content rank 400 → 449: worse, beyond seed noise (±8).",
         ),
-        ({"alpha": 3}, 391, "Rank scale α: 100 → 3. WordRank's rank 400 → 391: better, beyond seed noise (±8)."),
-        ({"beta": 0}, 392, "Rank offset β: 99 → 0. WordRank's rank 400 → 392: within seed noise (±8)."),
-        ({"decay": 0}, 400, "WordRank's rank 400 → 400: within seed noise (±8)."),
+        (
+            {"alpha": 3},
+            391,
+            "Rank scale α: 100 → 3. WordRank's content rank 400 → 391: better, beyond seed noise (±8).",
+        ),
+        ({"beta": 0}, 392, "Rank offset β: 99 → 0. WordRank's content rank 400 → 392: within seed noise (±8)."),
+        ({"decay": 0}, 400, "WordRank's content rank 400 → 400: within seed noise (±8)."),
         ({"epochs": 3}, 400, "A preview cannot judge Epochs: train in full to be sure."),
     ],
 )
