@@ -22,6 +22,7 @@ STARTERS = {
     "WordRank": {"loss": "log2(1 + (rivals(relu(1 - s + r)) + 99)/100)", "weight": "min(1, (x/100)**0.75)"},
     "Skip-gram": {"loss": "log(exp(s) + rivals(exp(r))) - s", "weight": "x"},
 }
+_UNDEFINED = "a division by zero, or the log or root of a negative number"
 
 
 class Loss(str):
@@ -42,7 +43,7 @@ class Formula(RivalModel):
 
     name, title = "formula", "Your formula"
     formula = r"J=\sum_{\Omega}\text{weight}\cdot\text{loss}"
-    overflow = "A formula can do that if it has no minimum, divides by zero, or takes the log or root of a negative."
+    overflow = f"A formula can do that if it has no minimum, or has {_UNDEFINED}."
 
     loss: Loss = setting(STARTERS["GloVe"]["loss"], "Loss", "Of the score s, the counts, and rivals(…).")  # noqa: RUF009
     weight: str = setting(STARTERS["GloVe"]["weight"], "Weight", "How much each pair counts, from x, xi, xj and n.")
@@ -90,7 +91,7 @@ class Formula(RivalModel):
             loss = self.loss(Group(score, x, rival, x.new_full((64, 32, 32), counts.size / 32), None, tuple(totals)))
             (slope,) = torch.autograd.grad(loss.sum(), score, materialize_grads=True)
         if not loss.isfinite().all():
-            raise WordlabError(f"This loss is not a number for some ordinary scores and counts. {self.overflow}")
+            raise WordlabError(f"This loss is not a number for some ordinary scores and counts. Look for {_UNDEFINED}.")
         return 1 / (float(slope.abs().nanmean()) or 1)
 
     def start_biases(self, counts: Counts, weights: Array) -> tuple[Array | None, Array | None]:
