@@ -112,6 +112,9 @@ def test_without_gensim_the_standard_sets_are_downloaded_once(served, monkeypatc
     with pytest.raises(WordlabError, match="checksum"):
         uncached()
     monkeypatch.setitem(questions.STANDARD_SHA256, "questions-words.txt", entry.sha256)
+    with pytest.raises(WordlabError, match="checksum"):  # a failure is remembered for a while
+        uncached()
+    questions._failed.clear()
     assert uncached()["Google analogies"].words[0] == ("to", "be", "or", "not")
     server.shutdown()
     server.server_close()

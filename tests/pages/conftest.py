@@ -12,6 +12,7 @@ from engine.service import warmup
 from engine.service.runtime import runtime
 from engine.service.workspace import Workspace
 from engine.storage.manifest import ACTIVE
+from engine.tuning.background import studies_at
 from pages.shell import visitor
 
 from ..browser import PATIENCE, Server
@@ -25,6 +26,7 @@ def tab(monkeypatch):
     """`tab("words", run=[a.id, b.id], word="ice")` opens that address. `workspace=` opens it as someone in a class."""
     monkeypatch.setattr(warmup, "warm_up", lambda *_: runtime.task(lambda _: None))
 
+    studies_at.cache_clear()  # it may hold another test's home
     config.set_option("client.showErrorDetails", "full")
 
     def open_tab(name, /, workspace=None, **query):

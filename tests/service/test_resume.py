@@ -76,8 +76,7 @@ def test_kills_at_random_moments_lose_nothing(ice):
 
 @pytest.mark.parametrize("device", ["cuda", "mps"])
 def test_a_run_from_a_gpu_goes_on_where_there_is_none(ice, monkeypatch, device):
-    monkeypatch.setattr("engine.training.placement.is_present", lambda asked: asked == "cpu")
-    monkeypatch.setattr("engine.training.placement.best_device", lambda: "cpu")
+    monkeypatch.setattr("engine.training.devices.is_present", lambda asked: asked == "cpu")
     moved, native = brief(ice, "wordrank"), brief(ice, "wordrank")
     moved.update(model=replace(moved.model, device=device, step="torch", batch=8192, compile=True, threads=8))
     moved, native = (engine.resume(engine.open_run(run.folder), 2, progress=False) for run in (moved, native))
