@@ -63,6 +63,7 @@ def project(fitter: Any, unit: np.ndarray, dims: int, neighbours: int, min_dist:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    os.environ["PYTHONWARNINGS"] = "ignore"  # for the helper that clears up semaphores, which on Python 3.14 says so
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     # Everything is imported before anything reads the input: on Windows, importing SciPy beside such a read hangs.
     fitter = import_umap()
