@@ -75,7 +75,8 @@ def what_to_show(setup: Setup) -> str:
 
 
 def show_runs(setup: Setup) -> None:
-    visit().stop_tasks("preview")
+    for work in ("preview", "noise"):  # the runs need the cores
+        visit().stop_tasks(work)
     visible = workspace().runs()[0]
     chosen = current_runs(visible)
     if not offer_missing() and not chosen:
