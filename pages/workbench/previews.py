@@ -114,10 +114,10 @@ def show_try(top: DeltaGenerator) -> None:
         panels.problems(entries)
     panels.method(entries)
     caption(
-        "A preview is a real but short training, and is not saved. It ranks among fewer words than a full run, "
-        "and always on pairs within 10 words, so that windows can be compared. It cannot judge the vocabulary or the "
-        "amount of work, nor GloVe's count cap, weight power, learning rate or weight decay. Seed noise comes from "
-        "four seeds of each model's defaults."
+        "A preview is a real but short training, and is not saved. On a large text it ranks among fewer words than a "
+        "full run. It is always ranked on pairs within 10 words, so that windows can be compared. It cannot judge the "
+        "vocabulary or the amount of work, nor GloVe's count cap, weight power, learning rate or weight decay. Seed "
+        "noise comes from four seeds of each model's defaults."
     )
     panels.glance(entries, sentence)
 
