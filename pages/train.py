@@ -43,13 +43,14 @@ def show() -> None:
                 help="Train these settings on the whole vocabulary, and save the runs",
             )
         controls.finish()
+    active = own_active()
     with mode:
-        showing = what_to_show(setup)
+        showing = what_to_show(setup, active)
     with right, friendly():
         if showing == "runs":
             show_runs(setup)
         else:
-            show_previews(setup)
+            show_previews(setup, active)
 
 
 def corpus_of(setup: Setup) -> Corpus:
@@ -62,14 +63,14 @@ def own_active() -> list[Run]:
     ]
 
 
-def what_to_show(setup: Setup) -> str:
+def what_to_show(setup: Setup, active: list[Run]) -> str:
     """Saved runs once there are some to follow, and previews again as soon as a setting changes."""
     kept, settings = link.kept(), (link.kept().get("corpus"), setup.options, setup.models)
     if kept.get("settings_drawn") not in (None, settings):
         kept["showing"] = "preview"
     kept["settings_drawn"] = settings
     is_following = "run" in kept or link.opened("run") or link.opened("recipe")
-    usual = "runs" if is_following or own_active() else "preview"
+    usual = "runs" if is_following or active else "preview"
     choices = {"preview": "Preview", "runs": "Saved runs"}
     return link.switch("Show", "showing", choices, usual, label_visibility="collapsed")
 
@@ -90,7 +91,7 @@ def show_runs(setup: Setup) -> None:
         run_list(visible, chosen)
 
 
-def show_previews(setup: Setup) -> None:
+def show_previews(setup: Setup, active: list[Run]) -> None:
     for key in ("run", "recipe"):
         link.publish(key, [])
     problems, waiting = st.container(), st.empty()
@@ -112,7 +113,7 @@ def show_previews(setup: Setup) -> None:
     now = previews.bench().now
     if setup.range and setup.is_valid and now and now.models == setup.models:
         previews.show_range(setup.range, now.corpus, now.models)
-    if active := own_active():
+    if active:
         with status.container():
             until(
                 lambda: all(workspace().status(run) not in ACTIVE for run in active),

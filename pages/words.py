@@ -21,7 +21,6 @@ from pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
 _ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
-_COSINES = "Small figures are cosines. The words that you typed are left out of the answers, or they would often win."
 _COMPANY = (
     "Vectors are close when their words keep the same company. "
     "These contexts are the likeliest beside both, against chance."
@@ -56,7 +55,7 @@ def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
         usual = " + ".join(examples(corpus, "pair"))
         typed = link.text("Arithmetic", "sum", usual, help="Such as king − man + 0.5 * woman")
         lists(typed, "arithmetic", runs, views, lambda view: added_up(view, typed))
-    caption(_COSINES)
+    caption("Small figures are cosines. The words that you typed are left out of the answers, or they would often win.")
     if texts := [view for view in views if view.run.has_text]:
         with friendly():
             why_close(texts, word)

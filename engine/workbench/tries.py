@@ -107,7 +107,7 @@ def what_changed(before: Try, after: Try, noise: dict[str, float]) -> str:
         earlier = before.results.get(name)
         if earlier and (earlier.model != result.model or before.corpus.key != after.corpus.key):
             told.append(_effect(earlier, result, noise.get(name)))
-    if unjudged := _unjudged(before, after):
+    if unjudged := _unjudged(changed, before, after):
         told.append(f"A preview cannot judge {' or '.join(unjudged)}: train in full to be sure.")
     return " ".join(filter(None, told))
 
@@ -117,11 +117,11 @@ def is_judged(model: str, setting: str) -> bool:
     return setting not in (*_IGNORED, *_MISJUDGED.get(model, ()))
 
 
-def _unjudged(before: Try, after: Try) -> list[str]:
-    found = [change.label for change in changes(before, after) if change.setting in _IGNORED]
+def _unjudged(changed: list[Change], before: Try, after: Try) -> list[str]:
+    found = [change.label for change in changed if change.setting in _IGNORED]
     for name, model in after.models.items():
-        changed = _changes(before.models.get(name, model), model)
-        found += [f"{model.title}'s {each.label}" for each in changed if each.setting in _MISJUDGED.get(name, ())]
+        own = _changes(before.models.get(name, model), model)
+        found += [f"{model.title}'s {each.label}" for each in own if each.setting in _MISJUDGED.get(name, ())]
     return list(dict.fromkeys(found))
 
 

@@ -9,7 +9,6 @@ from wordlab.engine.analysis.distribution import Bounds, doubling_shares, log_pl
 from wordlab.engine.arrays import Array
 from wordlab.engine.measures.ranks import Ranks
 
-from .labels import padded_range
 from .look import Pen, axis, chart, diagonal, faded
 
 _PLACE = "Rank + 1 (1 is best)"
@@ -54,9 +53,7 @@ def pull_chart(pen: Pen, bounds: Bounds, height: int = 340) -> go.Figure:
         Pen("Whole pull", pen.colour).line(bounds.places, bounds.whole_pulls, mode="lines+markers"),
         Pen("Per rival", pen.colour, "dot").line(bounds.places, bounds.pulls, mode="lines+markers"),
     ]
-    pulls = np.concatenate([bounds.whole_pulls, bounds.pulls, [1]])
-    y = axis("Pull (best ranks: 1)", True, dtick=1, range=padded_range(np.log10(pulls[pulls > 0])))
-    return chart(traces, axis("True rank + 1", True, dtick=1), y, height)
+    return chart(traces, axis("True rank + 1", True, dtick=1), axis("Pull (best ranks: 1)", True, dtick=1), height)
 
 
 def fit_chart(pen: Pen, wanted: Array, fitted: Array, target: str) -> go.Figure:

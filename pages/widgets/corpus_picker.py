@@ -62,7 +62,8 @@ def corpus_input(choice: str, describe: bool = True) -> Text | None:
     if choice != "saved":
         link.kept().pop("options_of", None)
     if choice == "paste":
-        link.kept().setdefault("pasted", recall_pasted())
+        if "pasted" not in link.kept():
+            link.kept()["pasted"] = recall_pasted()
         pasted = link.text("Your text", "pasted", widget=st.text_area, linked=False, height=140)
         keep_draft(source := Source.from_text(pasted) if pasted else None)
         return _with_columns(source) if source else None

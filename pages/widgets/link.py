@@ -144,11 +144,12 @@ def control(
 
 def _titles(choices: Choices) -> dict[Any, str]:
     """All distinct, since the browser sends a title back."""
-    titles: dict[str, Any] = {}
+    titles, taken = dict[Any, str](), set[str]()
     for at, each in enumerate(choices, 1):
         title = choices[each] if isinstance(choices, Mapping) else spelled(each)
-        titles[f"{title} ({at})" if title in titles else title] = each
-    return {each: title for title, each in titles.items()}
+        titles[each] = f"{title} ({at})" if title in taken else title
+        taken.add(titles[each])
+    return titles
 
 
 def _wanted(key: str) -> str | None:
