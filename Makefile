@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN = .venv/bin
+LAYOUT = .layout_cache
 
 .PHONY: run test lint
 
@@ -12,6 +13,9 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	@# mypy cannot follow wordlab's extended __path__, so it gets the wheel's layout, made of links.
+	rm -rf $(LAYOUT) && mkdir -p $(LAYOUT)/wordlab
+	ln -s "$(CURDIR)"/wordlab/*.py "$(CURDIR)/engine" "$(CURDIR)/pages" $(LAYOUT)/wordlab
 	$(BIN)/mypy
 
 .venv/installed: requirements.txt pyproject.toml

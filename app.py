@@ -1,5 +1,5 @@
 """Wordlab's entry point: `streamlit run app.py`, or `wordlab`."""
 
-from pages.shell.router import route
+from wordlab.pages.shell.router import route
 
 route()

@@ -2,11 +2,10 @@
 
 import streamlit as st
 from starlette.middleware import Middleware
-
-from engine.service.classroom.room import Classroom
-from engine.service.runtime import runtime
-from pages.shell.gate import Gate
-from pages.shell.visitor import warm_up
+from wordlab.engine.service.classroom.room import Classroom
+from wordlab.engine.service.runtime import runtime
+from wordlab.pages.shell.gate import Gate
+from wordlab.pages.shell.visitor import warm_up
 
 classroom = Classroom.from_environment()
 runtime.serve_class(classroom)

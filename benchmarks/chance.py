@@ -10,10 +10,9 @@ from dataclasses import replace
 from itertools import combinations
 
 import pandas as pd
-
-from engine.analysis.drift import random_halves
-from engine.api import load_corpus, train
-from engine.notebook import compare, drift
+from wordlab.engine.analysis.drift import random_halves
+from wordlab.engine.api import load_corpus, train
+from wordlab.engine.notebook import compare, drift
 
 from .measure import print_table
 

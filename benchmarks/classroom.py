@@ -18,8 +18,8 @@ from urllib.parse import urlencode
 
 import numpy as np
 import psutil
+from wordlab.engine.service.runtime import runtime
 
-from engine.service.runtime import runtime
 from tests.browser import Server
 
 from .measure import print_table

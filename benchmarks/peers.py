@@ -14,10 +14,9 @@ from pathlib import Path
 from statistics import mean
 
 import plotly.graph_objects as go
-
-from engine.corpus.corpus import load_corpus
-from engine.measures.questions import Questions, parse_questions, standard_questions
-from engine.measures.scores import score
+from wordlab.engine.corpus.corpus import load_corpus
+from wordlab.engine.measures.questions import Questions, parse_questions, standard_questions
+from wordlab.engine.measures.scores import score
 
 from .measure import print_table
 from .systems import Job, Outcome, systems, torch_systems

@@ -8,17 +8,16 @@ import sys
 from typing import Any
 
 from scipy.stats import spearmanr
-
-from engine.api import load_corpus
-from engine.corpus.corpus import Corpus
-from engine.measures.battery import battery
-from engine.models import make_model
-from engine.service.runtime import runtime
-from engine.training.loop import fit
-from engine.training.solver import Diverged
-from engine.workbench.results import preview
-from engine.workbench.size import preview_size
-from engine.workbench.tries import RANK
+from wordlab.engine.api import load_corpus
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.measures.battery import battery
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.solver import Diverged
+from wordlab.engine.workbench.results import preview
+from wordlab.engine.workbench.size import preview_size
+from wordlab.engine.workbench.tries import RANK
 
 from .measure import print_table
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import wordlab.engine as engine
 
-import engine
 from tests import browser
 
 from .measure import print_table

@@ -14,9 +14,9 @@ from .measure import print_table, timed
 _BOTH = """
 import json, os, sys
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-from engine import load_corpus
-from engine.models import make_model
-from engine.service.runtime import runner
+from wordlab.engine import load_corpus
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runner
 corpus = load_corpus(sys.argv[1])
 runs = runner.start(corpus, [make_model(name, dim=100, device="cpu") for name in ("glove", "wordrank")])
 assert all(runner.wait(run) and run.status == "finished" for run in runs)

@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-
-from engine.api import load_corpus
-from engine.measures.scores import Embedding
-from engine.storage.run import Run
-from engine.storage.vector_files import read_vectors
+from wordlab.engine.api import load_corpus
+from wordlab.engine.measures.scores import Embedding
+from wordlab.engine.storage.run import Run
+from wordlab.engine.storage.vector_files import read_vectors
 
 from .measure import WORDLAB, Cost, timed
 

@@ -6,9 +6,8 @@ python -m benchmarks.vocabulary
 import time
 
 import numpy as np
-
-from engine.corpus.counts import count, window_weights
-from engine.corpus.split import Stretches
+from wordlab.engine.corpus.counts import count, window_weights
+from wordlab.engine.corpus.split import Stretches
 
 from .measure import print_table
 

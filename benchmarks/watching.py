@@ -15,12 +15,12 @@ from itertools import product
 from pathlib import Path
 from statistics import quantiles
 
-from engine.corpus.corpus import Corpus, load_corpus
-from engine.models import make_model
-from engine.models.base import Model
-from engine.service.runtime import runtime
-from engine.solver_settings import PRESETS
-from engine.training.loop import fit
+from wordlab.engine.corpus.corpus import Corpus, load_corpus
+from wordlab.engine.models import make_model
+from wordlab.engine.models.base import Model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.solver_settings import PRESETS
+from wordlab.engine.training.loop import fit
 
 from .measure import print_table
 

@@ -16,8 +16,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from wordlab.engine.models.formula import STARTERS
 
-from engine.models.formula import STARTERS
 from tests import browser
 from tests.word_maps import maps_at_rest
 

@@ -3,11 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if __name__ == "engine":
-    from wordlab.alias import install
-
-    install()
-
 if TYPE_CHECKING:
     from .api import analogy, load_corpus, neighbours, ranks, ratios, relatedness, resume, scores, train, vectors
     from .errors import WordlabError

@@ -10,13 +10,11 @@ from tqdm.auto import tqdm
 
 from .analysis import distribution, words
 from .analysis import ratios as counted
-from .analysis.view import View
+from .analysis.snapshot import Snapshot
 from .arrays import Array
 from .corpus import corpus as corpora
 from .corpus.corpus import Corpus
-from .corpus.given import given_text
 from .corpus.options import CorpusOptions
-from .corpus.source import Source
 from .errors import WordlabError
 from .measures.battery import battery
 from .measures.questions import Questions, read_questions, standard_questions
@@ -25,6 +23,8 @@ from .measures.scores import Score, score
 from .models import make_model
 from .models.base import Model
 from .paths import user_path
+from .reading.given import given_text
+from .reading.source import Source
 from .service.runtime import runtime
 from .storage.manifest import Status
 from .storage.run import Run
@@ -143,7 +143,7 @@ def neighbours(run: Run, word: str, most: int = 10, kind: str = "sum") -> list[t
         most: How many to give.
         kind: "sum" for u + v, "word" or "context".
     """
-    return words.neighbours(View.of(run, kind=kind), word, most)
+    return words.neighbours(Snapshot.of(run, kind=kind), word, most)
 
 
 def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
@@ -157,7 +157,7 @@ def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum")
         most: How many to give.
         kind: "sum" for u + v, "word" or "context".
     """
-    return words.analogy(View.of(run, kind=kind), a, b, c, most)
+    return words.analogy(Snapshot.of(run, kind=kind), a, b, c, most)
 
 
 def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None, words: Words = "all") -> dict[str, Any]:
@@ -180,7 +180,7 @@ def ranks(run: Run, pairs: str = "held-out", epoch: int | None = None, words: Wo
     if not run.model.has_contexts:
         raise WordlabError(f"{run.manifest.name} has no context vectors, so it ranks nothing. Choose another run.")
     training = pairs == "training"
-    found = distribution.part(distribution.ranks_of(View.of(run, epoch), run.corpus, training)[words], pairs)
+    found = distribution.part(distribution.ranks_of(Snapshot.of(run, epoch), run.corpus, training)[words], pairs)
     if not len(found):
         raise WordlabError(f"This run has no {pairs} pairs. Ask for the training pairs, or train with a holdout.")
     result = {**found.summary(), "pairs": len(found)}
@@ -212,7 +212,7 @@ def relatedness(
     test = battery(corpus).relatedness
     if not len(test.questions):
         raise WordlabError(f"Too little of {corpus.name} is held out. Raise the held-out share, or use a longer text.")
-    embedding = View.of(run, epoch, kind).embedding
+    embedding = Snapshot.of(run, epoch, kind).embedding
     return test.score(embedding.matrix, embedding.words)
 
 
@@ -246,7 +246,7 @@ def scores(runs: Run | Sequence[Run], questions: str | Path | list[Questions] | 
         sets = list(standard_questions().values())
     else:
         sets = questions if isinstance(questions, list) else read_questions(Source.from_path(questions))
-    embeddings = [View.of(run, kind=kind).embedding for run in ([runs] if isinstance(runs, Run) else runs)]
+    embeddings = [Snapshot.of(run, kind=kind).embedding for run in ([runs] if isinstance(runs, Run) else runs)]
     by_set = {each.name: score(embeddings, each) for each in sets}
     found: list[dict[str, Score]] = [{name: row[at] for name, row in by_set.items()} for at in range(len(embeddings))]
     return found[0] if isinstance(runs, Run) else found

@@ -15,7 +15,7 @@ from . import api
 from .analysis import bias, figures, verdict
 from .analysis.drift import drift_of_runs
 from .analysis.listing import distinct_names
-from .analysis.view import View
+from .analysis.snapshot import Snapshot
 from .arrays import Array
 from .corpus.corpus import Corpus
 from .corpus.options import READING_OPTIONS, CorpusOptions
@@ -103,7 +103,7 @@ def table(runs: Run | Sequence[Run]) -> pd.DataFrame:
         record = figures.latest(run)
         found = {column: record.get(field) for column, field in measures.items()}
         for questions in sets:
-            found[questions.name] = score([View.of(run).embedding], questions, False)[0].value if record else None
+            found[questions.name] = score([Snapshot.of(run).embedding], questions, False)[0].value if record else None
         numbers = {column: float("nan") if value is None else value for column, value in found.items()}
         settings = {f"{key} setting" if key in numbers else key: value for key, value in settings_of(run).items()}
         rows.append({"name": name, **settings, "model": run.model.name, "status": str(run.status), **numbers})
@@ -162,7 +162,7 @@ def compare(a: Run | Sequence[Run], b: Run | Sequence[Run], kind: str = "sum") -
         standard test sets. The columns are the means `a` and `b`, their `difference` a − b, its interval from `low`
         to `high`, and the `verdict`: "a" or "b" for the better side, or "unclear". Lower is better only for ranks.
     """
-    first, second = ([View.of(run, kind=kind) for run in _listed(side)] for side in (a, b))
+    first, second = ([Snapshot.of(run, kind=kind) for run in _listed(side)] for side in (a, b))
     rows, columns = verdict.verdict(first, second, standard_sets()), ["a", "b", "difference", "low", "high", "verdict"]
     cells = [[getattr(row.difference, column) for column in columns] for row in rows.values()]
     return pd.DataFrame(cells, pd.Index(list(rows), name="measure"), columns)
@@ -185,7 +185,7 @@ def weat(
         A record of the `effect` in standard deviations, its one-sided `p`, and the `missing` words, which are left out.
     """
     lists = [words.replace(",", " ").split() if isinstance(words, str) else list(words) for words in (x, y, a, b)]
-    return bias.weat(run.corpus, View.of(run, kind=kind).embedding, *lists)
+    return bias.weat(run.corpus, Snapshot.of(run, kind=kind).embedding, *lists)
 
 
 def drift(a: Run, b: Run, kind: str = "sum") -> pd.DataFrame:
@@ -201,5 +201,5 @@ def drift(a: Run, b: Run, kind: str = "sum") -> pd.DataFrame:
         A row for each word that both texts have at least 20 times, the clearest changes first: the `word`, its
         `drift` (1 − cosine), and the `noise` within which 99% of words of its frequency stay by chance.
     """
-    found = runtime.call(drift_of_runs, View.of(a, kind=kind), View.of(b, kind=kind))
+    found = runtime.call(drift_of_runs, Snapshot.of(a, kind=kind), Snapshot.of(b, kind=kind))
     return pd.DataFrame(list(map(asdict, found)))

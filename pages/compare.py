@@ -1,15 +1,14 @@
 """Compare: a verdict, quality against time, where two runs disagree, and how two texts differ."""
 
 import streamlit as st
-
-from engine.analysis import compare
-from pages.comparing.change import change
-from pages.comparing.disagreement import disagreement
-from pages.comparing.race import against_time
-from pages.comparing.verdict import scores
-from pages.widgets import link
-from pages.widgets.run_picker import pick_runs, vector_kind
-from pages.widgets.text import note
+from wordlab.engine.analysis import compare
+from wordlab.pages.comparing.change import change
+from wordlab.pages.comparing.disagreement import disagreement
+from wordlab.pages.comparing.race import against_time
+from wordlab.pages.comparing.verdict import scores
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.run_picker import pick_runs, vector_kind
+from wordlab.pages.widgets.text import note
 
 LINK_KEYS = ("compare", "test", "race", "a", "b", "band_of", "clicked", "moved")
 VIEWS = {"scores": "Verdict", "time": "Against time", "words": "Disagreement", "change": "Change"}
@@ -31,6 +30,6 @@ def show() -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

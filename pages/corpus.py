@@ -1,26 +1,25 @@
 """Corpus: bring a text, see how it is read, and what training on it will take."""
 
 import streamlit as st
-
-from engine.corpus import profile
-from engine.corpus.catalogue import catalogue
-from engine.corpus.corpus import Corpus
-from engine.corpus.options import CorpusOptions
-from engine.memo import memo
-from engine.models import make_model
-from engine.models.base import Model
-from engine.solver_settings import PRESETS
-from engine.training.estimate import estimate
-from pages.charts.corpus import count_map, zipf_chart
-from pages.shell.routes import go
-from pages.shell.visitor import FIRST_MODELS, workspace
-from pages.widgets import link
-from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
-from pages.widgets.figure import draw
-from pages.widgets.forms import settings_form
-from pages.widgets.progress import duration
-from pages.widgets.tables import table
-from pages.widgets.text import caption, friendly, heading, note, word_line
+from wordlab.engine.corpus import profile
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.memo import memo
+from wordlab.engine.models import make_model
+from wordlab.engine.models.base import Model
+from wordlab.engine.solver_settings import PRESETS
+from wordlab.engine.training.estimate import estimate
+from wordlab.pages.charts.corpus import count_map, zipf_chart
+from wordlab.pages.shell.routes import go
+from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
+from wordlab.pages.widgets.figure import draw
+from wordlab.pages.widgets.forms import settings_form
+from wordlab.pages.widgets.progress import duration
+from wordlab.pages.widgets.tables import table
+from wordlab.pages.widgets.text import caption, friendly, heading, note, word_line
 
 LINK_KEYS = ("estimate", "corner")
 _UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row", "subtitles": "each subtitle"}
@@ -116,6 +115,6 @@ def charts(corpus: Corpus) -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

@@ -1,8 +1,7 @@
 """Learn: short lessons, each with a live figure. None needs an earlier training."""
 
 import streamlit as st
-
-from pages.lessons import (
+from wordlab.pages.lessons import (
     bias,
     change,
     counts,
@@ -15,9 +14,9 @@ from pages.lessons import (
     weighting,
     word2vec,
 )
-from pages.shell.visit import visit
-from pages.widgets import link
-from pages.widgets.text import friendly
+from wordlab.pages.shell.visit import visit
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.text import friendly
 
 LINK_KEYS = (
     "lesson",
@@ -76,6 +75,6 @@ def show() -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

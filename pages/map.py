@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import streamlit as st
-
-from engine.analysis import maps
-from engine.analysis.umap_client import UmapSettings
-from engine.analysis.view import View
-from engine.analysis.words import analogy, analogy_terms, known, neighbours
-from engine.corpus.examples import examples
-from engine.errors import WordlabError
-from pages.charts.word_map import Panel, map_figure
-from pages.widgets import link, tasks
-from pages.widgets.figure import draw
-from pages.widgets.forms import settings_form
-from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, vector_kind, watched_word
-from pages.widgets.text import caption, friendly, note, word_line
-from pages.widgets.umap_layouts import umap_fit
-from pages.widgets.word_maps import word_maps
+from wordlab.engine.analysis import maps
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.umap_client import UmapSettings
+from wordlab.engine.analysis.words import analogy, analogy_terms, known, neighbours
+from wordlab.engine.corpus.examples import examples
+from wordlab.engine.errors import WordlabError
+from wordlab.pages.charts.word_map import Panel, map_figure
+from wordlab.pages.widgets import link, tasks
+from wordlab.pages.widgets.figure import draw
+from wordlab.pages.widgets.forms import settings_form
+from wordlab.pages.widgets.run_picker import Shown, epoch_choice, pick_runs, vector_kind, watched_word
+from wordlab.pages.widgets.text import caption, friendly, note, word_line
+from wordlab.pages.widgets.umap_layouts import umap_fit
+from wordlab.pages.widgets.word_maps import word_maps
 
 LINK_KEYS = ("projection", "dims", "colour", "points", "which", "only", "arrows", "picked", "umap.*")
 METHODS = {"umap": "UMAP", "pca": "PCA", "play": "Play training"}
@@ -79,7 +78,7 @@ def show() -> None:
         caption(arrows if dims == 2 and method != "play" else "Arrows are drawn only on a still map in 2D.")
 
 
-def marks_for(view: View, word: str, three: Sequence[str], problems: list[str]) -> Marks:
+def marks_for(view: Snapshot, word: str, three: Sequence[str], problems: list[str]) -> Marks:
     """An analogy, or else the found word's neighbours. Anything wrong is added to `problems`."""
     try:
         if three and len(three) != 3:
@@ -99,7 +98,7 @@ def marks_for(view: View, word: str, three: Sequence[str], problems: list[str]) 
 
 def still(
     runs: Sequence[Shown],
-    views: Sequence[View],
+    views: Sequence[Snapshot],
     sheet: maps.Sheet,
     marks: Sequence[Marks],
     dims: int,
@@ -121,7 +120,7 @@ def still(
     return sheet, panels
 
 
-def play(runs: Sequence[Shown], views: Sequence[View], sheet: maps.Sheet, marks: Sequence[Marks]) -> list[Panel]:
+def play(runs: Sequence[Shown], views: Sequence[Snapshot], sheet: maps.Sheet, marks: Sequence[Marks]) -> list[Panel]:
     films, panels = tasks.result_of("films", "Laying out each epoch", maps.films, views, sheet), []
     for each, view, film, mark in zip(runs, views, films, marks, strict=True):
         words, frames = maps.with_more_words(view, sheet, film, mark.found)
@@ -161,6 +160,6 @@ def draw_maps(panels: Sequence[Panel], sheet: maps.Sheet, colouring: str, dims: 
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

@@ -3,22 +3,21 @@
 from collections.abc import Mapping, Sequence
 
 import streamlit as st
-
-from engine.analysis import distribution
-from engine.analysis.compare import caveats
-from engine.analysis.distribution import BANDS
-from engine.errors import WordlabError
-from engine.measures.content import n_common
-from engine.measures.rank_test import Words
-from engine.measures.ranks import Ranks
-from engine.models.wordrank import WordRank
-from pages.charts import ranks as charts
-from pages.charts.look import BASELINES, Pen
-from pages.widgets import link
-from pages.widgets.figure import draw
-from pages.widgets.run_picker import Shown, epoch_choice, pick_runs, watched_word
-from pages.widgets.tables import Cell, side_by_side, table
-from pages.widgets.text import caption, friendly, heading, lead, note
+from wordlab.engine.analysis import distribution
+from wordlab.engine.analysis.compare import caveats
+from wordlab.engine.analysis.distribution import BANDS
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.content import n_common
+from wordlab.engine.measures.rank_test import Words
+from wordlab.engine.measures.ranks import Ranks
+from wordlab.engine.models.wordrank import WordRank
+from wordlab.pages.charts import ranks as charts
+from wordlab.pages.charts.look import BASELINES, Pen
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.figure import draw
+from wordlab.pages.widgets.run_picker import Shown, epoch_choice, pick_runs, watched_word
+from wordlab.pages.widgets.tables import Cell, side_by_side, table
+from wordlab.pages.widgets.text import caption, friendly, heading, lead, note
 
 LINK_KEYS = ("ranks", "pairs", "band", "words")
 PAIRS = {
@@ -181,6 +180,6 @@ def fits(runs: Sequence[Shown], epoch: int | None) -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

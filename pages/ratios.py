@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 import streamlit as st
-
-from engine.analysis import ratios
-from engine.corpus.corpus import Corpus
-from engine.corpus.examples import examples
-from engine.errors import WordlabError
-from pages.charts.ratios import probe_scatter, ratio_chart
-from pages.widgets import link
-from pages.widgets.figure import draw
-from pages.widgets.passages import pin_passages, show_passages
-from pages.widgets.ratio_table import ratio_table
-from pages.widgets.run_picker import Shown, known_or, pick_runs
-from pages.widgets.text import caption, friendly, heading
+from wordlab.engine.analysis import ratios
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.corpus.examples import examples
+from wordlab.engine.errors import WordlabError
+from wordlab.pages.charts.ratios import probe_scatter, ratio_chart
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.figure import draw
+from wordlab.pages.widgets.passages import pin_passages, show_passages
+from wordlab.pages.widgets.ratio_table import ratio_table
+from wordlab.pages.widgets.run_picker import Shown, known_or, pick_runs
+from wordlab.pages.widgets.text import caption, friendly, heading
 
 LINK_KEYS = ("i", "j", "probes", "of", "behind")
 
@@ -82,6 +81,6 @@ def table_and_notes(corpus: Corpus, same: Sequence[Shown], i: str, j: str, probe
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

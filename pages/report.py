@@ -6,15 +6,14 @@ from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
-
-from engine.errors import WordlabError
-from engine.storage.bin import KEPT_DAYS
-from engine.storage.pins import LONGEST_TEXT, Pin
-from pages.charts.document import document
-from pages.shell.visitor import workspace
-from pages.widgets import actions, link
-from pages.widgets.tables import file_name, show_table
-from pages.widgets.text import caption, friendly, heading, note
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.storage.bin import KEPT_DAYS
+from wordlab.engine.storage.pins import LONGEST_TEXT, Pin
+from wordlab.pages.charts.document import document
+from wordlab.pages.shell.visitor import workspace
+from wordlab.pages.widgets import actions, link
+from wordlab.pages.widgets.tables import file_name, show_table
+from wordlab.pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("title", "author")
 # A text area sends its text only when it is left, or on Ctrl+Enter. So that is pressed at each pause in a note.
@@ -115,6 +114,6 @@ def removed(pins: Sequence[Pin]) -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
-
-from engine.analysis import figures
-from engine.analysis.listing import changed_settings
-from engine.corpus.cache import MAX_BYTES, cache_bytes
-from engine.errors import WordlabError
-from engine.settings import spelled
-from engine.storage.export import exported
-from engine.storage.manifest import ACTIVE
-from engine.storage.recipe import command, differences, settings_of
-from engine.storage.run import Run
-from pages.shell.visitor import workspace
-from pages.widgets import link
-from pages.widgets.importer import importer
-from pages.widgets.row_clicks import row_clicks
-from pages.widgets.run_actions import run_actions, the_bin
-from pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
-from pages.widgets.tables import Cell, file_name, table
-from pages.widgets.text import caption, friendly, heading, note
+from wordlab.engine.analysis import figures
+from wordlab.engine.analysis.listing import changed_settings
+from wordlab.engine.corpus.cache import MAX_BYTES, cache_bytes
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.settings import spelled
+from wordlab.engine.storage.export import exported
+from wordlab.engine.storage.manifest import ACTIVE
+from wordlab.engine.storage.recipe import command, differences, settings_of
+from wordlab.engine.storage.run import Run
+from wordlab.pages.shell.visitor import workspace
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.importer import importer
+from wordlab.pages.widgets.row_clicks import row_clicks
+from wordlab.pages.widgets.run_actions import run_actions, the_bin
+from wordlab.pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
+from wordlab.pages.widgets.tables import Cell, file_name, table
+from wordlab.pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("open", "against")
 FORMATS = {
@@ -135,6 +134,6 @@ def details(run: Run, others: Sequence[Run]) -> None:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

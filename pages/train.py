@@ -1,23 +1,22 @@
 """Train: the workbench. Move a slider, and both models answer."""
 
 import streamlit as st
-
-from engine.corpus.catalogue import catalogue
-from engine.corpus.corpus import Corpus
-from engine.corpus.options import CorpusOptions
-from engine.storage.manifest import ACTIVE
-from engine.storage.run import Run
-from engine.workbench.tries import RANK
-from pages.charts.training import measure_chart
-from pages.shell.visit import visit
-from pages.shell.visitor import workspace
-from pages.widgets import actions, link
-from pages.widgets.corpus_picker import load
-from pages.widgets.progress import until
-from pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, shown
-from pages.widgets.text import caption, friendly, note
-from pages.workbench import previews, saved
-from pages.workbench.controls import Controls, Setup
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.storage.manifest import ACTIVE
+from wordlab.engine.storage.run import Run
+from wordlab.engine.workbench.tries import RANK
+from wordlab.pages.charts.training import measure_chart
+from wordlab.pages.shell.visit import visit
+from wordlab.pages.shell.visitor import workspace
+from wordlab.pages.widgets import actions, link
+from wordlab.pages.widgets.corpus_picker import load
+from wordlab.pages.widgets.progress import until
+from wordlab.pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, shown
+from wordlab.pages.widgets.text import caption, friendly, note
+from wordlab.pages.workbench import previews, saved
+from wordlab.pages.workbench.controls import Controls, Setup
 
 LINK_KEYS = ("paused", "measure", "showing", "range")
 _ABOUT = "Two models learn word vectors from the same text: GloVe fits its counts, and WordRank ranks its contexts."
@@ -139,6 +138,6 @@ def is_at_hand(setup: Setup) -> bool:
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

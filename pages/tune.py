@@ -3,23 +3,22 @@
 from typing import Any
 
 import streamlit as st
-
-from engine.corpus.options import CorpusOptions
-from engine.errors import WordlabError
-from engine.models import MODELS, model_class
-from engine.settings import Spec, spelled
-from engine.solver_settings import PRESETS
-from engine.tuning import background
-from engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
-from engine.tuning.studies import Studies
-from engine.workbench.size import TRIAL_SIZE
-from pages.shell.visitor import FIRST_MODELS, workspace
-from pages.widgets import actions, link
-from pages.widgets.corpus_picker import corpus_choice, corpus_input, load
-from pages.widgets.forms import settings_form
-from pages.widgets.run_picker import READING
-from pages.widgets.study import study_view
-from pages.widgets.text import caption, friendly, note
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import MODELS, model_class
+from wordlab.engine.settings import Spec, spelled
+from wordlab.engine.solver_settings import PRESETS
+from wordlab.engine.tuning import background
+from wordlab.engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
+from wordlab.engine.tuning.studies import Studies
+from wordlab.engine.workbench.size import TRIAL_SIZE
+from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
+from wordlab.pages.widgets import actions, link
+from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
+from wordlab.pages.widgets.forms import settings_form
+from wordlab.pages.widgets.run_picker import READING
+from wordlab.pages.widgets.study import study_view
+from wordlab.pages.widgets.text import caption, friendly, note
 
 LINK_KEYS = (
     "study",
@@ -151,6 +150,6 @@ def search(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Ra
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

@@ -3,21 +3,20 @@
 from collections.abc import Callable, Sequence
 
 import streamlit as st
-
-from engine.analysis import ratios
-from engine.analysis import words as geometry
-from engine.analysis.view import View
-from engine.corpus.examples import examples
-from engine.errors import WordlabError
-from pages.charts.axes import axes_chart
-from pages.shell.visit import visit
-from pages.widgets import link
-from pages.widgets.bias import bias_view
-from pages.widgets.figure import draw
-from pages.widgets.passages import pin_passages, show_passages
-from pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
-from pages.widgets.tables import side_by_side, table
-from pages.widgets.text import caption, friendly, heading, note
+from wordlab.engine.analysis import ratios
+from wordlab.engine.analysis import words as geometry
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.corpus.examples import examples
+from wordlab.engine.errors import WordlabError
+from wordlab.pages.charts.axes import axes_chart
+from wordlab.pages.shell.visit import visit
+from wordlab.pages.widgets import link
+from wordlab.pages.widgets.bias import bias_view
+from wordlab.pages.widgets.figure import draw
+from wordlab.pages.widgets.passages import pin_passages, show_passages
+from wordlab.pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
+from wordlab.pages.widgets.tables import side_by_side, table
+from wordlab.pages.widgets.text import caption, friendly, heading, note
 
 LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
 _ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
@@ -37,7 +36,7 @@ def show() -> None:
     (bias_view if view == "bias" else neighbourhoods)(runs, [each.view(kind=kind) for each in runs])
 
 
-def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def neighbourhoods(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     corpus = runs[0].run.corpus
     a, b, c = examples(corpus, "analogy")
     columns = st.columns(3, gap="large") if len(runs) < 3 else [st.container() for _ in range(3)]
@@ -63,7 +62,7 @@ def neighbourhoods(runs: Sequence[Shown], views: Sequence[View]) -> None:
         named_axes(runs, views, [a, b, c])
 
 
-def added_up(view: View, typed: str) -> list[tuple[str, float]]:
+def added_up(view: Snapshot, typed: str) -> list[tuple[str, float]]:
     terms, problems = geometry.known_terms(view.corpus, geometry.parse_sum(typed, view.corpus.index))
     if not terms:
         raise WordlabError(" ".join(problems))
@@ -72,7 +71,7 @@ def added_up(view: View, typed: str) -> list[tuple[str, float]]:
     return geometry.arithmetic(view, terms, 6)
 
 
-def why_close(views: Sequence[View], word: str) -> None:
+def why_close(views: Sequence[Snapshot], word: str) -> None:
     heading("Why are these two words close?")
     corpus, usual = views[-1].corpus, geometry.known(views[-1].corpus, [word])[0]
     usual = [*usual, *dict(geometry.neighbours(views[-1], usual[0], 1))] if usual else examples(corpus, "pair")
@@ -97,7 +96,11 @@ def why_close(views: Sequence[View], word: str) -> None:
 
 
 def lists(
-    title: str, name: str, runs: Sequence[Shown], views: Sequence[View], ask: Callable[[View], list[tuple[str, float]]]
+    title: str,
+    name: str,
+    runs: Sequence[Shown],
+    views: Sequence[Snapshot],
+    ask: Callable[[Snapshot], list[tuple[str, float]]],
 ) -> None:
     answers, problems = {}, dict[str, list[str]]()
     for each, view in zip(runs, views, strict=True):
@@ -112,7 +115,7 @@ def lists(
         note(problem if len(labels) == len(runs) else f"{', '.join(labels)}: {problem}", "warning")
 
 
-def named_axes(runs: Sequence[Shown], views: Sequence[View], three: Sequence[str]) -> None:
+def named_axes(runs: Sequence[Shown], views: Sequence[Snapshot], three: Sequence[str]) -> None:
     heading("Words on axes that you name")
     pair = examples(views[0].corpus, "pair")
     usual = (
@@ -143,6 +146,6 @@ def named_axes(runs: Sequence[Shown], views: Sequence[View], three: Sequence[str
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet
-    from pages.shell.router import route
+    from wordlab.pages.shell.router import route
 
     route()

@@ -11,12 +11,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import HealthCheck, settings
+from wordlab.engine.cli import main
+from wordlab.engine.service.queue import FairQueue
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.training.solvers import make_solver, weighted_pairs
 
-import engine
-from engine.cli import main
-from engine.service.queue import FairQueue
-from engine.service.runtime import runtime
-from engine.training.solvers import make_solver, weighted_pairs
+from wordlab import engine
 
 from . import browser as browsing
 

@@ -1,9 +1,8 @@
-"""`engine` and `wordlab.engine` are one package."""
+"""The engine and the pages are imported under `wordlab` only. A second name would load a second runtime."""
 
+import re
 import subprocess
 import sys
-
-import pytest
 
 from .browser import ROOT
 
@@ -14,15 +13,15 @@ def run(script, cwd=ROOT):
     return done.stdout.split()
 
 
-@pytest.mark.parametrize("names", ["engine, wordlab.engine", "wordlab.engine, engine"])
-def test_both_names_give_the_same_modules_in_either_order(names):
-    first, second = names.split(", ")
-    script = (
-        f"import {first}.service.queue as a, {second}.service.queue as b, {names}\n"
-        f"from {second}.errors import WordlabError\n"
-        f"print(a is b, engine is wordlab.engine, WordlabError is {first}.WordlabError, a.__spec__.name)"
-    )
-    assert run(script) == ["True", "True", "True", "wordlab.engine.service.queue"]
+def test_nothing_imports_the_engine_by_another_name():
+    files = [
+        *ROOT.glob("*.py"),
+        *(path for name in ("pages", "benchmarks", "tests") for path in (ROOT / name).rglob("*.py")),
+    ]
+    assert len(files) > 100
+    assert not [
+        path for path in files if re.search(r"(?m)^ *(from|import) (engine|pages)\b", path.read_text(encoding="utf-8"))
+    ]
 
 
 def test_a_users_own_module_called_engine_is_left_alone(tmp_path):

@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from threadpoolctl import threadpool_info, threadpool_limits
+from wordlab.engine.models import make_model
+from wordlab.engine.training.loop import fit
 
-import engine
-from engine.models import make_model
-from engine.training.loop import fit
-from wordlab import plots
+from wordlab import engine, plots
 
 from .browser import ROOT
 from .conftest import brief, train

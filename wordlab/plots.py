@@ -9,10 +9,11 @@ from plotly.subplots import make_subplots
 from wordlab.engine.analysis import distribution, figures, maps
 from wordlab.engine.analysis.listing import distinct_names
 from wordlab.engine.analysis.ratios import suggest_probes
-from wordlab.engine.analysis.view import View
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.api import ranks as check_ranks
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.rank_test import Words
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.storage.run import Run
 from wordlab.pages.charts.look import BASELINES, Pen, literal, pens
@@ -58,13 +59,13 @@ def curves(runs: Runs, measure: str = "content_median") -> go.Figure:
     return measure_chart(histories, measure, figures.LABELS[measure], baselines, height=340)
 
 
-def ranks(runs: Runs, pairs: str = "held-out", words: str = "content") -> go.Figure:
+def ranks(runs: Runs, pairs: str = "held-out", words: Words = "content") -> go.Figure:
     """The share of pairs at each rank or better, beside the first run's baselines. The arguments are as in
     `engine.ranks`, but content words are the default here, as in the app."""
     chosen, training = drawn(runs), pairs == "training"
     for _, run in chosen:
         check_ranks(run, pairs, words=words)
-    found = [(pen, distribution.ranks_of(View.of(run), run.corpus, training)) for pen, run in chosen]
+    found = [(pen, distribution.ranks_of(Snapshot.of(run), run.corpus, training)) for pen, run in chosen]
     found += [
         (BASELINES[name], each)
         for name, each in distribution.rank_test(chosen[0][1].corpus, training).baselines.items()
@@ -82,7 +83,7 @@ def ratios(runs: Runs, i: str, j: str, probes: Sequence[str] | None = None) -> g
     corpus = chosen[0][1].corpus
     if probes is None:
         probes = [word for words in suggest_probes(corpus.whole, i, j).values() for word in words]
-    same = [(pen, View.of(run)) for pen, run in chosen if run.corpus.whole.key == corpus.whole.key]
+    same = [(pen, Snapshot.of(run)) for pen, run in chosen if run.corpus.whole.key == corpus.whole.key]
     return ratio_chart(corpus, same, i, j, [probes] if isinstance(probes, str) else probes)
 
 
@@ -90,10 +91,10 @@ def map(runs: Runs, words: Sequence[str] = (), find: str = "", most: int = 500) 
     """Maps of the runs side by side, by t-SNE, in shared clusters: of the `most` topical words, or of only `words`.
     `find` marks a word and its neighbours."""
     chosen = drawn(runs)
-    views = [View.of(run) for _, run in chosen]
-    sheet = maps.sheet(views, most, only=[views[0].run.words[views[0].corpus.find(word)] for word in words])
-    near = [[v.run.words[v.corpus.find(find)], *dict(neighbours(v, find, 8))] if find else [] for v in views]
-    laid = maps.lay_out(views, sheet, 2, [word for each in near for word in each], runtime.call(maps.t_sne, sheet))
+    snapshots = [Snapshot.of(run) for _, run in chosen]
+    sheet = maps.sheet(snapshots, most, only=[snapshots[0].run.words[snapshots[0].corpus.find(word)] for word in words])
+    near = [[v.run.words[v.corpus.find(find)], *dict(neighbours(v, find, 8))] if find else [] for v in snapshots]
+    laid = maps.lay_out(snapshots, sheet, 2, [word for each in near for word in each], runtime.call(maps.t_sne, sheet))
     panels = [
         Panel(pen.label, pen.colour, own.words, own.points, found)
         for (pen, _), own, found in zip(chosen, laid, near, strict=True)

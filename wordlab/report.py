@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 from wordlab import plots
 from wordlab.engine.analysis import verdict
 from wordlab.engine.analysis.compare import caveats
-from wordlab.engine.analysis.view import View
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
@@ -33,7 +33,7 @@ def report(runs: Sequence[Run]) -> str:
 
 def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
     """A figure that these runs cannot give is left out."""
-    pens, views = [pen for pen, _ in plots.drawn(runs)], [View.of(run) for run in runs]
+    pens, snapshots = [pen for pen, _ in plots.drawn(runs)], [Snapshot.of(run) for run in runs]
     sources = [Source.of(run, pen.label) for pen, run in zip(pens, runs, strict=True)]
     recipes = [str(recipe) if recipe.corpus else "" for recipe in map(Recipe.of, runs)]
     query = urlencode({"run": [run.id for run in runs], "recipe": recipes}, doseq=True)
@@ -43,7 +43,7 @@ def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
             title, None if figure is None else as_json(figure), link=f"{_APP}/{page}?{query}", sources=sources, **parts
         )
 
-    if len(runs) > 1 and (rows := verdict.verdict(views[:1], views[1:2], standard_sets())):
+    if len(runs) > 1 and (rows := verdict.verdict(snapshots[:1], snapshots[1:2], standard_sets())):
         told = [*verdict.sentences((pens[0].label, pens[1].label), rows), *caveats(runs)]
         note = " ".join([*told, "The ranks are WordRank's own objective."])
         yield pin("The verdict", "compare", difference_chart((pens[0], pens[1]), rows), note=note)
@@ -67,5 +67,8 @@ def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
             yield pin(title, page, chart())
     with suppress(WordlabError):
         word = examples(corpus, "watch")[0]
-        near = [[pen.label, ", ".join(dict(neighbours(view, word, 8)))] for pen, view in zip(pens, views, strict=True)]
+        near = [
+            [pen.label, ", ".join(dict(neighbours(snapshot, word, 8)))]
+            for pen, snapshot in zip(pens, snapshots, strict=True)
+        ]
         yield pin(f"Neighbours of “{word}”", "words", rows=[["Run", "Nearest words"], *near])

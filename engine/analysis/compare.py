@@ -17,7 +17,7 @@ from ..models.base import Model
 from ..storage.recipe import asked_model
 from ..storage.run import Run
 from .distribution import band_edges, bands_of, ranks_of
-from .view import View
+from .snapshot import Snapshot
 
 NEAR = 10  # neighbours compared
 _A_BAND = 300  # words
@@ -53,27 +53,29 @@ def shared_test(runs: Sequence[Run]) -> Corpus:
 
 
 @memo(64)
-def held_out_record(view: View, test: Corpus) -> dict[str, float]:
-    """As a record of a history, but on pairs that several runs share, and for the view's kind of vectors."""
-    record = rank_fields(ranks_of(view, test)) if view.run.model.has_contexts else {}
-    related = battery(test).relatedness.score(view.embedding.matrix[: len(test.words)]).value
+def held_out_record(snapshot: Snapshot, test: Corpus) -> dict[str, float]:
+    """As a record of a history, but on pairs that several runs share, and for the snapshot's kind of vectors."""
+    record = rank_fields(ranks_of(snapshot, test)) if snapshot.run.model.has_contexts else {}
+    related = battery(test).relatedness.score(snapshot.embedding.matrix[: len(test.words)]).value
     return record if related is None else {**record, "relatedness": related}
 
 
 @memo(64)
-def scores(views: Sequence[View], questions: Questions) -> list[Score]:
-    return score([view.embedding for view in views], questions)
+def scores(snapshots: Sequence[Snapshot], questions: Questions) -> list[Score]:
+    return score([snapshot.embedding for snapshot in snapshots], questions)
 
 
 @memo(32)
-def score_curve(view: View, others: Sequence[View], questions: Questions) -> tuple[list[float], list[float]]:
+def score_curve(
+    snapshot: Snapshot, others: Sequence[Snapshot], questions: Questions
+) -> tuple[list[float], list[float]]:
     """Seconds and score at each kept epoch, on the questions that `others` cover too."""
-    run, seconds, values = view.run, [], []
-    common = questions.within([other.embedding.index for other in (view, *others)])
-    numbers = np.array(sorted({view.embedding.index[word] for words in common.words for word in words}), np.int64)
+    run, seconds, values = snapshot.run, [], []
+    common = questions.within([other.embedding.index for other in (snapshot, *others)])
+    numbers = np.array(sorted({snapshot.embedding.index[word] for words in common.words for word in words}), np.int64)
     words = [run.words[number] for number in numbers]
     for epoch in run.manifest.snapshots if common.words else ():
-        (found,) = score([Embedding(words, run.vectors(epoch).pick(view.kind)[numbers])], common, intervals=False)
+        (found,) = score([Embedding(words, run.vectors(epoch).pick(snapshot.kind)[numbers])], common, intervals=False)
         if found.value is not None:
             seconds.append(run.history[epoch]["seconds"])
             values.append(found.value)
@@ -96,19 +98,19 @@ def overlap(first: Array, second: Array) -> Array:
 
 
 @memo(8)
-def shared_words(views: Sequence[View]) -> list[str]:
+def shared_words(snapshots: Sequence[Snapshot]) -> list[str]:
     """In the first run's order of frequency."""
-    words = views[0].run.words
-    for index in [view.corpus.index for view in views[1:]]:
+    words = snapshots[0].run.words
+    for index in [snapshot.corpus.index for snapshot in snapshots[1:]]:
         words = [word for word in words if word in index]
     if len(words) < 3:
         raise WordlabError("These runs share fewer than three words. Choose runs on texts of one language.")
     return words
 
 
-def rows_of(view: View, words: Sequence[str]) -> Array:
-    index = view.corpus.index
-    return view.embedding.unit[[index[word] for word in words]]
+def rows_of(snapshot: Snapshot, words: Sequence[str]) -> Array:
+    index = snapshot.corpus.index
+    return snapshot.embedding.unit[[index[word] for word in words]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,13 +137,13 @@ class Disagreement:
 
 
 @memo(16)
-def disagreement(first: View, second: View, among: Sequence[View]) -> Disagreement:
+def disagreement(first: Snapshot, second: Snapshot, among: Sequence[Snapshot]) -> Disagreement:
     """`among` fixes the shared words, so that several comparisons can rest on the same ones."""
     shared = shared_words(among)
     edges = band_edges(len(shared))
     spans = [np.linspace(edges[b], edges[b + 1] - 1, min(_A_BAND, edges[b + 1] - edges[b])) for b in range(3)]
     places = np.unique(np.concatenate(spans).round().astype(np.int64))
-    lists = [nearest_places(rows_of(view, shared), places) for view in (first, second)]
+    lists = [nearest_places(rows_of(snapshot, shared), places) for snapshot in (first, second)]
     return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
 
 

@@ -20,7 +20,7 @@ from ..models.glove import GloVe
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
-from .view import View
+from .snapshot import Snapshot
 
 PAIRS = ("held-out", "seen", "unseen", "training")  # seen and unseen split the held-out pairs
 BANDS = ("frequent", "middling", "rare")
@@ -50,9 +50,9 @@ def _rank_test(corpus: Corpus, share: Share) -> RankTest:
 
 
 @memo(8_000_000, lambda found: 20_000 + len(found["all"]))
-def ranks_of(view: View, test: Corpus, training: bool = False) -> dict[Words, Ranks]:
-    """The view's ranks of the pairs of `test`, which is its own corpus or another count of the same text."""
-    return rank_test(test, training).ranks(view.vectors)
+def ranks_of(snapshot: Snapshot, test: Corpus, training: bool = False) -> dict[Words, Ranks]:
+    """The snapshot's ranks of the pairs of `test`, which is its own corpus or another count of the same text."""
+    return rank_test(test, training).ranks(snapshot.vectors)
 
 
 def part(ranks: Ranks, pairs: str, band: str | None = None, size: int = 0, skip: int = 0) -> Ranks:
@@ -73,11 +73,13 @@ def doubling_shares(ranks: Ranks, size: int) -> tuple[Array, Array]:
     return edges, np.diff(ranks.shares_up_to(edges - 1))
 
 
-def top_contexts(view: View, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
+def top_contexts(snapshot: Snapshot, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
     """The contexts that the model scores highest, each with its training count, less the `skip` commonest."""
-    corpus, number = view.corpus, np.array([view.corpus.find(word)])
+    corpus, number = snapshot.corpus, np.array([snapshot.corpus.find(word)])
     counts = corpus.counts.rows(number).dense(len(corpus.words))[0]
-    return [(corpus.words[c], float(counts[c])) for c in skip + largest(view.vectors.scores(number)[0, skip:], most)]
+    return [
+        (corpus.words[c], float(counts[c])) for c in skip + largest(snapshot.vectors.scores(number)[0, skip:], most)
+    ]
 
 
 def top_counts(corpus: Corpus, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
@@ -112,11 +114,11 @@ class Bounds:
 
 
 @memo(16)
-def bounds_of(view: View) -> Bounds:
-    model = view.run.model
+def bounds_of(snapshot: Snapshot) -> Bounds:
+    model = snapshot.run.model
     if not isinstance(model, WordRank):
         raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
-    return bounds_for(view.corpus, model, view.vectors)
+    return bounds_for(snapshot.corpus, model, snapshot.vectors)
 
 
 @memo(16)
@@ -139,12 +141,12 @@ def _rivals_pulling(model: WordRank, scored: Scored, pairs: Counts) -> Array:
 
 
 @memo(16)
-def fitted_counts(view: View) -> tuple[Array, Array]:
+def fitted_counts(snapshot: Snapshot) -> tuple[Array, Array]:
     """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
-    model = view.run.model
+    model = snapshot.run.model
     if not isinstance(model, GradientModel) or not model.predicts_counts:
         raise WordlabError(f"{model.title} does not predict counts. Choose a GloVe run.")
-    scored, rows, weights = _scored(view.corpus, model, view.vectors)
+    scored, rows, weights = _scored(snapshot.corpus, model, snapshot.vectors)
     shown = _by_weight(weights)
     logs = model.targets if isinstance(model, GloVe) else np.log
     return logs(rows.values[shown]), scored.at(rows)[shown]

@@ -20,8 +20,8 @@ from ..models.base import Model
 from ..service.task import Task
 from ..training.placement import moved_here
 from ..training.solver import Diverged
+from .snapshot import Snapshot
 from .topics import telling
-from .view import View
 
 FEWEST_SIGHTINGS = 20  # in each text
 LEVEL = 0.99  # of words that drift by chance stay within their noise
@@ -42,19 +42,21 @@ class Trained:
     matrix: Array
 
 
-def drift_of_runs(task: Task, a: View, b: View) -> list[Drift]:
-    for view in (a, b):
-        if not view.run.has_text:
+def drift_of_runs(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
+    for snapshot in (a, b):
+        if not snapshot.run.has_text:
             raise WordlabError(
-                f"{view.run.manifest.name} was imported, and drift needs the text. Choose a trained run."
+                f"{snapshot.run.manifest.name} was imported, and drift needs the text. Choose a trained run."
             )
-        view.run.check_trainable()
+        snapshot.run.check_trainable()
     return _drift_of_runs(task, a, b)
 
 
 @memo(8)
-def _drift_of_runs(task: Task, a: View, b: View) -> list[Drift]:
-    first, second = (Trained(view.corpus, moved_here(view.run.model), view.embedding.matrix) for view in (a, b))
+def _drift_of_runs(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
+    first, second = (
+        Trained(snapshot.corpus, moved_here(snapshot.run.model), snapshot.embedding.matrix) for snapshot in (a, b)
+    )
     return drift(task, first, second, a.kind)
 
 

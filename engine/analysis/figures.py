@@ -9,7 +9,7 @@ from typing import Any
 from ..measures.battery import battery
 from ..memo import memo
 from ..storage.run import Run
-from .view import View
+from .snapshot import Snapshot
 
 Record = dict[str, float]
 
@@ -52,9 +52,9 @@ def _up_to_date(run: Run, record: Record, snapshots: tuple[int, ...]) -> Record:
     kept = {name: value for name, value in record.items() if name not in _FROM_AN_OLDER_SAMPLE}
     if record["epoch"] not in snapshots:
         return kept
-    return {**kept, **_measured(View(run, int(record["epoch"]), "sum"))}
+    return {**kept, **_measured(Snapshot(run, int(record["epoch"]), "sum"))}
 
 
 @memo(4096)
-def _measured(view: View) -> Record:
-    return battery(view.corpus).measure(view.run.vectors(view.epoch))
+def _measured(snapshot: Snapshot) -> Record:
+    return battery(snapshot.corpus).measure(snapshot.run.vectors(snapshot.epoch))

@@ -13,8 +13,8 @@ from ..service.task import Task
 from .compare import nearest_places, overlap, rows_of, shared_words
 from .layout import as_they_are, place, shared_layout
 from .projection import alignment, kept_neighbours, pca, place_beside
+from .snapshot import Snapshot
 from .topics import Clusters, named_clusters, telling, topical_words
-from .view import View
 
 MOST_PLAYED = 500  # words
 
@@ -40,11 +40,11 @@ class Map:
 
 
 @memo(16)
-def sheet(views: Sequence[View], most: int, topical: bool = True, only: Sequence[str] = ()) -> Sheet:
+def sheet(snapshots: Sequence[Snapshot], most: int, topical: bool = True, only: Sequence[str] = ()) -> Sheet:
     """Topical words, or else the most frequent; or `only` these. Imported vectors have no counts to tell topics by."""
-    shared, texts = shared_words(views), [view.corpus for view in views if view.run.has_text]
+    shared, texts = shared_words(snapshots), [snapshot.corpus for snapshot in snapshots if snapshot.run.has_text]
     if only:
-        words = [word for word in only if all(word in view.corpus.index for view in views)]
+        words = [word for word in only if all(word in snapshot.corpus.index for snapshot in snapshots)]
         if len(words) < 3:
             raise WordlabError("A map needs at least three words that every run has. Add some to “Only these words”.")
     elif topical and texts:
@@ -54,26 +54,28 @@ def sheet(views: Sequence[View], most: int, topical: bool = True, only: Sequence
         words = [texts[0].words[number] for number in topical_words(texts[0].counts, most, among=among)]
     else:
         words = shared[:most]
-    return Sheet(words, [rows_of(view, words) for view in views], (*(view.key for view in views), *words))
+    return Sheet(
+        words, [rows_of(snapshot, words) for snapshot in snapshots], (*(snapshot.key for snapshot in snapshots), *words)
+    )
 
 
-def is_flat(view: View) -> bool:
+def is_flat(snapshot: Snapshot) -> bool:
     """Such vectors need no projection."""
-    return view.run.model.dim <= 2
+    return snapshot.run.model.dim <= 2
 
 
 def lay_out(
-    views: Sequence[View], sheet: Sheet, dims: int, extra: Sequence[str], layouts: Sequence[Array] | None
+    snapshots: Sequence[Snapshot], sheet: Sheet, dims: int, extra: Sequence[str], layouts: Sequence[Array] | None
 ) -> list[Map]:
     """By these layouts of the sheet, or else by PCA. `extra` words are added without moving the rest."""
     maps, target = [], None
-    for at, (view, unit) in enumerate(zip(views, sheet.units, strict=True)):
-        words = list(dict.fromkeys([*sheet.words, *(word for word in extra if word in view.corpus.index)]))
-        if is_flat(view):
-            points = as_they_are(view.embedding.matrix[[view.corpus.index[word] for word in words]])
+    for at, (snapshot, unit) in enumerate(zip(snapshots, sheet.units, strict=True)):
+        words = list(dict.fromkeys([*sheet.words, *(word for word in extra if word in snapshot.corpus.index)]))
+        if is_flat(snapshot):
+            points = as_they_are(snapshot.embedding.matrix[[snapshot.corpus.index[word] for word in words]])
             points = np.pad(points, ((0, 0), (0, dims - 2)))
         else:
-            more, linear = rows_of(view, words[len(unit) :]), pca(unit, dims)
+            more, linear = rows_of(snapshot, words[len(unit) :]), pca(unit, dims)
             fitted = layouts[at] if layouts else linear(unit)
             added = place_beside(more, unit, fitted) if layouts else linear(more)
             target = fitted if target is None else target
@@ -100,26 +102,26 @@ def t_sne(task: Task, sheet: Sheet) -> list[Array]:
 
 
 @memo(8)
-def films(task: Task, views: Sequence[View], sheet: Sheet) -> list[dict[int, Array]]:
-    """For each run, the sheet's points at every kept epoch up to its view's. All start from one picture."""
+def films(task: Task, snapshots: Sequence[Snapshot], sheet: Sheet) -> list[dict[int, Array]]:
+    """For each run, the sheet's points at every kept epoch up to its snapshot's. All start from one picture."""
     found: list[dict[int, Array]] = []
-    for view in views:
-        numbers = [view.corpus.index[word] for word in sheet.words]
+    for snapshot in snapshots:
+        numbers = [snapshot.corpus.index[word] for word in sheet.words]
         found.append({})
-        for epoch in [epoch for epoch in view.run.manifest.snapshots if epoch <= view.epoch]:
+        for epoch in [epoch for epoch in snapshot.run.manifest.snapshots if epoch <= snapshot.epoch]:
             with task.turn():
-                vectors = view.run.vectors(epoch).pick(view.kind)[numbers]
-                found[-1][epoch] = place(vectors if is_flat(view) else unit_rows(vectors), _start(sheet), 40)
-        task.progress = len(found) / len(views)
+                vectors = snapshot.run.vectors(epoch).pick(snapshot.kind)[numbers]
+                found[-1][epoch] = place(vectors if is_flat(snapshot) else unit_rows(vectors), _start(sheet), 40)
+        task.progress = len(found) / len(snapshots)
     return found
 
 
 def with_more_words(
-    view: View, sheet: Sheet, film: dict[int, Array], extra: Sequence[str]
+    snapshot: Snapshot, sheet: Sheet, film: dict[int, Array], extra: Sequence[str]
 ) -> tuple[list[str], dict[int, Array]]:
     """Each other word travels with the sheet's words that it ends nearest to."""
-    more = [word for word in dict.fromkeys(extra) if word in view.corpus.index and word not in sheet.words]
-    tables = rows_of(view, more), rows_of(view, sheet.words)
+    more = [word for word in dict.fromkeys(extra) if word in snapshot.corpus.index and word not in sheet.words]
+    tables = rows_of(snapshot, more), rows_of(snapshot, sheet.words)
     return sheet.words + more, {epoch: np.vstack([at, place_beside(*tables, at)]) for epoch, at in film.items()}
 
 

@@ -19,7 +19,7 @@ from ..models.ppmi_svd import PpmiSvd
 from ..service.task import Task
 from .compare import shared_test
 from .distribution import ranks_of
-from .view import View
+from .snapshot import Snapshot
 
 CONTENT, UNSEEN, RELATEDNESS = "content rank", "unseen content rank", "relatedness"
 RANKS = (CONTENT, UNSEEN)
@@ -38,13 +38,13 @@ def figure(measure: str, value: float) -> str:
 
 
 @memo(32)
-def verdict(a: Sequence[View], b: Sequence[View], sets: Sequence[Questions]) -> dict[str, Row]:
+def verdict(a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions]) -> dict[str, Row]:
     """Each side is the seeds of one model. A measure that either cannot take is left out."""
-    views, found = [*a, *b], dict[str, list[Array]]()
+    snapshots, found = [*a, *b], dict[str, list[Array]]()
     with suppress(WordlabError):
-        found |= _on_held_out_text(views)
+        found |= _on_held_out_text(snapshots)
     for questions in sets:
-        answers = answer([view.embedding for view in views], questions)
+        answers = answer([snapshot.embedding for snapshot in snapshots], questions)
         if len(answers[0].values) < FEWEST:
             continue
         if questions.ratings:
@@ -60,15 +60,15 @@ def verdict(a: Sequence[View], b: Sequence[View], sets: Sequence[Questions]) -> 
     return rows
 
 
-def _on_held_out_text(views: Sequence[View]) -> dict[str, list[Array]]:
-    test, found = shared_test([view.run for view in views]), {}
-    if battery(test).is_held_out and all(view.run.model.has_contexts for view in views):
-        content = [ranks_of(view, test)["content"] for view in views]
+def _on_held_out_text(snapshots: Sequence[Snapshot]) -> dict[str, list[Array]]:
+    test, found = shared_test([snapshot.run for snapshot in snapshots]), {}
+    if battery(test).is_held_out and all(snapshot.run.model.has_contexts for snapshot in snapshots):
+        content = [ranks_of(snapshot, test)["content"] for snapshot in snapshots]
         for name, ranks in ((CONTENT, content), (UNSEEN, [each.unseen for each in content])):
             if len(ranks[0]) >= FEWEST:
                 found[name] = [paired.resampled_median(each) for each in ranks]
     related = battery(test).relatedness
-    answers = np.array([related.answers(view.embedding.matrix) for view in views])
+    answers = np.array([related.answers(snapshot.embedding.matrix) for snapshot in snapshots])
     if (covered := ~np.isnan(answers).any(0)).sum() >= FEWEST:
         found[RELATEDNESS] = [paired.resampled_mean(each[covered], related.questions[covered, 0]) for each in answers]
     return found

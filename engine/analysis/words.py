@@ -9,7 +9,7 @@ from ..arrays import Array, largest, unit_rows
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.scores import Embedding
-from .view import View
+from .snapshot import Snapshot
 
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
 _TIMES = ("*", "×")
@@ -55,10 +55,10 @@ def nearest(
     return [(embedding.words[at], float(cosines[at])) for at in largest(cosines, most) if np.isfinite(cosines[at])]
 
 
-def neighbours(view: View, word: str, most: int = 10) -> list[tuple[str, float]]:
+def neighbours(snapshot: Snapshot, word: str, most: int = 10) -> list[tuple[str, float]]:
     """The words of highest cosine, best first."""
-    number = view.corpus.find(word)
-    return nearest(view.embedding, view.embedding.unit[number], most, [number])
+    number = snapshot.corpus.find(word)
+    return nearest(snapshot.embedding, snapshot.embedding.unit[number], most, [number])
 
 
 def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]:
@@ -83,18 +83,18 @@ def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]
     return terms
 
 
-def arithmetic(view: View, terms: Sequence[tuple[float, str]], most: int = 10) -> list[tuple[str, float]]:
+def arithmetic(snapshot: Snapshot, terms: Sequence[tuple[float, str]], most: int = 10) -> list[tuple[str, float]]:
     """The words nearest to a weighted sum of unit vectors, other than those in the sum."""
-    numbers = [view.corpus.find(word) for _, word in terms]
-    direction = np.array([weight for weight, _ in terms], np.float32) @ view.embedding.unit[numbers]
+    numbers = [snapshot.corpus.find(word) for _, word in terms]
+    direction = np.array([weight for weight, _ in terms], np.float32) @ snapshot.embedding.unit[numbers]
     if np.linalg.norm(direction) < 1e-6:
         raise WordlabError("These words cancel out, so the sum points nowhere. Change one of them.")
-    return nearest(view.embedding, direction, most, numbers)
+    return nearest(snapshot.embedding, direction, most, numbers)
 
 
-def analogy(view: View, a: str, b: str, c: str, most: int = 10) -> list[tuple[str, float]]:
+def analogy(snapshot: Snapshot, a: str, b: str, c: str, most: int = 10) -> list[tuple[str, float]]:
     """a is to b as c is to which words?"""
-    return arithmetic(view, [(1, b), (-1, a), (1, c)], most)
+    return arithmetic(snapshot, [(1, b), (-1, a), (1, c)], most)
 
 
 def parse_axis(text: str) -> tuple[list[str], list[str]]:
@@ -106,11 +106,11 @@ def parse_axis(text: str) -> tuple[list[str], list[str]]:
     return ends[0], ends[1]
 
 
-def on_axes(view: View, words: Sequence[str], axes: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Array:
+def on_axes(snapshot: Snapshot, words: Sequence[str], axes: Sequence[tuple[Sequence[str], Sequence[str]]]) -> Array:
     """(words, axes): each word's cosine with the direction from an axis's first words to its second."""
 
     def units(typed: Sequence[str]) -> Array:
-        return view.embedding.unit[[view.corpus.find(word) for word in typed]]
+        return snapshot.embedding.unit[[snapshot.corpus.find(word) for word in typed]]
 
     directions = np.array([units(high).mean(0) - units(low).mean(0) for low, high in axes])
     if np.linalg.norm(directions, axis=1).min() < 1e-6:

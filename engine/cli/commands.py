@@ -12,10 +12,10 @@ from ..analysis.ratios import ratios
 from ..corpus.catalogue import find_source
 from ..corpus.corpus import Corpus, load_corpus
 from ..corpus.options import CorpusOptions
-from ..corpus.source import Source
 from ..errors import WordlabError
 from ..measures.questions import read_questions
 from ..models import make_model, model_class
+from ..reading.source import Source
 from ..service.runtime import runtime
 from ..settings import spelled
 from ..storage.export import export, write_text

@@ -16,7 +16,7 @@ from ..service.classroom.login import PASSPHRASE, TEACHER_PASSPHRASE, is_loopbac
 from ..service.classroom.quotas import QUOTAS_VARIABLE, Quotas
 from .parser import given
 
-_BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from pages.shell.boot import main; main()"
+_BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from wordlab.pages.shell.boot import main; main()"
 
 
 def serve(args: Namespace) -> int:

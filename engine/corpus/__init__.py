@@ -1,1 +1,1 @@
-"""From text to counts: catalogue, read, tokenise, vocabulary, split, co-occurrence."""
+"""From documents to tokens, splits and counts."""

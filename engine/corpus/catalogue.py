@@ -10,8 +10,8 @@ from pathlib import Path
 from ..errors import WordlabError
 from ..files import ROOT, home
 from ..paths import user_path
-from .download import OnBytes, download
-from .source import Source
+from ..reading.download import OnBytes, download
+from ..reading.source import Source
 
 SAMPLES = ROOT / "sample_corpora"
 _NO_NETWORK = "The sotu corpora and the synthetic texts need no network."

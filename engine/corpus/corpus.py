@@ -9,16 +9,16 @@ import numpy as np
 from ..arrays import Array
 from ..errors import OptionError, WordlabError, did_you_mean
 from ..native import cores
+from ..reading.limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
+from ..reading.read import Reader
+from ..reading.reading import notes_of, warnings_of
+from ..reading.source import Source
+from ..reading.spelling import case_folded, normalise
 from ..settings import spelled
 from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, window_weights
-from .limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
 from .options import READING_OPTIONS, CorpusOptions
-from .read import Reader
-from .reading import notes_of, warnings_of
-from .source import Source
-from .spelling import case_folded, normalise
 from .split import Share, Stretches, stretches
 from .tokenise import Tokens, stop_list, tokenise
 

@@ -16,9 +16,9 @@ import numpy as np
 import regex
 
 from ..arrays import Array, runs_of
+from ..reading.reading import Reading
+from ..reading.spelling import normalise
 from .chunks import number_chunks
-from .reading import Reading
-from .spelling import normalise
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:'\p{L}|_[\p{L}\p{N}])[\p{L}\p{M}\p{N}]*)*")
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")

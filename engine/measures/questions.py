@@ -13,15 +13,15 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
-from ..corpus.decode import decode
-from ..corpus.documents import Room, document_kind, excel_sheets
-from ..corpus.download import download
-from ..corpus.limits import BYTES_A_NODE, TextMeter
-from ..corpus.lines import lines_of
-from ..corpus.source import MAX_BYTES, Source
-from ..corpus.spelling import normalise
 from ..errors import WordlabError
 from ..files import home
+from ..reading.decode import decode
+from ..reading.documents import Room, document_kind, excel_sheets
+from ..reading.download import download
+from ..reading.limits import BYTES_A_NODE, TextMeter
+from ..reading.lines import lines_of
+from ..reading.source import MAX_BYTES, Source
+from ..reading.spelling import normalise
 
 STANDARD = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt", "Google analogies": "questions-words.txt"}
 # The same three files as gensim's wheel holds, from its repository.

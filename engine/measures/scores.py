@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, unit_rows
-from ..corpus.spelling import case_folded, normalise
+from ..reading.spelling import case_folded, normalise
 from .questions import Questions
 from .uncertainty import margin_of_mean
 

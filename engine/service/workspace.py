@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..corpus.corpus import Corpus
-from ..corpus.source import Source
 from ..errors import WordlabError
 from ..models.base import Model
+from ..reading.source import Source
 from ..storage import bin
 from ..storage.bin import Deleted
 from ..storage.importing import import_file

@@ -10,15 +10,15 @@ from typing import IO
 
 import numpy as np
 
-from ..corpus.archives import HEAD, ZIP, Member, TooLarge, Unpacker, is_visible, limited, peek, seekable
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
-from ..corpus.source import MAX_BYTES, PIPED, Source, standard_input, unreadable
 from ..corpus.tokenise import Tokens
 from ..errors import OptionError, WordlabError
 from ..models.imported import Imported
 from ..models.vectors import Vectors
 from ..paths import user_path
+from ..reading.archives import HEAD, ZIP, Member, TooLarge, Unpacker, is_visible, limited, peek, seekable
+from ..reading.source import MAX_BYTES, PIPED, Source, standard_input, unreadable
 from ..training.loop import Fitted
 from .archive import is_archive, unpack_archive
 from .manifest import Status

@@ -9,12 +9,12 @@ from typing import IO
 import numpy as np
 
 from ..arrays import Array
-from ..corpus.archives import CutOff
-from ..corpus.decode import detect
-from ..corpus.limits import memory_left
-from ..corpus.source import MAX_BYTES
 from ..errors import OptionError, WordlabError
 from ..models.vectors import READABLE
+from ..reading.archives import CutOff
+from ..reading.decode import detect
+from ..reading.limits import memory_left
+from ..reading.source import MAX_BYTES
 from .vector_rows import FORM, Rows, is_number, vector_rows
 
 USUAL_WORDS = 50_000  # the most frequent words of a published file: enough for the test sets, and quick to show

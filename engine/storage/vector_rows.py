@@ -16,8 +16,8 @@ from typing import IO, NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..corpus.archives import CutOff, peek
 from ..errors import WordlabError
+from ..reading.archives import CutOff, peek
 
 FORM = "Each line must be a word and then its numbers, as word2vec and GloVe write them, or a CSV row of the same."
 _HEAD = 1 << 16  # bytes that say whether a file is text

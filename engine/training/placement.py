@@ -4,11 +4,11 @@ import math
 from typing import TypeVar
 
 from ..corpus.corpus import Corpus
-from ..corpus.limits import check_memory
 from ..errors import WordlabError
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
+from ..reading.limits import check_memory
 from . import devices
 from .fused.slopes import fused
 from .fused.step import SHARING

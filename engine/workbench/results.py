@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis import figures
 from ..analysis.projection import place_beside
-from ..analysis.view import View
+from ..analysis.snapshot import Snapshot
 from ..analysis.words import nearest
 from ..arrays import Array
 from ..corpus.corpus import Corpus
@@ -98,12 +98,12 @@ def of_run(run: Run, on: Canvas | None, kind: str = "sum") -> Result:
     failure = str(run.status) if run.status in ("diverged", "collapsed") else ""
     if run.epoch < 0:
         return Result(run.model, [], {}, problem=run.message, failure=failure)
-    view = View.of(run, kind=kind)
+    view = Snapshot.of(run, kind=kind)
     has_map = on and on.test.tokens.fingerprint == run.manifest.fingerprint and on.numbers.max() < len(run.words)
     frames = {view.epoch: _points(view, on)} if on and has_map else {}
     return Result(run.model, figures.curve(run), figures.basis(run), view.embedding, frames, 0, run.message, failure)
 
 
 @memo(64)
-def _points(view: View, on: Canvas) -> Array:
+def _points(view: Snapshot, on: Canvas) -> Array:
     return on.points(view.embedding.matrix)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 from wordlab.engine.analysis import ratios as counted
-from wordlab.engine.analysis.view import View
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.arrays import Array
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.settings import spelled
 
 from .labels import padded_range, place_labels
-from .look import COLOURS, GREY, Pen, axis, chart, diagonal, faded, literal, numbered_ticks, short
+from .look import COLOURS, GREY, Pen, Trace, axis, chart, diagonal, faded, literal, numbered_ticks, short
 
 _WITH_I, _WITH_J = COLOURS[2], COLOURS[3]  # not the models' colours, since these stand for words
 _FULL = 1.3  # the log₁₀ of the ratio at which the colour is strongest
@@ -24,7 +24,9 @@ def tint(ratio: float | None) -> str:
     return faded(_WITH_I if level > 0 else _WITH_J, 2 / 3 * abs(level))
 
 
-def ratio_chart(corpus: Corpus, views: Sequence[tuple[Pen, View]], i: str, j: str, probes: Sequence[str]) -> go.Figure:
+def ratio_chart(
+    corpus: Corpus, views: Sequence[tuple[Pen, Snapshot]], i: str, j: str, probes: Sequence[str]
+) -> go.Figure:
     """The counted ratios, highest first, beside those implied by each model that predicts counts."""
     found = sorted(
         counted.ratios(corpus.whole, i, j, probes), key=lambda each: -(1 if each.extent is None else each.extent)
@@ -51,7 +53,7 @@ def _diverging_bars(
         lengths = [None if r is None else float(np.clip(math.log10(max(r, 1e-300)), -edge, edge)) for r in ratios]
         texts = ["" if r is None else names.get(r) or spelled(r, 2) for r in ratios]
         places = ["inside" if r in names else "outside" for r in ratios]
-        style = {"marker": {"color": pen.colour}, "text": texts, "textposition": places, "constraintext": "none"}
+        style: Trace = {"marker": {"color": pen.colour}, "text": texts, "textposition": places, "constraintext": "none"}
         bars = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(probes))), "hoverinfo": "skip"}
         traces.append({**bars, **style, "name": short(pen.label, 44), "textfont": {"size": 13}})
     powers = list(range(-int(edge), int(edge) + 1))

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 import streamlit as st
-
-from engine.analysis import drift
-from engine.analysis.ratios import top_company
-from engine.analysis.view import View
-from engine.analysis.words import neighbours
-from engine.corpus.corpus import load_corpus
-from engine.models import make_model
-from engine.storage.manifest import ACTIVE
+from wordlab.engine.analysis import drift
+from wordlab.engine.analysis.ratios import top_company
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import neighbours
+from wordlab.engine.corpus.corpus import load_corpus
+from wordlab.engine.models import make_model
+from wordlab.engine.storage.manifest import ACTIVE
 
 from ..charts.bias import drift_chart
 from ..shell.visitor import workspace
@@ -26,7 +25,7 @@ _ERAS = ("sotu-early", "sotu-modern")
 _LISTED = 300
 
 
-def change(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def change(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     texts = [each.run.manifest.fingerprint for each in runs]
     if len(set(texts)) < 2:
         note(
@@ -57,7 +56,7 @@ def change(runs: Sequence[Shown], views: Sequence[View]) -> None:
         table("drift", ["Word", "Drift", "As far as chance goes"], rows)
 
 
-def _one_word(runs: Sequence[Shown], views: Sequence[View], drifts: Sequence[drift.Drift]) -> None:
+def _one_word(runs: Sequence[Shown], views: Sequence[Snapshot], drifts: Sequence[drift.Drift]) -> None:
     titles = {each.word: f"{each.word}: drift {each.drift:.2f}, chance {each.noise:.2f}" for each in drifts}
     label = f"Any word that both texts use at least {drift.FEWEST_SIGHTINGS} times"
     word = link.choose(label, "moved", titles, filter_mode="prefix")

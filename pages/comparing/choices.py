@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import streamlit as st
-
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.measures.questions import Questions, read_questions, standard_questions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.questions import Questions, read_questions, standard_questions
+from wordlab.engine.reading.source import Source
 
 from ..shell.visitor import workspace
 from ..widgets import link

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
-
-from engine.analysis import compare
-from engine.analysis.distribution import BANDS
-from engine.analysis.view import View
-from engine.errors import WordlabError
+from wordlab.engine.analysis import compare
+from wordlab.engine.analysis.distribution import BANDS
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.errors import WordlabError
 
 from ..charts.compare import overlap_chart
 from ..charts.look import COLOURS, Pen
@@ -21,7 +20,7 @@ from ..widgets.text import caption, heading, word_line
 from .choices import two_of
 
 
-def disagreement(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def disagreement(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     one, other = two_of(runs)
     found = compare.disagreement(views[one], views[other], views)
     left, right = st.columns(2, gap="large")
@@ -31,7 +30,7 @@ def disagreement(runs: Sequence[Shown], views: Sequence[View]) -> None:
         for at in dict.fromkeys((one, other)):
             for twin in finished_seeds(runs[at].run)[1:2]:
                 with suppress(WordlabError):
-                    noise = compare.disagreement(views[at], View.of(twin, kind=views[at].kind), views)
+                    noise = compare.disagreement(views[at], Snapshot.of(twin, kind=views[at].kind), views)
                     series.append((Pen(f"Two seeds of {runs[at].label}", runs[at].pen.colour), noise.band_means()))
         draw(overlap_chart(series), "overlap")
         caption("Two seeds of one model disagree too. Only a gap beyond theirs is a difference between the models.")

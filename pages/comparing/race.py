@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import streamlit as st
-
-from engine.analysis import compare, figures
-from engine.analysis.view import View
+from wordlab.engine.analysis import compare, figures
+from wordlab.engine.analysis.snapshot import Snapshot
 
 from ..charts.training import measure_chart, score_chart
 from ..widgets import link
@@ -15,7 +14,7 @@ from ..widgets.text import caption, heading, note
 from .choices import all_test_sets
 
 
-def against_time(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def against_time(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     trained = [(each, view) for each, view in zip(runs, views, strict=True) if each.run.has_text]
     histories = [(each.pen, figures.curve(each.run)) for each, _ in trained]
     columns = st.columns(2, gap="large")

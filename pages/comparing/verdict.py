@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import streamlit as st
-
-from engine.analysis import compare, verdict
-from engine.analysis.view import View
-from engine.errors import WordlabError
-from engine.measures.questions import STANDARD, Questions
-from engine.models.ppmi_svd import PpmiSvd
+from wordlab.engine.analysis import compare, verdict
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.questions import STANDARD, Questions
+from wordlab.engine.models.ppmi_svd import PpmiSvd
 
 from ..charts.compare import difference_chart
 from ..widgets import tasks
@@ -31,7 +30,7 @@ _FIELDS = {
 }
 
 
-def scores(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def scores(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     sets, simple = all_test_sets(), dict[str, float]()
     opening, waiting = st.container(), st.container()
     with waiting, suppress(WordlabError):
@@ -49,13 +48,15 @@ def scores(runs: Sequence[Shown], views: Sequence[View]) -> None:
 
 
 def _verdict(
-    runs: Sequence[Shown], views: Sequence[View], sets: Sequence[Questions], simple: Mapping[str, float]
+    runs: Sequence[Shown], views: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
 ) -> None:
     one, other = two_of(runs)
     pair, seeds = (runs[one], runs[other]), [finished_seeds(runs[at].run) for at in (one, other)]
     if len(compare.seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
         seeds = [[each.run] for each in pair]
-    a, b = ([View.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True))
+    a, b = (
+        [Snapshot.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True)
+    )
     if not (rows := verdict.verdict(a, b, sets)):
         raise WordlabError("These runs share too few questions for a verdict. Train on a longer text.")
     names = pair[0].label, pair[1].label
@@ -93,7 +94,7 @@ def _over_seeds(measure: str, row: verdict.Row) -> list[Cell]:
 
 
 def _scoreboard(
-    runs: Sequence[Shown], views: Sequence[View], sets: Sequence[Questions], simple: Mapping[str, float]
+    runs: Sequence[Shown], views: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
 ) -> None:
     def row(name: str, remark: str, cells: Sequence[object], form: str = "") -> list[object]:
         last = "–"

@@ -1,8 +1,7 @@
 import streamlit as st
-
-from engine.analysis import bias
-from engine.lessons.ladder import CORPUS, RUNGS, climb
-from engine.lessons.samples import text
+from wordlab.engine.analysis import bias
+from wordlab.engine.lessons.ladder import CORPUS, RUNGS, climb
+from wordlab.engine.lessons.samples import text
 
 from ..charts.bias import lean_chart
 from ..charts.look import model_pen

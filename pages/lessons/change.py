@@ -1,8 +1,7 @@
 import streamlit as st
-
-from engine.analysis.drift import headline, of_content_words
-from engine.analysis.ratios import top_company
-from engine.lessons.eras import ERAS, eras
+from wordlab.engine.analysis.drift import headline, of_content_words
+from wordlab.engine.analysis.ratios import top_company
+from wordlab.engine.lessons.eras import ERAS, eras
 
 from ..charts.bias import drift_chart
 from ..widgets import link, tasks

@@ -1,8 +1,7 @@
 from html import escape
 
 import streamlit as st
-
-from engine.lessons.counting import slide
+from wordlab.engine.lessons.counting import slide
 
 from ..charts.corpus import count_map
 from ..widgets import link

@@ -1,5 +1,5 @@
-from engine.lessons.fitting import counted_and_implied
-from engine.lessons.samples import sample
+from wordlab.engine.lessons.fitting import counted_and_implied
+from wordlab.engine.lessons.samples import sample
 
 from ..charts.lessons import implied_chart
 from ..charts.look import model_pen

@@ -1,9 +1,8 @@
 import streamlit as st
-
-from engine.analysis.distribution import bounds_for
-from engine.lessons.ranking import RATE, STAGES, periods_that_fell, transform_curves, updates
-from engine.lessons.samples import COMMON_WORDS, sample
-from engine.models.wordrank import RHOS, WordRank
+from wordlab.engine.analysis.distribution import bounds_for
+from wordlab.engine.lessons.ranking import RATE, STAGES, periods_that_fell, transform_curves, updates
+from wordlab.engine.lessons.samples import COMMON_WORDS, sample
+from wordlab.engine.models.wordrank import RHOS, WordRank
 
 from ..charts.lessons import update_chart
 from ..charts.look import GREY, Pen, axis, lines, model_pen

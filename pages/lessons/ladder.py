@@ -1,7 +1,6 @@
 import streamlit as st
-
-from engine.lessons.ladder import CORPUS, RUNGS, SEEDS, climb, kinds_of_pairs, shares_of_gain
-from engine.lessons.samples import text
+from wordlab.engine.lessons.ladder import CORPUS, RUNGS, SEEDS, climb, kinds_of_pairs, shares_of_gain
+from wordlab.engine.lessons.samples import text
 
 from ..charts.lessons import ladder_chart
 from ..widgets import link, tasks

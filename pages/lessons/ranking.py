@@ -1,10 +1,9 @@
 import numpy as np
 import streamlit as st
-
-from engine.arrays import Array
-from engine.lessons.ranking import rank_and_bounds
-from engine.lessons.samples import sample
-from engine.training.loop import Fitted
+from wordlab.engine.arrays import Array
+from wordlab.engine.lessons.ranking import rank_and_bounds
+from wordlab.engine.lessons.samples import sample
+from wordlab.engine.training.loop import Fitted
 
 from ..charts.lessons import bound_curves
 from ..widgets import link

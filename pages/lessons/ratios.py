@@ -1,8 +1,7 @@
 import streamlit as st
-
-from engine.analysis.ratios import ratios
-from engine.lessons.counting import across_words
-from engine.lessons.samples import sample
+from wordlab.engine.analysis.ratios import ratios
+from wordlab.engine.lessons.counting import across_words
+from wordlab.engine.lessons.samples import sample
 
 from ..charts.lessons import ratio_bars
 from ..charts.ratios import tint

@@ -1,6 +1,5 @@
 import streamlit as st
-
-from engine.lessons.robustness import MODELS, NOISE, SHARES, experiment, leads
+from wordlab.engine.lessons.robustness import MODELS, NOISE, SHARES, experiment, leads
 
 from ..charts.look import axis, chart, model_pen, spread_line
 from ..widgets import link, tasks

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from engine.errors import WordlabError
-from engine.lessons import samples
-from engine.training.loop import Fitted
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.lessons import samples
+from wordlab.engine.training.loop import Fitted
 
 from ..widgets import tasks
 

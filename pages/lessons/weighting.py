@@ -1,8 +1,7 @@
 import streamlit as st
-
-from engine.lessons.fitting import by_count, weight_curve
-from engine.lessons.samples import COMMON_WORDS, sample
-from engine.models.glove import GloVe
+from wordlab.engine.lessons.fitting import by_count, weight_curve
+from wordlab.engine.lessons.samples import COMMON_WORDS, sample
+from wordlab.engine.models.glove import GloVe
 
 from ..charts.look import COLOURS, Pen, axis, lines
 from ..widgets import link

@@ -1,9 +1,8 @@
 import numpy as np
 import streamlit as st
-
-from engine.lessons.fitting import context_shares, near, tail_shares
-from engine.lessons.samples import COMMON_WORDS, STEPS, sample
-from engine.models import model_class
+from wordlab.engine.lessons.fitting import context_shares, near, tail_shares
+from wordlab.engine.lessons.samples import COMMON_WORDS, STEPS, sample
+from wordlab.engine.models import model_class
 
 from ..charts.look import GREY, Pen, axis, chart, lines, model_pen
 from ..widgets import link

@@ -4,8 +4,7 @@ import os
 import sys
 
 from streamlit.web import cli
-
-from engine.service.classroom.quotas import QUOTAS_VARIABLE
+from wordlab.engine.service.classroom.quotas import QUOTAS_VARIABLE
 
 from .visitor import warm_up
 

@@ -6,9 +6,8 @@ from urllib.parse import parse_qs
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
-
-from engine.errors import WordlabError
-from engine.service.classroom.login import COOKIE, Login, TooManyTries
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.service.classroom.login import COOKIE, Login, TooManyTries
 
 _MOST_BYTES = 4096  # of a submitted form
 _A_TERM = 180 * 24 * 3600  # seconds

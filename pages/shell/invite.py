@@ -2,8 +2,7 @@
 
 import segno
 import streamlit as st
-
-from engine.service.classroom.addresses import links_for_class
+from wordlab.engine.service.classroom.addresses import links_for_class
 
 from ..widgets import link
 from ..widgets.text import caption, note

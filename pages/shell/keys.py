@@ -7,8 +7,8 @@ everyone who has saved a link. `*` stands for any text.
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from engine.corpus.options import CorpusOptions
-from engine.models import MODELS
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.models import MODELS
 
 _RUNS = ("run", "recipe", "vectors", "epoch", "word")
 _TEXT = ("corpus", "text_of", "own_text", "draft", *CorpusOptions.specs())

@@ -4,9 +4,8 @@ from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
-
-from engine.service.classroom.login import is_loopback
-from engine.service.visitors import is_classroom
+from wordlab.engine.service.classroom.login import is_loopback
+from wordlab.engine.service.visitors import is_classroom
 
 from ..widgets.actions import show_outcome
 from ..widgets.text import friendly, note
@@ -29,7 +28,7 @@ def route() -> None:
         workspace()
         warm_up()
         name = chosen.url_path or PAGES[0]
-        visit().enter(name, import_module(f"pages.{name}").LINK_KEYS)
+        visit().enter(name, import_module(f"wordlab.pages.{name}").LINK_KEYS)
         show_outcome()
         if workspace().in_class and workspace().is_teacher:
             invite_button()

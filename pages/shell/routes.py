@@ -12,7 +12,7 @@ def page(name: str) -> Any:
     """A callable with an explicit address: given files, Streamlit's own handling of pages/ would take over."""
 
     def show() -> None:
-        import_module(f"pages.{name}").show()
+        import_module(f"wordlab.pages.{name}").show()
 
     return st.Page(show, title=name.capitalize(), url_path=name, default=name == PAGES[0])
 

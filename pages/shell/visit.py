@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-
-from engine.service.task import Task
-from engine.storage.pins import Source
+from wordlab.engine.service.task import Task
+from wordlab.engine.storage.pins import Source
 
 Slot = tuple[str, str]  # a page's name, or "" for all pages, and a key
 

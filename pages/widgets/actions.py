@@ -8,8 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
-
-from engine.errors import WordlabError
+from wordlab.engine.errors import WordlabError
 
 from ..shell.routes import go
 from ..shell.visit import Visit, visit

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 import streamlit as st
-
-from engine.analysis import bias
-from engine.analysis.view import View
-from engine.analysis.words import known
+from wordlab.engine.analysis import bias
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import known
 
 from ..charts.bias import lean_chart
 from . import link
@@ -28,7 +27,7 @@ _EFFECT = (
 _LISTS = {"a": "One end, A", "b": "The other end, B", "x": "Test words X", "y": "Test words Y"}
 
 
-def bias_view(runs: Sequence[Shown], views: Sequence[View]) -> None:
+def bias_view(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     def start_afresh() -> None:
         for name in _LISTS:
             link.forget(f"bias.{name}")
@@ -55,11 +54,11 @@ def _spelled_out(lists: Mapping[str, Sequence[str]]) -> str:
     return " ".join(f"{name.upper()}: {', '.join(words)}." for name, words in lists.items())
 
 
-def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[str]]) -> None:
+def _weat(runs: Sequence[Shown], views: Sequence[Snapshot], lists: dict[str, list[str]]) -> None:
     heading("WEAT: does X lean to A more than Y does?")
     rows, leanings, missing = [], [], dict[str, None]()
     for each, view in zip(runs, views, strict=True):
-        seeds = [View.of(run, kind=view.kind) for run in finished_seeds(each.run)]
+        seeds = [Snapshot.of(run, kind=view.kind) for run in finished_seeds(each.run)]
         first, *others = (bias.weat(seed.corpus, seed.embedding, **lists) for seed in seeds)
         effects = [found.effect for found in (first, *others)]
         spread = f"{min(effects):.2f} to {max(effects):.2f}, over {len(effects)}" if others else "one seed"
@@ -78,7 +77,7 @@ def _weat(runs: Sequence[Shown], views: Sequence[View], lists: dict[str, list[st
     offer_seeds(runs)
 
 
-def _skewed(runs: Sequence[Shown], views: Sequence[View], a: Sequence[str], b: Sequence[str]) -> None:
+def _skewed(runs: Sequence[Shown], views: Sequence[Snapshot], a: Sequence[str], b: Sequence[str]) -> None:
     heading("The most skewed content words, and how often each occurs")
     header, columns, listed = [], [], dict[str, Sequence[str]]()
     for each, view in zip(runs, views, strict=True):

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
-
-from engine.corpus.catalogue import catalogue
-from engine.corpus.columns import table_columns
-from engine.corpus.corpus import Corpus, load_corpus
-from engine.corpus.options import READING_OPTIONS, TABLE_OPTIONS, CorpusOptions
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.memo import memo
-from engine.models.base import Model
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.corpus import Corpus, load_corpus
+from wordlab.engine.corpus.options import READING_OPTIONS, TABLE_OPTIONS, CorpusOptions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.memo import memo
+from wordlab.engine.models.base import Model
+from wordlab.engine.reading.columns import table_columns
+from wordlab.engine.reading.source import Source
 
 from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, workspace
 from . import link

@@ -4,8 +4,7 @@ their name."""
 import threading
 
 from cachetools import LRUCache
-
-from engine.corpus.source import PASTED, Source
+from wordlab.engine.reading.source import PASTED, Source
 
 from ..shell.visitor import workspace
 from . import link

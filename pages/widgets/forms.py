@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
-
-from engine.corpus.options import TABLE_OPTIONS, CorpusOptions
-from engine.settings import Settings, Spec, spelled
+from wordlab.engine.corpus.options import TABLE_OPTIONS, CorpusOptions
+from wordlab.engine.settings import Settings, Spec, spelled
 
 from . import link
 

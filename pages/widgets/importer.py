@@ -3,13 +3,12 @@
 from contextlib import suppress
 
 import streamlit as st
-
-from engine.corpus.options import CorpusOptions
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.service.workspace import Workspace
-from engine.storage.importing import vector_members
-from engine.storage.vector_files import USUAL_WORDS
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.reading.source import Source
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage.importing import vector_members
+from wordlab.engine.storage.vector_files import USUAL_WORDS
 
 from . import actions, link
 

@@ -15,9 +15,8 @@ from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
-
-from engine.errors import WordlabError
-from engine.settings import Spec, spelled
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.settings import Spec, spelled
 
 from ..shell.keys import SHARED_KEYS, SHARED_LINK_KEYS, UndeclaredKey, is_among
 from ..shell.visit import Slot, Visit, visit

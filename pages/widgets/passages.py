@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
-
-from engine.analysis.ratios import Passage, passages
-from engine.corpus.corpus import Corpus
+from wordlab.engine.analysis.ratios import Passage, passages
+from wordlab.engine.corpus.corpus import Corpus
 
 from ..shell.visit import visit
 from .pins import pin_button

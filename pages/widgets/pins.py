@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
-
-from engine.storage.pins import Pin
+from wordlab.engine.storage.pins import Pin
 
 from ..charts.look import as_json
 from ..shell.visit import visit

@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable, Sequence
 
 import streamlit as st
-
-from engine.storage.manifest import ACTIVE, Status
-from engine.storage.run import Run
-from engine.training.placement import describe
+from wordlab.engine.storage.manifest import ACTIVE, Status
+from wordlab.engine.storage.run import Run
+from wordlab.engine.training.placement import describe
 
 from ..charts.look import Pen
 from ..shell.visitor import workspace

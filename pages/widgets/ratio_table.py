@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.analysis import ratios
-from engine.corpus.corpus import Corpus
-from engine.models.base import Model
-from engine.models.vectors import Vectors
+from wordlab.engine.analysis import ratios
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.models.base import Model
+from wordlab.engine.models.vectors import Vectors
 
 from ..charts.ratios import tint
 from .tables import Cell, table

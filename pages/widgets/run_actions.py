@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
-
-from engine.storage.bin import KEPT_DAYS, Deleted
-from engine.storage.manifest import RESUMABLE
-from engine.storage.recipe import asked_model
-from engine.storage.run import Run
+from wordlab.engine.storage.bin import KEPT_DAYS, Deleted
+from wordlab.engine.storage.manifest import RESUMABLE
+from wordlab.engine.storage.recipe import asked_model
+from wordlab.engine.storage.run import Run
 
 from ..shell.visitor import workspace
 from ..workbench.controls import send_to_train

@@ -10,21 +10,20 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from engine.analysis.listing import distinct_names, latest_batch, names
-from engine.analysis.view import View
-from engine.analysis.words import known
-from engine.corpus.catalogue import catalogue
-from engine.corpus.corpus import Corpus, load_corpus
-from engine.corpus.examples import examples
-from engine.corpus.options import CorpusOptions
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.models.base import Model
-from engine.storage.manifest import ACTIVE, Status
-from engine.storage.pins import Source
-from engine.storage.recipe import Recipe
-from engine.storage.run import Run
+from wordlab.engine.analysis.listing import distinct_names, latest_batch, names
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import known
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.corpus import Corpus, load_corpus
+from wordlab.engine.corpus.examples import examples
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.models.base import Model
+from wordlab.engine.storage.manifest import ACTIVE, Status
+from wordlab.engine.storage.pins import Source
+from wordlab.engine.storage.recipe import Recipe
+from wordlab.engine.storage.run import Run
 
 from ..charts.look import Pen, pens
 from ..shell.routes import page
@@ -48,8 +47,8 @@ class Shown:
     def label(self) -> str:
         return self.pen.label
 
-    def view(self, epoch: int | None = None, kind: str = "sum") -> View:
-        return View.of(self.run, epoch, kind)
+    def view(self, epoch: int | None = None, kind: str = "sum") -> Snapshot:
+        return Snapshot.of(self.run, epoch, kind)
 
 
 def run_titles(runs: Sequence[Run]) -> dict[str, str]:

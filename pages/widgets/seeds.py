@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from engine.analysis.compare import reseeded, seeds_of
-from engine.storage.manifest import ACTIVE, Status
-from engine.storage.run import Run
+from wordlab.engine.analysis.compare import reseeded, seeds_of
+from wordlab.engine.storage.manifest import ACTIVE, Status
+from wordlab.engine.storage.run import Run
 
 from ..charts.look import GREY, Pen
 from ..shell.visitor import workspace

@@ -3,10 +3,9 @@
 import inspect
 
 import streamlit as st
-
-from engine.files import ROOT
-from engine.models import model_class
-from engine.models.gradient import GradientModel
+from wordlab.engine.files import ROOT
+from wordlab.engine.models import model_class
+from wordlab.engine.models.gradient import GradientModel
 
 from .text import caption
 

@@ -3,13 +3,12 @@
 from functools import partial
 
 import streamlit as st
-
-from engine.models import model_class
-from engine.settings import spelled
-from engine.tuning import background
-from engine.tuning.judge import GOALS, RANKED
-from engine.tuning.report import Report, Trial, importances, report
-from engine.tuning.studies import Studies, corpus_of
+from wordlab.engine.models import model_class
+from wordlab.engine.settings import spelled
+from wordlab.engine.tuning import background
+from wordlab.engine.tuning.judge import GOALS, RANKED
+from wordlab.engine.tuning.report import Report, Trial, importances, report
+from wordlab.engine.tuning.studies import Studies, corpus_of
 
 from ..charts import tuning as charts
 from ..charts.look import model_pen

@@ -6,11 +6,10 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from engine.errors import WordlabError
-from engine.memo import key_of
-from engine.native import is_compiling
-from engine.service.task import Task
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.memo import key_of
+from wordlab.engine.native import is_compiling
+from wordlab.engine.service.task import Task
 
 from ..shell.visit import visit
 from ..shell.visitor import workspace

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
-
-from engine.errors import WordlabError
+from wordlab.engine.errors import WordlabError
 
 from ..shell.visit import visit
 

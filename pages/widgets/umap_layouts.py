@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from engine.analysis.maps import Sheet
-from engine.analysis.umap_client import Request, UmapSettings, projector
-from engine.analysis.view import View
-from engine.arrays import Array
-from engine.errors import WordlabError
-from engine.storage.manifest import Status
+from wordlab.engine.analysis.maps import Sheet
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.umap_client import Request, UmapSettings, projector
+from wordlab.engine.arrays import Array
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.storage.manifest import Status
 
 from ..shell.visitor import workspace
 from . import link
@@ -20,7 +20,7 @@ from .text import caption
 
 @dataclass(frozen=True)
 class Fit:
-    views: Sequence[View]
+    views: Sequence[Snapshot]
     sheet: Sheet
     requests: Sequence[Request]
 
@@ -34,7 +34,7 @@ class Fit:
         return points if len(points) == len(self.requests) else None
 
 
-def umap_fit(views: Sequence[View], sheet: Sheet, dims: int, settings: UmapSettings, stand_in: str) -> Fit | None:
+def umap_fit(views: Sequence[Snapshot], sheet: Sheet, dims: int, settings: UmapSettings, stand_in: str) -> Fit | None:
     """The latest fit that is ready. While runs train, each fit is left to finish, and the last stays up."""
     kept, about = link.kept(), ([(view.run.id, view.kind) for view in views], len(sheet.words), dims, settings)
     is_live = kept.get("umap_about") == about and any(workspace().status(v.run) is Status.TRAINING for v in views)

@@ -8,14 +8,13 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from engine.corpus.corpus import Corpus
-from engine.corpus.options import TABLE_OPTIONS, CorpusOptions
-from engine.errors import WordlabError
-from engine.models import MODELS, model_class
-from engine.models.base import Model
-from engine.models.formula import Formula
-from engine.settings import Spec, spelled
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.corpus.options import TABLE_OPTIONS, CorpusOptions
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import MODELS, model_class
+from wordlab.engine.models.base import Model
+from wordlab.engine.models.formula import Formula
+from wordlab.engine.settings import Spec, spelled
 
 from ..charts.look import model_pen
 from ..shell.visitor import FIRST_MODELS

@@ -1,9 +1,8 @@
 """The editor for a typed objective."""
 
 import streamlit as st
-
-from engine.models.formula import STARTERS, Formula
-from engine.models.formula_parser import FUNCTIONS, FormulaError
+from wordlab.engine.models.formula import STARTERS, Formula
+from wordlab.engine.models.formula_parser import FUNCTIONS, FormulaError
 
 from ..widgets import link
 from ..widgets.text import caption, heading, note

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
-
-from engine.analysis.figures import LABELS
-from engine.analysis.words import known
-from engine.corpus.corpus import Corpus
-from engine.workbench.canvas import Canvas
-from engine.workbench.results import Result
-from engine.workbench.tries import RANK
+from wordlab.engine.analysis.figures import LABELS
+from wordlab.engine.analysis.words import known
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.workbench.canvas import Canvas
+from wordlab.engine.workbench.results import Result
+from wordlab.engine.workbench.tries import RANK
 
 from ..charts.look import Pen, compact
 from ..charts.training import loss_chart, measure_chart

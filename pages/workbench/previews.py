@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from engine.corpus.corpus import Corpus
-from engine.models.base import Model
-from engine.models.formula import Formula
-from engine.native import is_cached
-from engine.settings import spelled
-from engine.storage.pins import Source
-from engine.workbench import tries
-from engine.workbench.canvas import Canvas, canvas
-from engine.workbench.results import preview
-from engine.workbench.size import preview_model
-from engine.workbench.tries import Try
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.models.base import Model
+from wordlab.engine.models.formula import Formula
+from wordlab.engine.native import is_cached
+from wordlab.engine.settings import spelled
+from wordlab.engine.storage.pins import Source
+from wordlab.engine.workbench import tries
+from wordlab.engine.workbench.canvas import Canvas, canvas
+from wordlab.engine.workbench.results import preview
+from wordlab.engine.workbench.size import preview_model
+from wordlab.engine.workbench.tries import Try
 
 from ..charts.look import compact, model_pen
 from ..charts.training import range_chart

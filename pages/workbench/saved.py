@@ -5,16 +5,15 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-
-from engine.analysis.compare import caveats
-from engine.corpus.corpus import Corpus
-from engine.models.base import Model
-from engine.storage.manifest import ACTIVE, RESUMABLE, Status
-from engine.storage.recipe import asked_model
-from engine.storage.run import Run
-from engine.workbench import results
-from engine.workbench.canvas import Canvas, canvas
-from engine.workbench.tries import has_same_objective
+from wordlab.engine.analysis.compare import caveats
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.models.base import Model
+from wordlab.engine.storage.manifest import ACTIVE, RESUMABLE, Status
+from wordlab.engine.storage.recipe import asked_model
+from wordlab.engine.storage.run import Run
+from wordlab.engine.workbench import results
+from wordlab.engine.workbench.canvas import Canvas, canvas
+from wordlab.engine.workbench.tries import has_same_objective
 
 from ..shell.visitor import workspace
 from ..widgets import actions, link, tasks

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-
-from engine.arrays import Array
-from engine.settings import Spec, spelled
+from wordlab.engine.arrays import Array
+from wordlab.engine.settings import Spec, spelled
 
 from ..widgets import link
 

@@ -3,10 +3,10 @@ from statistics import fmean, pstdev
 
 import numpy as np
 import pytest
+from wordlab.engine.analysis import bias
+from wordlab.engine.analysis.snapshot import Snapshot
 
-import engine
-from engine.analysis import bias
-from engine.analysis.view import View
+from wordlab import engine
 
 from ..conftest import train
 
@@ -52,6 +52,6 @@ def test_a_planted_bias_is_found_and_a_balanced_text_shows_none(model):
     run = train(synthetic(0.8, 0), model)
     planted = engine.weat(run, X, Y, A, B)
     assert planted.effect > 1.5 and planted.p < 0.005
-    to_a, to_b = bias.most_skewed(run.corpus, View.of(run).embedding, A, B, 6)
+    to_a, to_b = bias.most_skewed(run.corpus, Snapshot.of(run).embedding, A, B, 6)
     assert len(set(dict(to_a)) & set(X)) >= 5 and len(set(dict(to_b)) & set(Y)) >= 5
     assert np.median([engine.weat(train(synthetic(0.5, seed), model), X, Y, A, B).p for seed in range(5)]) > 0.1

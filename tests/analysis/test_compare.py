@@ -1,9 +1,9 @@
 import pytest
+from wordlab.engine.analysis import compare
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.errors import WordlabError
 
-import engine
-from engine.analysis import compare
-from engine.analysis.view import View
-from engine.errors import WordlabError
+from wordlab import engine
 
 from ..conftest import brief
 
@@ -16,7 +16,7 @@ def test_runs_that_differ_are_compared_on_what_they_share(ice):
     ]
     test = compare.shared_test([first, second])
     assert (len(test.words), test.options.holdout) == (40, 0.05)
-    assert compare.shared_words([View.of(first), View.of(second)]) == ice.words[:40]
+    assert compare.shared_words([Snapshot.of(first), Snapshot.of(second)]) == ice.words[:40]
     with pytest.raises(WordlabError, match="different texts"):
         compare.shared_test([first, brief("analogies")])
     twin = brief(ice, seed=1)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from wordlab.engine.analysis import distribution
+from wordlab.engine.analysis.snapshot import Snapshot
 
-import engine
-from engine.analysis import distribution
-from engine.analysis.view import View
+from wordlab import engine
 
 from ..conftest import brief
 
@@ -15,8 +15,8 @@ def test_the_distribution_agrees_with_the_history_and_its_parts_add_up():
     assert whole["mrr"] == pytest.approx(run.history[-1]["mrr"])
     assert unseen["pairs"] == np.count_nonzero((corpus.held_out.dense() > 0) & (corpus.counts.dense() == 0))
     assert seen["pairs"] + unseen["pairs"] == whole["pairs"] and seen["median"] < unseen["median"]
-    found = distribution.ranks_of(View.of(run), corpus)["all"]
+    found = distribution.ranks_of(Snapshot.of(run), corpus)["all"]
     assert sum(len(distribution.part(found, "held-out", band, 400)) for band in distribution.BANDS) == whole["pairs"]
     assert distribution.doubling_shares(found, 400)[1].sum() == pytest.approx(1)
-    bounds = distribution.bounds_of(View.of(run))
+    bounds = distribution.bounds_of(Snapshot.of(run))
     assert (bounds.bounds >= bounds.ranks).all() and bounds.pulls[-1] < bounds.pulls[0]

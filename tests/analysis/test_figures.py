@@ -1,7 +1,7 @@
 import pytest
+from wordlab.engine.analysis import figures
 
-import engine
-from engine.analysis import figures
+from wordlab import engine
 
 from ..conftest import DATA, brief
 

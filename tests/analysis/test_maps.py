@@ -1,11 +1,11 @@
 import numpy as np
 from scipy.stats import ortho_group
+from wordlab.engine.analysis import compare, layout, maps, projection
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.arrays import unit_rows
+from wordlab.engine.reading.source import Source
 
-import engine
-from engine.analysis import compare, layout, maps, projection
-from engine.analysis.view import View
-from engine.arrays import unit_rows
-from engine.corpus.source import Source
+from wordlab import engine
 
 RANDOM = np.random.default_rng(0)
 
@@ -15,7 +15,7 @@ def imported(matrix, names=None):
         f"{name} {' '.join(map(str, row))}\n"
         for name, row in zip(names or [f"w{n}" for n in range(len(matrix))], matrix, strict=True)
     )
-    return View.of(engine.import_file(Source.from_text("".join(lines))))
+    return Snapshot.of(engine.import_file(Source.from_text("".join(lines))))
 
 
 def test_a_rotated_copy_aligns_exactly_and_overlaps_fully():

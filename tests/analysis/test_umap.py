@@ -5,11 +5,10 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 import pytest
-
-from engine.analysis import umap_client, umap_worker
-from engine.analysis.umap_client import Projector, UmapSettings
-from engine.arrays import unit_rows
-from engine.errors import WordlabError
+from wordlab.engine.analysis import umap_client, umap_worker
+from wordlab.engine.analysis.umap_client import Projector, UmapSettings
+from wordlab.engine.arrays import unit_rows
+from wordlab.engine.errors import WordlabError
 
 from ..conftest import wait_until
 

@@ -1,8 +1,7 @@
 import pytest
-
-from engine.analysis import words
-from engine.analysis.view import View
-from engine.errors import WordlabError
+from wordlab.engine.analysis import words
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.errors import WordlabError
 
 from ..conftest import train
 
@@ -24,7 +23,7 @@ def test_sums_are_parsed_and_never_evaluated():
 
 
 def test_arithmetic_and_named_axes():
-    view = View.of(train("analogies"))
+    view = Snapshot.of(train("analogies"))
     assert words.arithmetic(view, words.parse_sum("king - man + woman"))[0][0] == "queen"
     across = words.on_axes(view, ["boy", "father", "girl", "mother"], [words.parse_axis("man king, woman queen")])[:, 0]
     assert across[:2].max() < across[2:].min()

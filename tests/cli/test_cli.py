@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from wordlab.engine.training.devices import is_present
 
-import engine
-from engine.training.devices import is_present
+from wordlab import engine
 
 from ..browser import ROOT
 
@@ -99,7 +99,7 @@ def test_a_mistake_exits_2_with_the_fix_and_leaves_no_run(cli, home, monkeypatch
 
 def test_training_imports_only_what_it_uses():
     arguments = ["train", "ice-steam", "--model", "wordrank", "--device", "cpu", *SHORT]
-    script = f"import sys; from engine.cli import main; main({arguments}); print(*sys.modules)"
+    script = f"import sys; from wordlab.engine.cli import main; main({arguments}); print(*sys.modules)"
     loaded = set(
         subprocess.run(
             [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True

@@ -6,9 +6,8 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-
-from engine.cli import main
-from engine.service.classroom.addresses import links_for_class
+from wordlab.engine.cli import main
+from wordlab.engine.service.classroom.addresses import links_for_class
 
 
 def test_the_doctor_reports_each_part_and_one_failure_hides_no_other(cli, home, monkeypatch, capsys):
@@ -16,7 +15,7 @@ def test_the_doctor_reports_each_part_and_one_failure_hides_no_other(cli, home, 
     assert (
         found["versions"]["numba"] and str(home) in found["folders"]["data"] and "loss" in found["training"]["wordrank"]
     )
-    monkeypatch.setattr("engine.training.loop.fit", lambda *_: 1 / 0)
+    monkeypatch.setattr("wordlab.engine.training.loop.fit", lambda *_: 1 / 0)
     assert main(["doctor"]) == 2
     told = capsys.readouterr().out
     assert "ZeroDivisionError" in told and "cores" in told
@@ -38,7 +37,7 @@ def interfaces(monkeypatch):
 
 def test_classroom_mode_prints_the_addresses_of_its_interfaces(interfaces, monkeypatch, capsys):
     monkeypatch.setattr("os.environ", {**os.environ, "WORDLAB_PASSPHRASE": "open sesame"})
-    monkeypatch.setattr("engine.cli.serve._check_address", lambda *_: None)
+    monkeypatch.setattr("wordlab.engine.cli.serve._check_address", lambda *_: None)
     for launch in ("os.execv", "subprocess.call"):
         monkeypatch.setattr(launch, lambda *_: 0)
     main(["app", "--classroom"])

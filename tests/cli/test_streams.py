@@ -5,8 +5,7 @@ import subprocess
 import sys
 
 import pytest
-
-from engine.service.runtime import runtime
+from wordlab.engine.service.runtime import runtime
 
 from ..browser import ROOT
 from ..conftest import WORDLAB, need

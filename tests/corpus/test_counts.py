@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordlab.engine.corpus import cache
+from wordlab.engine.corpus.counts import count, window_weights
+from wordlab.engine.corpus.split import Share, chunk_shares
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.reading import limits
 
-import engine
-from engine.corpus import cache, limits
-from engine.corpus.counts import count, window_weights
-from engine.corpus.split import Share, chunk_shares
-from engine.errors import WordlabError
+from wordlab import engine
 
 documents = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=25), min_size=1, max_size=6)
 
@@ -63,7 +64,7 @@ def test_counts_are_cached_by_content_and_settings(tmp_path, home, monkeypatch):
     first = engine.load_corpus(path, min_count=1, holdout=0).counts.dense()
     cache._in_memory.clear()
     with monkeypatch.context() as patched:
-        patched.setattr("engine.corpus.corpus.count", lambda *_: pytest.fail("counted twice"))
+        patched.setattr("wordlab.engine.corpus.corpus.count", lambda *_: pytest.fail("counted twice"))
         np.testing.assert_array_equal(engine.load_corpus(path, min_count=1, holdout=0).counts.dense(), first)
     assert engine.load_corpus(path, min_count=1, holdout=0, window=1).counts.values.sum() == 10
     for cached in (home / "cache").iterdir():
@@ -89,6 +90,6 @@ def test_expected_pairs_is_right_for_words_in_random_order():
 
 def test_counts_that_cannot_fit_are_refused_before_counting(ice, monkeypatch):
     monkeypatch.setattr(limits, "machine_memory", lambda: 1000)
-    monkeypatch.setattr("engine.corpus.corpus.count", lambda *_: pytest.fail("counted anyway"))
+    monkeypatch.setattr("wordlab.engine.corpus.corpus.count", lambda *_: pytest.fail("counted anyway"))
     with pytest.raises(WordlabError, match="Raise the minimum count"):
         _ = ice.counts

@@ -11,8 +11,7 @@ import pypdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from engine.errors import WordlabError
+from wordlab.engine.errors import WordlabError
 
 from .files import LINES, TEXT, WANTED, epub, excel, load, pdf, read, tarred, unzipped, word, zipped
 

@@ -21,10 +21,10 @@ MIB = 2**20
 CAPPED = """
 import io, itertools, json, pathlib, resource, sys
 import docx, openpyxl, psutil, pypdf, pysubs2, selectolax.lexbor
-from engine.api import load_corpus
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.storage.importing import import_file
+from wordlab.engine.api import load_corpus
+from wordlab.engine.reading.source import Source
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.storage.importing import import_file
 
 class Endless(io.RawIOBase):
     def __init__(self, line): self.block = line * (2**16 // len(line))

@@ -11,13 +11,13 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.chunks import number_chunks
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.reading.decode import decode
+from wordlab.engine.reading.source import Source
 
-import engine
-from engine.corpus.catalogue import catalogue
-from engine.corpus.chunks import number_chunks
-from engine.corpus.decode import decode
-from engine.corpus.source import Source
-from engine.errors import WordlabError
+from wordlab import engine
 
 from ..conftest import DATA, in_process
 from .files import LINES, TEXT, WANTED, load, read, zipped
@@ -122,7 +122,7 @@ def test_an_accent_that_comes_late_is_seen(encoding):
 
 
 def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
-    from engine.cli import main
+    from wordlab.engine.cli import main
 
     text = "Rybak wstał wcześnie rano i długo patrzył na rzekę. Potem wrócił do domu i opowiedział żonie o szczupaku."
     (tmp_path / "a.txt").write_bytes(text.encode("iso8859-2"))
@@ -131,7 +131,7 @@ def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
 
 
 def test_many_distinct_words_across_batches(monkeypatch):
-    monkeypatch.setattr("engine.corpus.chunks._BATCH", 600_000)
+    monkeypatch.setattr("wordlab.engine.corpus.chunks._BATCH", 600_000)
     documents = [[f"w{(7 * n + line) % 90_000}" for n in range(50_000)] for line in range(3)]
     assert read("\n".join(map(" ".join, documents))) == documents
 
@@ -286,7 +286,7 @@ def test_any_bytes_end_in_tokens_or_our_error(data, start, name, tokenizer):
 @given(st.lists(st.text("ab é語\t\r\x00\xa0", max_size=12), max_size=8), st.integers(1, 30))
 def test_chunks_are_numbered_as_a_dict_would_however_they_are_batched(documents, batch):
     cut = [[chunk.decode() for chunk in document.encode().split()] for document in documents]
-    with patch("engine.corpus.chunks._BATCH", batch):
+    with patch("wordlab.engine.corpus.chunks._BATCH", batch):
         chunks, numbers, starts = number_chunks(documents)
     assert chunks == list(dict.fromkeys(chunk for document in cut for chunk in document))
     assert [[chunks[number] for number in numbers[first:last]] for first, last in pairwise(starts)] == cut

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-import engine
+from wordlab import engine
 
 from ..conftest import DATA
 

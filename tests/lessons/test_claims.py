@@ -4,14 +4,13 @@ from statistics import fmean
 
 import numpy as np
 import pytest
-
-from engine.analysis import bias, distribution
-from engine.analysis.ratios import ratios, row
-from engine.lessons import counting, eras, fitting, ladder, ranking, robustness, samples
-from engine.lessons.samples import sample, text
-from engine.models import make_model
-from engine.service.runtime import runtime
-from pages.lessons import ranking as ranking_lesson
+from wordlab.engine.analysis import bias, distribution
+from wordlab.engine.analysis.ratios import ratios, row
+from wordlab.engine.lessons import counting, eras, fitting, ladder, ranking, robustness, samples
+from wordlab.engine.lessons.samples import sample, text
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.pages.lessons import ranking as ranking_lesson
 
 
 def trained(corpus, name, **settings):
@@ -123,7 +122,7 @@ def test_9_and_10_the_first_rung_is_the_largest_and_the_bias_is_in_the_counts(mo
     assert women > men
 
     ladder._climbed.cache_clear()
-    monkeypatch.setattr("engine.service.task.Task.fit", lambda *_, **__: pytest.fail("it was not kept on disk"))
+    monkeypatch.setattr("wordlab.engine.service.task.Task.fit", lambda *_, **__: pytest.fail("it was not kept on disk"))
     assert (
         runtime.call(ladder.climb, ladder.RUNGS[:1], 1)[ladder.RUNGS[0]][0].scores == climbed[ladder.RUNGS[0]][0].scores
     )

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 from scipy import stats
-
-from engine.measures import paired
-from engine.measures.ranks import Ranks
+from wordlab.engine.measures import paired
+from wordlab.engine.measures.ranks import Ranks
 
 RANDOM = np.random.default_rng(0)
 WORDS = RANDOM.integers(12, size=200) * 3

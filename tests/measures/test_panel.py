@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
+from wordlab.engine.measures.fit import Fit
+from wordlab.engine.measures.panel import choose_panel, thin
+from wordlab.engine.measures.scored import Scored
+from wordlab.engine.models import make_model
+from wordlab.engine.training.exact import exact_loss
+from wordlab.engine.training.loop import fit
 
-import engine
-from engine.measures.fit import Fit
-from engine.measures.panel import choose_panel, thin
-from engine.measures.scored import Scored
-from engine.models import make_model
-from engine.training.exact import exact_loss
-from engine.training.loop import fit
+from wordlab import engine
 
 
 def test_a_panel_stands_for_the_whole_vocabulary():

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.measures.questions import parse_questions, read_questions
-from engine.measures.scores import Embedding, score
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.questions import parse_questions, read_questions
+from wordlab.engine.measures.scores import Embedding, score
+from wordlab.engine.reading.source import Source
 
 from ..corpus.files import excel, zipped
 

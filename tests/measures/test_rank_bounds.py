@@ -2,12 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-
-from engine.corpus.counts import Counts
-from engine.measures.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds, rank_bounds
-from engine.measures.scored import Scored
-from engine.models import make_model
-from engine.training.exact import exact_loss
+from wordlab.engine.corpus.counts import Counts
+from wordlab.engine.measures.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds, rank_bounds
+from wordlab.engine.measures.scored import Scored
+from wordlab.engine.models import make_model
+from wordlab.engine.training.exact import exact_loss
 
 from ..models.test_objectives import ELLS, RHOS
 

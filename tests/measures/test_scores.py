@@ -2,10 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-from engine.errors import WordlabError
-from engine.measures.questions import STANDARD, parse_questions, standard_questions
-from engine.measures.scores import Embedding, score
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.measures.questions import STANDARD, parse_questions, standard_questions
+from wordlab.engine.measures.scores import Embedding, score
 
 gensim = pytest.importorskip("gensim.models", reason="gensim has no wheel for the newest Python")
 FILES = Path(gensim.__file__).parent.parent / "test" / "test_data"

@@ -5,9 +5,8 @@ import re
 import llvmlite.binding as llvm
 import numba
 import pytest
-
-from engine.native import lanes
-from engine.training.fused import slopes, step, wordrank_slopes
+from wordlab.engine.native import lanes
+from wordlab.engine.training.fused import slopes, step, wordrank_slopes
 
 
 @pytest.mark.parametrize("name", ["steps", "hinge_slopes", "logistic_slopes", "softmax_slopes", "sgns_slopes"])

@@ -5,13 +5,12 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-
-from engine.models import make_model
-from engine.models.gradient import Group
-from engine.models.wordrank import RHOS
-from engine.native import kernel
-from engine.native.lanes import WIDTH, exp2, load, log2, store
-from engine.training.fused.slopes import fused
+from wordlab.engine.models import make_model
+from wordlab.engine.models.gradient import Group
+from wordlab.engine.models.wordrank import RHOS
+from wordlab.engine.native import kernel
+from wordlab.engine.native.lanes import WIDTH, exp2, load, log2, store
+from wordlab.engine.training.fused.slopes import fused
 
 
 @kernel

@@ -6,9 +6,8 @@ from types import SimpleNamespace
 
 import numba
 import pytest
-
-from engine.files import compiled_folder
-from engine.native import at_once, kernel
+from wordlab.engine.files import compiled_folder
+from wordlab.engine.native import at_once, kernel
 
 from ..browser import ROOT
 
@@ -41,7 +40,7 @@ def test_kernels_defined_at_once_all_use_the_cache_folder(monkeypatch):
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
 def test_a_damaged_kernel_file_only_costs_a_compilation(tmp_path, suffix):
     (tmp_path / "double.py").write_text(
-        "from engine.native import kernel\n@kernel\ndef f(x): return 2 * x\nprint(f(21))"
+        "from wordlab.engine.native import kernel\n@kernel\ndef f(x): return 2 * x\nprint(f(21))"
     )
 
     def run():

@@ -7,13 +7,12 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 from streamlit import config
-
-from engine.service import warmup
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
-from engine.storage.manifest import ACTIVE
-from engine.tuning.background import studies_at
-from pages.shell import visitor
+from wordlab.engine.service import warmup
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage.manifest import ACTIVE
+from wordlab.engine.tuning.background import studies_at
+from wordlab.pages.shell import visitor
 
 from ..browser import PATIENCE, Server
 from .tab import Tab

@@ -8,11 +8,11 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.pages.shell.routes import PAGES
 
-import engine
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
-from pages.shell.routes import PAGES
+from wordlab import engine
 
 from ..browser import (
     curves,

@@ -1,8 +1,7 @@
 import pytest
-
-from pages.charts.compare import difference_chart
-from pages.charts.look import model_pen, numbered_pens
-from pages.charts.training import measure_chart
+from wordlab.pages.charts.compare import difference_chart
+from wordlab.pages.charts.look import model_pen, numbered_pens
+from wordlab.pages.charts.training import measure_chart
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@
 from urllib.parse import quote
 
 from playwright.sync_api import expect
-
-from engine.service.runtime import runtime
-from pages.shell.routes import PAGES
+from wordlab.engine.service.runtime import runtime
+from wordlab.pages.shell.routes import PAGES
 
 from ..browser import Server, go, new_page, press, settle, table, text, visit
 from ..conftest import DATA, brief

@@ -2,8 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-
-from engine.lessons import eras, ladder
+from wordlab.engine.lessons import eras, ladder
 
 from ..browser import choose, nudge, press, until, visit
 

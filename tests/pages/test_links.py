@@ -4,15 +4,15 @@ from importlib import import_module
 from urllib.parse import urlencode
 
 import pytest
+from wordlab.engine.models import make_model
+from wordlab.engine.reading.source import Source
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage.export import exported
+from wordlab.pages.shell.keys import SHARED_KEYS, is_among
+from wordlab.pages.shell.routes import PAGES
 
-import engine
-from engine.corpus.source import Source
-from engine.models import make_model
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
-from engine.storage.export import exported
-from pages.shell.keys import SHARED_KEYS, is_among
-from pages.shell.routes import PAGES
+from wordlab import engine
 
 from ..browser import Server, table, text, type_in, until, visit
 from ..conftest import DATA, brief, wait_until
@@ -46,18 +46,18 @@ def pair(ice):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_pages_own_keys_clash_with_no_shared_key_and_not_with_each_other(name):
-    keys = import_module(f"pages.{name}").LINK_KEYS
+    keys = import_module(f"wordlab.pages.{name}").LINK_KEYS
     assert [key for at, key in enumerate(keys) if is_among(key, (*SHARED_KEYS, *keys[:at], *keys[at + 1 :]))] == []
 
 
 def test_a_key_that_is_not_declared_fails_the_test_that_draws_it(tab, pair, monkeypatch):
-    monkeypatch.setattr(import_module("pages.words"), "LINK_KEYS", ())
+    monkeypatch.setattr(import_module("wordlab.pages.words"), "LINK_KEYS", ())
     with pytest.raises(AssertionError, match="to LINK_KEYS in pages/words"):
         tab("words")
 
 
 def test_a_pages_own_key_reaches_no_other_page_and_a_shared_one_does(tab, pair, monkeypatch):
-    monkeypatch.setattr(import_module("pages.runs"), "LINK_KEYS", ("open", "against", "sum"))
+    monkeypatch.setattr(import_module("wordlab.pages.runs"), "LINK_KEYS", ("open", "against", "sum"))
     words = tab("runs", sum="ice", word="steam").go("words")
     assert words.control("Arithmetic").value != "ice" and words.control("Neighbours of").value == "steam"
     words.set("Arithmetic", "cold + hot").go("runs")
@@ -107,11 +107,11 @@ def test_a_links_run_waits_in_the_address_until_it_is_here(tab, pair):
 
 @pytest.mark.parametrize("count", [3, 2000])
 def test_a_selection_of_any_length_survives_a_reload(tab, monkeypatch, count):
-    from pages.widgets import link
+    from wordlab.pages.widgets import link
 
     picked, seen = [f"wörd{number},&" for number in range(count)], []
-    monkeypatch.setattr(import_module("pages.words"), "LINK_KEYS", ("picked",))
-    monkeypatch.setattr(import_module("pages.words"), "show", lambda: seen.append(link.selection("picked")))
+    monkeypatch.setattr(import_module("wordlab.pages.words"), "LINK_KEYS", ("picked",))
+    monkeypatch.setattr(import_module("wordlab.pages.words"), "show", lambda: seen.append(link.selection("picked")))
     first = tab("words")
     first.app.session_state["visit"].kept["words", "picked"] = picked
     tab("words", **first.redraw().address)

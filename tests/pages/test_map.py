@@ -2,7 +2,7 @@
 
 import pytest
 
-import engine
+from wordlab import engine
 
 from ..browser import press, settle, text, traces, until, visit
 from ..conftest import brief, train

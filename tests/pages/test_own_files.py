@@ -1,11 +1,11 @@
 """Bringing one's own text and vectors into the app."""
 
 from streamlit.testing.v1 import AppTest
+from wordlab.engine.reading.source import Source
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
 
-import engine
-from engine.corpus.source import Source
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
+from wordlab import engine
 
 from ..conftest import DATA, train
 
@@ -60,9 +60,9 @@ def test_pasted_text_outlasts_a_reload_for_its_owner_only(tab):
 
 
 def importer_page():
-    from engine.service.workspace import Workspace
-    from pages.widgets.actions import show_outcome
-    from pages.widgets.importer import importer
+    from wordlab.engine.service.workspace import Workspace
+    from wordlab.pages.widgets.actions import show_outcome
+    from wordlab.pages.widgets.importer import importer
 
     show_outcome()
     importer(Workspace())

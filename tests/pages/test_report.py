@@ -5,9 +5,9 @@ import shutil
 from urllib.parse import quote
 
 import pytest
+from wordlab.engine.storage.pins import Pins
 
-import engine
-from engine.storage.pins import Pins
+from wordlab import engine
 
 from ..browser import go, new_page, press, settle, text, until, visit
 from ..conftest import DATA, brief

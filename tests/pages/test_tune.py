@@ -1,12 +1,11 @@
 """The Tune page."""
 
 from playwright.sync_api import expect
-
-from engine.service.runtime import runtime
-from engine.tuning.plan import Plan
-from engine.tuning.report import report
-from engine.tuning.studies import Studies
-from engine.tuning.sweep import Sweep
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.tuning.plan import Plan
+from wordlab.engine.tuning.report import report
+from wordlab.engine.tuning.studies import Studies
+from wordlab.engine.tuning.sweep import Sweep
 
 from ..browser import go, press, settle, table, text, traces, until, visit
 

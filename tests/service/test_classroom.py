@@ -5,25 +5,25 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.models.formula import STARTERS
+from wordlab.engine.reading.source import Source
+from wordlab.engine.service.classroom.login import Visitor
+from wordlab.engine.service.classroom.quotas import Quotas
+from wordlab.engine.service.classroom.room import Classroom
+from wordlab.engine.service.classroom.workspace import ClassWorkspace
+from wordlab.engine.service.machine import Machine
+from wordlab.engine.service.queue import FairQueue
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage import importing
+from wordlab.engine.storage.export import exported
+from wordlab.engine.tuning import background
+from wordlab.engine.tuning.plan import Plan
+from wordlab.engine.tuning.studies import Studies
+from wordlab.engine.workbench.size import preview_model, preview_size
 
-import engine
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.models.formula import STARTERS
-from engine.service.classroom.login import Visitor
-from engine.service.classroom.quotas import Quotas
-from engine.service.classroom.room import Classroom
-from engine.service.classroom.workspace import ClassWorkspace
-from engine.service.machine import Machine
-from engine.service.queue import FairQueue
-from engine.service.runtime import runtime
-from engine.storage import importing
-from engine.storage.export import exported
-from engine.tuning import background
-from engine.tuning.plan import Plan
-from engine.tuning.studies import Studies
-from engine.workbench.size import preview_model, preview_size
+from wordlab import engine
 
 from ..conftest import brief, wait_until
 
@@ -122,7 +122,7 @@ def test_studies_are_private(ice):
 
 
 def test_a_preview_is_held_to_the_memory_quota_and_to_one_thread(ice, monkeypatch):
-    monkeypatch.setattr("engine.workbench.size.cores", lambda: 16)
+    monkeypatch.setattr("wordlab.engine.workbench.size.cores", lambda: 16)
     size = preview_size(Machine(FairQueue(15), max_threads=1))
     usual, huge = (preview_model(make_model("formula", **STARTERS["WordRank"], group=n), ice, size) for n in (16, 256))
     workspace("ann", memory_mb=60).allow_previews(ice, [usual])

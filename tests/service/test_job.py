@@ -5,14 +5,14 @@ import time
 
 import numpy as np
 import pytest
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage import run as run_module
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.solver import Solver
 
-import engine
-from engine.models import make_model
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
-from engine.storage import run as run_module
-from engine.training.loop import fit
-from engine.training.solver import Solver
+from wordlab import engine
 
 from ..conftest import brief, same_bits, wait_until
 

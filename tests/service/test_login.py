@@ -3,10 +3,9 @@
 import shutil
 
 import pytest
-
-from engine.errors import WordlabError
-from engine.service.classroom.access import Access
-from engine.service.classroom.login import TRIES, Login, TooManyTries, Visitor
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.service.classroom.access import Access
+from wordlab.engine.service.classroom.login import TRIES, Login, TooManyTries, Visitor
 
 from ..conftest import DATA, brief
 

@@ -9,15 +9,15 @@ from contextlib import suppress
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.service.classroom.login import Visitor
+from wordlab.engine.service.classroom.quotas import Quotas
+from wordlab.engine.service.classroom.room import Classroom
+from wordlab.engine.service.classroom.workspace import ClassWorkspace
+from wordlab.engine.service.runtime import Runtime
 
-import engine
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.service.classroom.login import Visitor
-from engine.service.classroom.quotas import Quotas
-from engine.service.classroom.room import Classroom
-from engine.service.classroom.workspace import ClassWorkspace
-from engine.service.runtime import Runtime
+from wordlab import engine
 
 NAMES = ("ann", "bob", "teacher")
 visitors = st.sampled_from(NAMES)

@@ -1,6 +1,6 @@
 """The fair queue."""
 
-from engine.service.queue import FairQueue
+from wordlab.engine.service.queue import FairQueue
 
 
 def test_everyones_first_job_goes_before_anyones_second():

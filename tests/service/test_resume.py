@@ -10,14 +10,14 @@ import time
 from dataclasses import replace
 
 import pytest
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.service.runtime import Runtime, runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage import run as run_module
+from wordlab.engine.storage.recipe import Recipe, command
+from wordlab.engine.storage.store import saved_folders
 
-import engine
-from engine.errors import WordlabError
-from engine.service.runtime import Runtime, runtime
-from engine.service.workspace import Workspace
-from engine.storage import run as run_module
-from engine.storage.recipe import Recipe, command
-from engine.storage.store import saved_folders
+from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import WORDLAB, brief, in_process, same_bits, wait_until
@@ -76,7 +76,7 @@ def test_kills_at_random_moments_lose_nothing(ice):
 
 @pytest.mark.parametrize("device", ["cuda", "mps"])
 def test_a_run_from_a_gpu_goes_on_where_there_is_none(ice, monkeypatch, device):
-    monkeypatch.setattr("engine.training.devices.is_present", lambda asked: asked == "cpu")
+    monkeypatch.setattr("wordlab.engine.training.devices.is_present", lambda asked: asked == "cpu")
     moved, native = brief(ice, "wordrank"), brief(ice, "wordrank")
     moved.update(model=replace(moved.model, device=device, step="torch", batch=8192, compile=True, threads=8))
     moved, native = (engine.resume(engine.open_run(run.folder), 2, progress=False) for run in (moved, native))

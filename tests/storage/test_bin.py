@@ -3,12 +3,12 @@
 import time
 
 import pytest
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import Runtime, runtime
+from wordlab.engine.service.workspace import Workspace
 
-import engine
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.service.runtime import Runtime, runtime
-from engine.service.workspace import Workspace
+from wordlab import engine
 
 from ..conftest import brief, same_bits
 

@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.reading.source import Source
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage.export import exported
+from wordlab.engine.storage.vector_files import read_vectors
+from wordlab.pages.widgets.tables import as_csv, file_name
 
-import engine
-from engine.corpus.source import Source
-from engine.errors import WordlabError
-from engine.service.runtime import runtime
-from engine.storage.export import exported
-from engine.storage.vector_files import read_vectors
-from pages.widgets.tables import as_csv, file_name
+from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import WORDLAB, brief

@@ -9,16 +9,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordlab.engine.corpus import cache
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.storage import bin
+from wordlab.engine.storage import run as run_module
+from wordlab.engine.storage.recipe import Recipe, command
+from wordlab.engine.tensors import read_arrays, write_arrays
 
-import engine
-from engine.corpus import cache
-from engine.errors import WordlabError
-from engine.service.runtime import runtime
-from engine.service.workspace import Workspace
-from engine.storage import bin
-from engine.storage import run as run_module
-from engine.storage.recipe import Recipe, command
-from engine.tensors import read_arrays, write_arrays
+from wordlab import engine
 
 from ..conftest import DATA, brief
 

@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 import pytest
+from wordlab.engine.lessons.robustness import planted_analogies
+from wordlab.engine.measures.scores import Embedding, score
+from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.models.gradient import GradientModel
+from wordlab.engine.training.devices import is_present
+from wordlab.engine.training.loop import fit
 
-import engine
-from engine.lessons.robustness import planted_analogies
-from engine.measures.scores import Embedding, score
-from engine.models import MODELS, make_model
-from engine.models.gradient import GradientModel
-from engine.training.devices import is_present
-from engine.training.loop import fit
 from sample_corpora import generate
+from wordlab import engine
 
 from ..conftest import train
 

@@ -10,18 +10,17 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-
-from engine.models import MODELS, make_model
-from engine.models.gradient import GradientModel
-from engine.models.wordrank import RHOS
-from engine.native.lanes import WIDTH, padded
-from engine.training.fused.slopes import fused
-from engine.training.fused.solver import FusedSolver
-from engine.training.parameters import Parameters
-from engine.training.placement import place
-from engine.training.schedule import Epoch
-from engine.training.solvers import make_solver
-from engine.training.torch.step import Batch, TorchStep
+from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.models.gradient import GradientModel
+from wordlab.engine.models.wordrank import RHOS
+from wordlab.engine.native.lanes import WIDTH, padded
+from wordlab.engine.training.fused.slopes import fused
+from wordlab.engine.training.fused.solver import FusedSolver
+from wordlab.engine.training.parameters import Parameters
+from wordlab.engine.training.placement import place
+from wordlab.engine.training.schedule import Epoch
+from wordlab.engine.training.solvers import make_solver
+from wordlab.engine.training.torch.step import Batch, TorchStep
 
 from ..browser import ROOT
 from ..models.test_objectives import random_vectors
@@ -97,7 +96,9 @@ def test_the_fused_update_gives_groups_that_share_rivals_their_own_steps(ice, na
 def test_processors_without_avx_512_take_the_same_steps():
     published = __file__.replace("fused_step", "published")
     generic = {"env": {**os.environ, "NUMBA_CPU_NAME": "generic"}, "cwd": ROOT, "capture_output": True, "text": True}
-    told = subprocess.run([sys.executable, "-c", "from engine.native.lanes import WIDTH; print(WIDTH)"], **generic)
+    told = subprocess.run(
+        [sys.executable, "-c", "from wordlab.engine.native.lanes import WIDTH; print(WIDTH)"], **generic
+    )
     assert told.stdout == "8\n"
     told = subprocess.run(
         [sys.executable, "-m", "pytest", __file__, published, "-k", "fused_update or stage_one"], **generic

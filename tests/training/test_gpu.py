@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.training.devices import is_present
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.monitor import LossMonitor
+from wordlab.engine.training.placement import place
+from wordlab.engine.training.schedule import Epoch
 
-import engine
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.service.runtime import runtime
-from engine.training.devices import is_present
-from engine.training.loop import fit
-from engine.training.monitor import LossMonitor
-from engine.training.placement import place
-from engine.training.schedule import Epoch
+from wordlab import engine
 
 from ..conftest import solver_for, train, wait_until
 from .test_fused_step import OBJECTIVES
@@ -89,7 +89,7 @@ class TestCuda:
 
     @pytest.mark.filterwarnings("ignore:Synchronization debug mode")
     def test_an_epoch_never_drains_the_queue(self, ice, monkeypatch):
-        monkeypatch.setattr("engine.training.sampled.ROUND", 20_000)
+        monkeypatch.setattr("wordlab.engine.training.sampled.ROUND", 20_000)
         solver = solver_for(ice, place(make_model("wordrank", device="cuda", draws=60_000), ice))
         list(solver.run(Epoch(1, 0.05, 0.05)))
         torch.cuda.set_sync_debug_mode("error")

@@ -5,12 +5,12 @@ import time
 
 import pytest
 import torch
+from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage.manifest import Status
+from wordlab.engine.training import devices, placement
 
-import engine
-from engine.models import MODELS, make_model
-from engine.service.runtime import runtime
-from engine.storage.manifest import Status
-from engine.training import devices, placement
+from wordlab import engine
 
 from ..conftest import brief
 
@@ -76,7 +76,7 @@ def test_mps_by_choice_runs_one_job_at_a_time(ice, monkeypatch, working_gpus):
         at_work.remove(job)
         return Status.STOPPED, ""
 
-    monkeypatch.setattr("engine.service.job.Job._train", train)
+    monkeypatch.setattr("wordlab.engine.service.job.Job._train", train)
     for device, wanted in (("mps", 1), ("cpu", 2)):
         runs = runtime.start(ice, [make_model(name, device=device) for name in ("glove", "wordrank")])
         assert all(runtime.wait(run) for run in runs) and max(most) == wanted

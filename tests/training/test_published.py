@@ -5,16 +5,16 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+from wordlab.engine.models import make_model
+from wordlab.engine.models.wordrank import RHOS
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.parameters import Parameters
+from wordlab.engine.training.placement import place
+from wordlab.engine.training.published.adagrad import adagrad_steps
+from wordlab.engine.training.published.two_stage import triple_steps
+from wordlab.engine.training.schedule import Epoch
 
-import engine
-from engine.models import make_model
-from engine.models.wordrank import RHOS
-from engine.training.loop import fit
-from engine.training.parameters import Parameters
-from engine.training.placement import place
-from engine.training.published.adagrad import adagrad_steps
-from engine.training.published.two_stage import triple_steps
-from engine.training.schedule import Epoch
+from wordlab import engine
 
 from ..conftest import solver_for
 from ..models.test_objectives import random_vectors
@@ -65,7 +65,7 @@ def test_stage_two_makes_the_bound_meet_the_loss(ice, bound):
 
 
 def test_stage_two_sets_every_xi_across_blocks_and_threads(ice, monkeypatch):
-    monkeypatch.setattr("engine.training.published.two_stage._BLOCK", 500)
+    monkeypatch.setattr("wordlab.engine.training.published.two_stage._BLOCK", 500)
     solver = solver_for(ice, place(make_model("wordrank", solver="two-stage", draws=5000, threads=2), ice))
     list(solver.run(Epoch(1, 0.1, 0.1, is_last=True)))
     scores = solver.vectors().scores(np.arange(len(ice.words)))[ice.counts.pair_words()].astype(float)

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 import torch
+from wordlab.engine.models import make_model
+from wordlab.engine.training.fused.solver import FusedSolver
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.placement import place
+from wordlab.engine.training.sampling import draw_rivals, set_marks
+from wordlab.engine.training.torch.solver import BatchedSolver
+from wordlab.engine.training.torch.step import Batch, TorchStep
 
-import engine
-from engine.models import make_model
-from engine.training.fused.solver import FusedSolver
-from engine.training.loop import fit
-from engine.training.placement import place
-from engine.training.sampling import draw_rivals, set_marks
-from engine.training.torch.solver import BatchedSolver
-from engine.training.torch.step import Batch, TorchStep
+from wordlab import engine
 
 from ..models.test_objectives import random_vectors
 
@@ -41,7 +41,7 @@ def test_the_sampled_gradient_approaches_the_exact_one(name):
 @pytest.mark.parametrize(("step", "threads"), [("fused", 1), ("fused", 2), ("torch", 1)])
 def test_few_rivals_come_near_the_full_softmaxs_loss(monkeypatch, step, threads):
     """They miss a twentieth of its fall, and over a third if a pair's own worth is left out."""
-    monkeypatch.setattr("engine.training.fused.solver._LEAST_PART", 10)
+    monkeypatch.setattr("wordlab.engine.training.fused.solver._LEAST_PART", 10)
     corpus = engine.load_corpus("analogies")
     settings = {"device": "cpu", "step": step, "threads": threads, "epochs": 40, "draws": 15_000, "decay": 0}
     few, every = (fit(corpus, make_model("skipgram", rivals=k, **settings)).history for k in (8, len(corpus.words)))
@@ -68,8 +68,8 @@ def test_both_steps_draw_pairs_in_proportion_to_their_weight(ice):
 
 
 def test_each_drawn_pair_has_its_own_target_in_rounds_of_any_size(ice, monkeypatch):
-    monkeypatch.setattr("engine.training.fused.solver._BLOCK", 700)
-    monkeypatch.setattr("engine.training.fused.solver._LEAST_PART", 10)
+    monkeypatch.setattr("wordlab.engine.training.fused.solver._BLOCK", 700)
+    monkeypatch.setattr("wordlab.engine.training.fused.solver._LEAST_PART", 10)
     model, counts = place(make_model("glove", device="cpu", threads=3), ice), ice.counts
     solver = FusedSolver(model, counts, model.weights(counts), random_vectors(counts.size, True, True))
     table, part_of = counts.matrix(counts.values).toarray(), (np.arange(counts.size) % 3).astype(np.uint8)

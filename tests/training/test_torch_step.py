@@ -7,14 +7,13 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
-
-from engine.errors import WordlabError
-from engine.models import make_model
-from engine.training.loop import fit
-from engine.training.placement import place
-from engine.training.schedule import Epoch
-from engine.training.torch.solver import BatchedSolver
-from engine.training.torch.step import TorchStep, bounded, losses
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models import make_model
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.placement import place
+from wordlab.engine.training.schedule import Epoch
+from wordlab.engine.training.torch.solver import BatchedSolver
+from wordlab.engine.training.torch.step import TorchStep, bounded, losses
 
 from ..models.test_objectives import random_vectors
 from .test_fused_step import OBJECTIVES

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from wordlab.engine.measures.scored import Scored
+from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.models.formula import Formula
+from wordlab.engine.training import twins
+from wordlab.engine.training.exact import by_definition, exact_loss
+from wordlab.engine.training.loop import fit
+from wordlab.engine.training.solvers import weighted_pairs
 
-import engine
-from engine.measures.scored import Scored
-from engine.models import MODELS, make_model
-from engine.models.formula import Formula
-from engine.training import twins
-from engine.training.exact import by_definition, exact_loss
-from engine.training.loop import fit
-from engine.training.solvers import weighted_pairs
+from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import brief
@@ -77,7 +77,7 @@ def test_an_edit_to_the_models_own_file_drops_its_twin(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     path = tmp_path / "engine" / "models" / "glove.py"
     path.write_text(path.read_text("utf-8").replace("group.target) ** 2", "group.target) ** 4"), "utf-8")
-    script = "from engine.training.twins import *; print(mirrored(GloVe()), mirrored(WordRank()).name)"
+    script = "from wordlab.engine.training.twins import *; print(mirrored(GloVe()), mirrored(WordRank()).name)"
     told = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert told.stdout == "None wordrank\n", told.stderr
 

@@ -5,13 +5,12 @@ import sqlite3
 
 import optuna
 import pytest
-
-from engine.tuning import studies
-from engine.tuning.plan import Plan
-from engine.tuning.report import Report, Trial, report
-from engine.tuning.studies import Studies
-from engine.tuning.sweep import Sweep
-from engine.workbench.size import Size
+from wordlab.engine.tuning import studies
+from wordlab.engine.tuning.plan import Plan
+from wordlab.engine.tuning.report import Report, Trial, report
+from wordlab.engine.tuning.studies import Studies
+from wordlab.engine.tuning.sweep import Sweep
+from wordlab.engine.workbench.size import Size
 
 from ..conftest import DATA
 from .test_tuning import SWEEP

@@ -9,18 +9,18 @@ from pathlib import Path
 import numpy as np
 import optuna
 import pytest
+from wordlab.engine.corpus.split import Share
+from wordlab.engine.models import make_model
+from wordlab.engine.models.vectors import Vectors
+from wordlab.engine.service.workspace import Workspace
+from wordlab.engine.training.presets import resolve
+from wordlab.engine.tuning import background
+from wordlab.engine.tuning.judge import Judge
+from wordlab.engine.tuning.plan import Plan
+from wordlab.engine.tuning.report import importances, report
+from wordlab.engine.tuning.studies import Studies, corpus_of, plan_of
 
-import engine
-from engine.corpus.split import Share
-from engine.models import make_model
-from engine.models.vectors import Vectors
-from engine.service.workspace import Workspace
-from engine.training.presets import resolve
-from engine.tuning import background
-from engine.tuning.judge import Judge
-from engine.tuning.plan import Plan
-from engine.tuning.report import importances, report
-from engine.tuning.studies import Studies, corpus_of, plan_of
+from wordlab import engine
 
 from ..browser import ROOT, free_port
 from ..conftest import DATA, WORDLAB, brief, need, wait_until
@@ -127,7 +127,7 @@ def test_a_stored_study_is_joined_by_its_request_and_trains_as_it_did(ice, path,
     ("path", "wanted"), [("format-2/skipgram-plan", (0.04, 0.003, 8)), ("format-3/plan", (0.06, 0.016, 3))]
 )
 def test_a_stored_skipgram_study_keeps_its_formats_rules(ice, monkeypatch, path, wanted):
-    monkeypatch.setattr("engine.training.presets.FULL_SOFTMAX", 10)
+    monkeypatch.setattr("wordlab.engine.training.presets.FULL_SOFTMAX", 10)
     plan = Plan.from_saved(json.loads((DATA / f"{path}.json").read_text()))
     assert plan.name == Plan.make(ice, "skipgram", {}, {}, "rank").name
     model = resolve(plan.apply(ice, {})[1], ice)

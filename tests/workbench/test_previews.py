@@ -1,12 +1,12 @@
 import pytest
+from wordlab.engine.models import make_model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.workbench import results, tries
+from wordlab.engine.workbench.results import Result, preview
+from wordlab.engine.workbench.size import Size
+from wordlab.engine.workbench.tries import Try
 
-import engine
-from engine.models import make_model
-from engine.service.runtime import runtime
-from engine.workbench import results, tries
-from engine.workbench.results import Result, preview
-from engine.workbench.size import Size
-from engine.workbench.tries import Try
+from wordlab import engine
 
 from ..conftest import wait_until
 

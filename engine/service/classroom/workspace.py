@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...corpus.corpus import Corpus
-from ...corpus.source import Source
 from ...errors import WordlabError
 from ...models.base import Model
 from ...models.gradient import GradientModel
+from ...reading.source import Source
 from ...storage import bin
 from ...storage.bin import Deleted
 from ...storage.importing import IMPORTED, import_file

@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
-
-from engine.analysis.topics import Clusters
-from engine.arrays import Array
-from pages.charts.word_map import Panel, map_figure, marks
-from pages.shell.visit import visit
-from pages.widgets.pins import pin_button
+from wordlab.engine.analysis.topics import Clusters
+from wordlab.engine.arrays import Array
+from wordlab.pages.charts.word_map import Panel, map_figure, marks
+from wordlab.pages.shell.visit import visit
+from wordlab.pages.widgets.pins import pin_button
 
 
 def _read(*names: str) -> str:

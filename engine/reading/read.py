@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ..corpus.options import CorpusOptions
 from ..errors import OptionError
 from . import documents, markup
 from .decode import decode
 from .limits import BYTES_A_NODE, TextMeter
 from .lines import lines_of
-from .options import CorpusOptions
 from .reading import Reading
 from .row_filter import RowFilter
 from .segment import segmented

@@ -1,4 +1,4 @@
-"""A run at one epoch. Views are cheap handles; what they load is remembered for all visitors."""
+"""One epoch's vectors of a run. A snapshot is a cheap handle; what it loads is remembered for everyone."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,13 @@ from ..storage.run import Run
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class Snapshot:
     run: Run
     epoch: int
     kind: str  # sum, word or context
 
     @classmethod
-    def of(cls, run: Run, epoch: int | None = None, kind: str = "sum") -> "View":
+    def of(cls, run: Run, epoch: int | None = None, kind: str = "sum") -> "Snapshot":
         """The snapshot at or before `epoch`. A model without contexts shows its word vectors for every kind."""
         return cls(run, run.snapshot_at(epoch), kind if run.model.has_contexts else "word")
 
@@ -30,7 +30,7 @@ class View:
 
     @property
     def vectors(self) -> Vectors:
-        return _vectors(View(self.run, self.epoch, "sum"))
+        return _vectors(Snapshot(self.run, self.epoch, "sum"))
 
     @property
     def embedding(self) -> Embedding:
@@ -38,10 +38,10 @@ class View:
 
 
 @memo(300_000_000, lambda vectors: min(vectors.word.nbytes * 2, 100_000_000))
-def _vectors(view: View) -> Vectors:
-    return view.run.vectors(view.epoch)
+def _vectors(snapshot: Snapshot) -> Vectors:
+    return snapshot.run.vectors(snapshot.epoch)
 
 
 @memo(300_000_000, lambda embedding: min(embedding.matrix.nbytes * 2 + 100_000, 100_000_000))
-def _embedding(view: View) -> Embedding:
-    return Embedding(view.run.words, view.vectors.pick(view.kind), view.corpus.tokens.is_case_folded)
+def _embedding(snapshot: Snapshot) -> Embedding:
+    return Embedding(snapshot.run.words, snapshot.vectors.pick(snapshot.kind), snapshot.corpus.tokens.is_case_folded)

@@ -1,0 +1,1 @@
+"""From files to documents: formats, archives, markup and limits."""
