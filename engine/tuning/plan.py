@@ -12,15 +12,13 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import make_model, model_class
 from ..models.base import Model
-from ..models.skipgram import SkipGram
-from ..models.wordrank import WordRank
 from ..settings import Spec
-from ..storage.manifest import FIXED_IN_FORMAT_1
-from ..training.presets import schedule, tuned, two_figures
+from ..training.presets import two_figures
 from ..workbench.size import Size, preview_corpus, preview_model
+from .earlier_rules import earlier_rules
 from .judge import GOALS, RANKED
 
-FORMAT = 4
+FORMAT = 5
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
 
@@ -152,7 +150,7 @@ class Plan:
         rest = {name: value for name, value in tried.items() if name not in options}
         corpus = corpus.with_options(**options) if options else corpus
         model = make_model(self.model, **{**self.settings, **rest})
-        then = _earlier_rules(self.format, corpus, model)
+        then = earlier_rules(self.format, corpus, model)
         return corpus, replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
 
     def apply_to_trial(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
@@ -183,16 +181,3 @@ class Plan:
         except (KeyError, IndexError, TypeError, AttributeError):
             raise WordlabError("This study's plan is damaged. Start a study of another name.") from None
         return plan
-
-
-def _earlier_rules(format: int, corpus: Corpus, model: Model) -> dict[str, Any]:
-    """What auto meant in that format, where it differs now. A study's new trials must train as its old ones did."""
-    if format < 3 and isinstance(model, SkipGram):
-        return {"rate": 0.04, "decay": 0.003, "max_slope": 8.0}
-    if format < 2 and isinstance(model, WordRank) and (model.preset, model.solver) == ("quick", "sampled"):
-        return {
-            **FIXED_IN_FORMAT_1[model.name],
-            "draws": schedule(model, corpus, (6,), 14)["draws"],
-            "rivals": tuned(model, corpus)["rivals"] - 32,
-        }
-    return {}
