@@ -161,8 +161,9 @@ class Corpus:
         """A typed word's number, or an error that says why it has none."""
         spell = case_folded if self.tokens.is_case_folded else normalise
         word = typed if typed in self.index else spell(typed.strip())
-        if word in self.index:
-            return self.index[word]
+        for form in (word, word.removesuffix(".")):  # an abbreviation's last full stop is not in its token
+            if form in self.index:
+                return self.index[form]
         advice = did_you_mean(word, self.words) or f" Try a word of this corpus, such as {self.words[-1]}."
         if word not in self.tokens.words:
             raise WordlabError(f"“{typed}” is not in {self.name}.{advice}")

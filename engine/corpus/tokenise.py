@@ -20,7 +20,21 @@ from ..reading.reading import Reading
 from ..reading.spelling import normalise
 from .chunks import number_chunks
 
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:'\p{L}|_[\p{L}\p{N}])[\p{L}\p{M}\p{N}]*)*")
+# Letters and digits, and what Unicode's rules for words (UAX 29) allow between them. We depart from those rules where
+# people leave out a space: a colon ends a word, and so does a full stop that is not in an abbreviation ("war.The").
+_WORD = regex.compile(
+    r"""[\p{L}\p{N}][\p{L}\p{M}\p{N}]*
+    (?:
+        (?: '(?=\p{L})                                                # don't
+          | _(?=[\p{L}\p{N}])                                         # new_york
+          | (?<=\d)[\p{WB=MidNum}.'](?=\d)                            # 1,000 and 3.5
+          | (?<=\p{WB=ALetter})·(?=\p{WB=ALetter})|(?<=\p{L})״(?=\p{L})  # in Catalan and Hebrew words
+          | (?<=(?<![\p{L}\p{N}'])\p{Cased}{1,2})\.(?=\p{Cased}(?![\p{Cased}\p{N}']))  # u.s and ph.d
+        )
+        [\p{L}\p{M}\p{N}]+
+    )*""",
+    regex.VERBOSE,
+)
 _CHARACTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")
 
 

@@ -201,6 +201,13 @@ def test_words_hyphenated_at_the_end_of_a_line():
     assert "exam-" in load(wrapped, documents="paragraphs", tokenizer="whitespace").words
 
 
+def test_numbers_and_abbreviations_are_whole_but_a_missing_space_joins_nothing():
+    assert read("$2,500,000, 3.5% of 1.000,50.") == [["2,500,000", "3.5", "of", "1.000,50"]]
+    assert read("U.S.A. a Ph.D., e.g. col·lecció") == [["u.s.a", "a", "ph.d", "e.g", "col·lecció"]]
+    assert read("war.The end.I so.It's are:the a,b") == read("war The end I so It's are the a b")
+    assert load("in the U.S. today").find("U.S.") == load("in the U.S. today").index["u.s"]
+
+
 def test_scripts():
     assert read("हिन्दी भाषा தமிழ்") == [["हिन्दी", "भाषा", "தமிழ்"]]
     assert read("我们学习Python语言 and more") == [["我们", "学习", "python", "语言", "and", "more"]]
