@@ -1,19 +1,10 @@
-"""Learn: short lessons, each with a live figure. None needs an earlier training."""
+"""Learn: a course of short lessons, each with live figures. None needs an earlier training."""
+
+from importlib import import_module
 
 import streamlit as st
-from wordlab.pages.lessons import (
-    bias,
-    change,
-    counts,
-    derivation,
-    giving_up,
-    ladder,
-    ranking,
-    ratios,
-    robustness,
-    weighting,
-    word2vec,
-)
+from wordlab.pages.lessons.course import NAMES, prose, titles
+from wordlab.pages.lessons.lesson import lay_out
 from wordlab.pages.shell.visit import visit
 from wordlab.pages.widgets import link
 from wordlab.pages.widgets.text import friendly
@@ -44,34 +35,28 @@ LINK_KEYS = (
     "lists",
     "moved",
 )
-# A lesson's number is in its address, so a new one goes at the end.
-_IN_ORDER = (counts, ratios, derivation, weighting, word2vec, ranking, giving_up, robustness, ladder, bias, change)
-LESSONS = dict(enumerate(_IN_ORDER, 1))
 
 
 def show() -> None:
+    order = list(NAMES)
     with st.container(horizontal=True, vertical_alignment="center"):
-        titles = {number: f"{number}. {lesson.TITLE}" for number, lesson in LESSONS.items()}
-        number = link.choose("Lesson", "lesson", titles, label_visibility="collapsed")
-        for label, step in (("Back", -1), ("Next", 1)):
-            st.button(
-                label,
-                disabled=number + step not in LESSONS,
-                on_click=link.kept().update,
-                args=({"lesson": number + step},),
-            )
-    lesson = LESSONS[number]
-    words, figure = st.columns([2, 3], gap="large")
-    with words, st.container(key=f"words-{number}"):
-        st.markdown(lesson.TEXT)
-        st.markdown(f"**Question.** {lesson.QUESTION}")
-        with st.expander("Show the answer", key=f"answer-{number}"):
-            st.markdown(lesson.ANSWER)
+        number = link.choose("Lesson", "lesson", titles(), label_visibility="collapsed")
+        place = order.index(number)
+        _turn_to("Back", order[:place][-1:])
+        _turn_to("Next", order[place + 1 :])
+    name = NAMES[number]
+    lesson = lay_out(name)
     if link.kept().get("lesson_drawn") != number:
         visit().stop_tasks()
-    link.kept()["lesson_drawn"], visit().heading = number, f"Lesson {number}: {lesson.TITLE}"
-    with figure, st.container(key=f"lesson-{number}"), friendly():
-        lesson.show()
+    link.kept()["lesson_drawn"] = number
+    visit().heading = f"Lesson: {prose(name).title}"
+    with next(iter(lesson.beside.values())), friendly():
+        import_module(f"wordlab.pages.lessons.{name}").show(lesson)
+
+
+def _turn_to(label: str, numbers: list[int]) -> None:
+    """A button to the first of these lessons, if there is one."""
+    st.button(label, disabled=not numbers, on_click=lambda: link.kept().update(lesson=numbers[0]))
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

@@ -1,1 +1,1 @@
-"""One file a lesson, with its TITLE, TEXT, QUESTION and ANSWER, and show(), which draws its controls and figure."""
+"""The course: see course.py for its order, and for what makes a lesson."""

@@ -10,30 +10,12 @@ from ..widgets.bias import CAUTION
 from ..widgets.figure import draw
 from ..widgets.tables import table
 from ..widgets.text import caption
+from .lesson import Lesson
 
-TITLE = "Bias comes from the text"
-TEXT = r"""
-Vectors keep whatever goes together in their text, stereotypes included. Take two lists, $A$ and $B$, such as words
-for men and words for women. A word's **lean** is how much nearer it is to one:
-
-$$
-s(w)=\operatorname*{mean}_{a\in A}\cos(w,a)-\operatorname*{mean}_{b\in B}\cos(w,b)
-$$
-
-**WEAT** asks whether a list $X$ leans to $A$ more than a list $Y$ does. Its effect is the gap between their mean
-leans, in standard deviations. Its $p$ is how often a random split of the same words gives as large a gap.
-
-On the Words page, the Bias view takes your own lists, and traces any word to its passages.
-"""
-QUESTION = "GloVe and WordRank work quite differently. Why do they agree on the first lists?"
-ANSWER = (
-    "The bias is in the counts that both learn from: beside the words for women, the words of home take a larger "
-    "share than beside those for men. Another model or seed changes the effect's size, but not its direction."
-)
 ENDS = (RUNGS[0], RUNGS[-1])
 
 
-def show() -> None:
+def show(lesson: Lesson) -> None:
     starter = link.choose("Our starting lists", "lists", list(bias.STARTERS))
     x, y, a, b = (words.split() for words in bias.STARTERS[starter])
     corpus, rows, leanings = text(CORPUS), [], []

@@ -6,25 +6,10 @@ from wordlab.engine.lessons.counting import slide
 from ..charts.corpus import count_map
 from ..widgets import link
 from ..widgets.figure import draw
-
-TITLE = "From text to counts"
-TEXT = r"""
-Neither GloVe nor WordRank reads sentences. Both see one table, $X$.
-
-Put a window around each token in turn. The token in the middle is the **word** $i$, and every other token in the
-window is a **context** $j$. A context $d$ tokens away adds $1/d$:
-
-$$
-X_{ij}=\sum_{\text{meetings of } i \text{ and } j}\frac{1}{d}
-$$
-
-Move the window along, and watch one row grow at a time. With uniform weights, every meeting adds 1.
-"""
-QUESTION = "Halfway along, $X$ is lopsided. Why is it symmetric at the end?"
-ANSWER = "Every meeting is counted twice, at the same distance: once when the window is on each of the two tokens."
+from .lesson import Lesson
 
 
-def show() -> None:
+def show(lesson: Lesson) -> None:
     sentence = link.text("Your sentence", "sentence", "the cat sat on the mat and the dog sat too")
     left, middle, right = st.columns([3, 2, 2], gap="medium")
     with middle:

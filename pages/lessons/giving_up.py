@@ -13,40 +13,11 @@ from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.tables import table
 from ..widgets.text import caption, heading
+from .lesson import Lesson
 from .training import trained
 
-TITLE = "Giving up gracefully"
-TEXT = r"""
-Rising from rank 3 to 1 matters more than from 53 to 51. So WordRank passes each bound through a concave $\rho$, for
-the pairs $\Omega$ that occurred, each with a weight $r$ that grows with its count:
 
-$$
-J=\sum_{\Omega} r_{wc}\,\rho(\xi_{wc}),\qquad \xi=\frac{\overline{\mathrm{rank}}+\beta}{\alpha}
-$$
-
-A badly ranked pair then pulls less **against each rival**. But it has more rivals, so its **whole** pull only levels
-off: at the Train page's $\alpha=100$, $\beta=99$, it is still several times that of the best pairs. Under the default
-$\rho=\log_2(1+x)$, only $\alpha+\beta$ matters.
-
-The paper swaps $\rho$ for one tangent a pair, which gives a bound $\bar J\ge J$. **Stage 1** holds the tangents and
-takes random steps down $\bar J$. **Stage 2** moves each tangent to where its pair now is, so that $\bar J=J$ again.
-With $g=\eta\,r\,\rho'(\xi)\,\ell'\bigl(u\cdot(v-v')\bigr)$, a step is:
-
-$$
-\begin{aligned}u&\gets u-g\,(v-v')\\ v&\gets v-g\,u\\ v'&\gets v'+g\,u\end{aligned}
-$$
-
-Some write-ups misprint this, with $\ell$ for $\ell'$, or with $v'$ moving the same way as $v$. The model on the Train
-page has no stage 2, since it estimates each rank as it goes, and it adds a bias for each context.
-"""
-QUESTION = "Move the pair's rank from 1 to 50. What happens to its step against one rival?"
-ANSWER = (
-    "With $\\alpha=1$ and $\\beta=0$, it becomes 25.5 times smaller. At Train's $\\alpha=100$ and $\\beta=99$, "
-    "only 1.25 times: there, giving up begins at ranks in the hundreds. With the identity for $\\rho$, it never does."
-)
-
-
-def show() -> None:
+def show(lesson: Lesson) -> None:
     columns = st.columns(4)
     with columns[0]:
         rho = link.choose("Transform ρ", "rho", RHOS)

@@ -9,23 +9,8 @@ from ..widgets.run_picker import known_or
 from ..widgets.source import show_source
 from ..widgets.tables import Cell, table
 from ..widgets.text import caption, heading
+from .lesson import Lesson
 
-TITLE = "The ladder: why WordRank wins"
-TEXT = r"""
-Climb from GloVe to WordRank on the State of the Union, one change a rung.
-
-1. **GloVe.** Only pairs that occurred have a say. A rare word's pairs were mostly seen once, so their counts
-   tell it little.
-2. **With zeros.** Add the pairs that could have occurred and did not: those that turn up when the text is shuffled.
-   They are fitted to $\log x_0$, just above nothing. Absence is evidence.
-3. **Ranking.** Stop fitting counts. Ask only that real contexts score above all others: WordRank with $\rho(x)=x$.
-4. **WordRank.** Make $\rho$ concave, so that the top of the ranking matters most.
-"""
-QUESTION = "WordRank is known for giving up on hopeless pairs. Is that why it wins?"
-ANSWER = (
-    "Mostly not. On relatedness and on content rank, the largest step is the first, which gives unseen pairs a say, "
-    "and giving up is the smallest. Ranking adds little to relatedness, and much to content rank, its own objective."
-)
 MEASURES = {"relatedness": "Relatedness", "similarity": "Similarity", "content_median": "Content rank"}
 _AXES = {"relatedness": "Relatedness, %", "similarity": "WS-353 and SimLex × 100", "content_median": "Lower is better"}
 _SAY = (
@@ -35,7 +20,7 @@ _SAY = (
 )
 
 
-def show() -> None:
+def show(lesson: Lesson) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = link.switch("Score", "rung_score", MEASURES)
         typed = link.text("Word", "rung_word", "cancer")

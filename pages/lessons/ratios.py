@@ -9,23 +9,7 @@ from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.tables import Cell, table
 from ..widgets.text import caption
-
-TITLE = "Ratios carry meaning"
-TEXT = r"""
-Divide a row of $X$ by its total to get the chance of each context:
-
-$$
-P_{ik}=X_{ik}\,/\,X_i
-$$
-
-Alone, these mostly show which contexts are common. Their **ratio** $P_{ik}/P_{jk}$ cancels that. It is far above 1
-for a probe $k$ that belongs with $i$, and far below 1 for one that belongs with $j$. Near 1, the probe goes with both
-or with neither.
-
-Now hold the probe still and change $i$. Words with like ratios are alike in that respect.
-"""
-QUESTION = "*water* is common and *fashion* is rare. Why do they get about the same ratio?"
-ANSWER = "Each is about as likely beside *ice* as beside *steam*. How common a probe is cancels in the division."
+from .lesson import Lesson
 
 # Table 1 of Pennington, Socher and Manning (2014), as printed: P(k | ice), P(k | steam) and their ratio.
 PAPER = {
@@ -37,7 +21,7 @@ PAPER = {
 WORDS = ["ice", "stone", "snow", "iron", "steam", "smoke", "fog", "coat", "hat"]
 
 
-def show() -> None:
+def show(lesson: Lesson) -> None:
     corpus = sample("ice-steam")
     rows = [
         [

@@ -8,31 +8,11 @@ from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
 from ..widgets.text import caption
+from .lesson import Lesson
 from .training import trained
 
-TITLE = "The weighting function"
-TEXT = r"""
-Most pairs in $X$ were seen once or twice, and the logarithm of such a count is mostly luck. A few, such as *of the*,
-were seen thousands of times and say little.
 
-So GloVe weighs each pair's error:
-
-$$
-f(x)=\min\bigl(1,\ (x/x_{\max})^{a}\bigr)
-$$
-
-It is 0 at 0, never falls, and stops growing at $x_{\max}$.
-
-The charts set $f$ beside no weighting at all. A model fits best where its weight lies.
-"""
-QUESTION = "What goes wrong with equal weights? And with no cap?"
-ANSWER = (
-    "With equal weights, the many rare pairs take most of the weight, so the vectors chase noise and fit the "
-    "well-measured counts worse. With no cap (try the largest $x_{\\max}$ and $a=1$), the commonest pairs take over."
-)
-
-
-def show() -> None:
+def show(lesson: Lesson) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         x_max = link.choose("Count cap xₘₐₓ", "cap", (1, 3, 10, 30, 100, 1000, 10_000), 100, st.select_slider)

@@ -11,28 +11,11 @@ from ..widgets.run_picker import known_or
 from ..widgets.source import show_source
 from ..widgets.tables import table
 from ..widgets.text import caption, friendly
+from .lesson import Lesson
 from .training import trained
 
-TITLE = "From word2vec to GloVe"
-TEXT = r"""
-Gather skip-gram's windows, and it too is a sum over $X$: a weighted cross-entropy $\sum_i X_i\,H(P_i,Q_i)$.
-Here $P_i$ is word $i$'s counted chances, $Q_i$ the model's, and $H(P,Q)=-\sum_j P_j\log Q_j$.
 
-Normalising $Q_i$ is costly. And each context costs $-P\log Q$, so the long tail of unlikely contexts makes up more of
-the loss than of the text.
-
-Four small changes lead to GloVe: drop the normalising, compare logarithms, cap the weights, add biases.
-
-**LSA** stands apart. It asks only which words share a document, so it finds topics, and is blind to windows.
-"""
-QUESTION = "Why take logarithms before squaring the error?"
-ANSWER = (
-    "Counts run from 0.1 to over 100,000, so a squared error in the counts is all about the few largest, and its "
-    "slope can overflow: choose *Squared error* and untick the bound. Logarithms put every pair on one scale."
-)
-
-
-def show() -> None:
+def show(lesson: Lesson) -> None:
     corpus = sample("sotu")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = link.choose(

@@ -15,11 +15,13 @@ from .visit import visit
 from .visitor import warm_up, workspace
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+_GLOSSARY = f"<script>{Path(__file__).with_name('glossary.js').read_text(encoding='utf-8')}</script>"
 
 
 def route() -> None:
     st.set_page_config(page_title="Wordlab", page_icon="🔬", layout="wide")
     st.html(_STYLE)
+    st.html(_GLOSSARY, unsafe_allow_javascript=True)
     chosen = st.navigation([page(name) for name in PAGES], position="top")
     if not is_classroom() and not is_loopback(st.get_option("server.address")):
         note("Wordlab serves the network only behind a passphrase. Start it with: wordlab app --classroom", "error")

@@ -1,5 +1,5 @@
 """Text that stays text. Streamlit reads Markdown, images included, in nearly every label, so anything that may
-hold a user's words is shown through these."""
+hold a user's words is shown through these. They mark glossary terms, except within “quotes”, where such words go."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from html import escape
 import streamlit as st
 from wordlab.engine.errors import WordlabError
 
+from ..lessons.glossary import glossed
 from ..shell.visit import visit
 
 OUT_OF_MEMORY = "Out of memory. Lower the vocabulary cap or the window, or use a part of the text."
@@ -19,16 +20,21 @@ def dot(colour: str) -> str:
 
 def heading(text: str, colour: str = "", small: bool = False) -> None:
     visit().heading = text
-    st.html(f'<h3 class="wl-heading{" wl-small" if small else ""}">{dot(colour)}{escape(text)}</h3>')
+    st.html(f'<h3 class="wl-heading{" wl-small" if small else ""}">{dot(colour)}{glossed(text)}</h3>')
 
 
 def caption(text: str) -> None:
-    st.html(f'<p class="wl-caption">{escape(text)}</p>')
+    st.html(f'<p class="wl-caption">{glossed(text)}</p>')
 
 
 def lead(text: str) -> None:
     """The point of a view, in a sentence or two."""
-    st.html(f'<p class="wl-verdict">{escape(text)}</p>')
+    st.html(f'<p class="wl-verdict">{glossed(text)}</p>')
+
+
+def markdown(text: str) -> None:
+    """Our own prose, and never a user's words."""
+    st.markdown(glossed(text, is_markdown=True), unsafe_allow_html=True)
 
 
 def note(text: str, kind: str = "info") -> None:

@@ -47,8 +47,9 @@ class Tab:
     @property
     def text(self):
         """Headings, captions, notes and tables."""
-        marked_up = [each.proto.body for each in self.app.main.get("html") if not each.proto.body.startswith("<style")]
-        return "\n".join([*map(_plain, marked_up), *(each.value for each in self.app.markdown)])
+        bodies = [each.proto.body for each in self.app.main.get("html")]
+        marked_up = [body for body in bodies if not body.startswith(("<style", "<script"))]
+        return "\n".join([*map(_plain, marked_up), *(_plain(each.value) for each in self.app.markdown)])
 
     @property
     def buttons(self):

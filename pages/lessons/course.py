@@ -1,0 +1,53 @@
+"""The lessons in the order in which they are shown, and the words of each.
+
+A lesson is a module in this folder, with `show(lesson)`, and a Markdown file of the same name in text/LANGUAGE/:
+
+    # The title
+    <!-- step: NAME -->  Prose. The steps are shown in the file's order, each with room for a figure beside it.
+    <!-- learned -->     What was learned.
+    <!-- question -->    A question, and
+    <!-- answer -->      its answer.
+    <!-- NAME -->        A caption: whole sentences of plain text, with {named} parts.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+TEXT = Path(__file__).with_name("text") / "en"
+# Each lesson's number is its address, and never changes.
+PARTS = {
+    "Basics": {1: "counts"},
+    "GloVe": {2: "ratios", 3: "derivation", 4: "weighting", 5: "word2vec"},
+    "WordRank": {6: "ranking", 7: "giving_up", 9: "ladder", 8: "robustness"},
+    "Beyond": {10: "bias", 11: "change"},
+}
+NAMES = {number: name for part in PARTS.values() for number, name in part.items()}
+_MARKER = re.compile(r"^<!-- (.+?) -->", re.MULTILINE)
+_STEP = "step: "
+
+
+@dataclass(frozen=True)
+class Prose:
+    title: str
+    steps: dict[str, str]
+    parts: dict[str, str]  # all but the steps
+
+
+@cache
+def prose(name: str) -> Prose:
+    title, *pieces = _MARKER.split((TEXT / f"{name}.md").read_text(encoding="utf-8"))
+    marked = {marker: text.strip() for marker, text in zip(pieces[::2], pieces[1::2], strict=True)}
+    steps = {marker.removeprefix(_STEP): text for marker, text in marked.items() if marker.startswith(_STEP)}
+    parts = {marker: text for marker, text in marked.items() if not marker.startswith(_STEP)}
+    return Prose(title.removeprefix("#").strip(), steps, parts)
+
+
+def titles() -> dict[int, str]:
+    """By number, in the order shown."""
+    return {
+        number: f"{part} {place}: {prose(name).title}"
+        for part, lessons in PARTS.items()
+        for place, (number, name) in enumerate(lessons.items(), 1)
+    }

@@ -1,0 +1,65 @@
+"""The one glossary, from text/LANGUAGE/glossary.md, and the marking of its terms in any text."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from html import escape
+
+from .course import NAMES, TEXT, prose
+
+_QUOTED = r"“[^”]*”"  # how we show a user's own words
+# Maths, code, links and italics.
+_NOT_PROSE = r"\$\$.*?\$\$|\$[^$]*\$|`[^`]*`|\[[^]]*\]\([^)]*\)|(?<!\*)\*[^*\s][^*]*\*(?!\*)"
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    lesson: int
+    meaning: str
+
+
+@cache
+def terms() -> dict[str, Term]:
+    """By each of their spellings, in lower case."""
+    numbers = {name: number for number, name in NAMES.items()}
+    lines = (TEXT / "glossary.md").read_text(encoding="utf-8").splitlines()
+    rows = [line.strip("|").split("|") for line in lines if line.startswith("|")]
+    found = {}
+    for spellings, lesson, meaning in rows[2:]:
+        names = [each.strip() for each in spellings.split(",")]
+        term = Term(names[0], numbers[lesson.strip()], meaning.strip())
+        found.update({name.lower(): term for name in names})
+    return found
+
+
+@cache
+def _pattern(skipped: str) -> re.Pattern[str]:
+    longest_first = sorted(terms(), key=len, reverse=True)
+    spellings = "|".join(r"\s+".join(map(re.escape, each.split())) for each in longest_first)
+    return re.compile(rf"{skipped}|(?<![\w-])(?P<term>{spellings})s?(?![\w-])", re.IGNORECASE | re.DOTALL)
+
+
+def first_uses(text: str, is_markdown: bool = False) -> Iterator[tuple[re.Match[str], Term]]:
+    """Quoted words are never terms. Nor, in Markdown, are words in italics, which are examples."""
+    seen = set()
+    for match in _pattern(f"{_QUOTED}|{_NOT_PROSE}" if is_markdown else _QUOTED).finditer(text):
+        term = terms().get(" ".join((match["term"] or "").lower().split()))
+        if term and term not in seen:
+            seen.add(term)
+            yield match, term
+
+
+def glossed(text: str, is_markdown: bool = False) -> str:
+    """With each term's first use marked for shell/glossary.js. Plain text comes out as HTML, safely escaped."""
+    rest: Callable[[str], str] = str if is_markdown else escape
+    pieces = []
+    done = 0
+    for match, term in first_uses(text, is_markdown):
+        title = prose(NAMES[term.lesson]).title
+        about = f'data-term="{escape(term.name)}" data-meaning="{escape(term.meaning)}"'
+        where = f'data-lesson="{term.lesson}" data-title="{escape(title)}"'
+        pieces += [rest(text[done : match.start()]), f'<span class="wl-term" {about} {where}>{rest(match[0])}</span>']
+        done = match.end()
+    return "".join([*pieces, rest(text[done:])])
