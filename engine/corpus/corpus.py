@@ -8,8 +8,9 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import OptionError, WordlabError, did_you_mean
+from ..memory import check_memory
 from ..native import cores
-from ..reading.limits import BYTES_A_PAIR, BYTES_A_TOKEN, LONGEST_WORD, check_memory, expected_pairs
+from ..reading.limits import BYTES_A_TOKEN
 from ..reading.read import Reader
 from ..reading.reading import notes_of, warnings_of
 from ..reading.source import Source
@@ -17,10 +18,13 @@ from ..reading.spelling import case_folded, normalise
 from ..settings import spelled
 from .cache import cached
 from .catalogue import find_source
-from .counts import Counts, count, window_weights
+from .counts import Counts, count, expected_pairs, window_weights
 from .options import READING_OPTIONS, CorpusOptions
 from .split import Share, Stretches, stretches
 from .tokenise import Tokens, stop_list, tokenise
+
+LONGEST_WORD = 1000  # characters
+BYTES_A_PAIR = 24  # a context, a count and a weight, and a second copy of each while they are being made
 
 
 @dataclass(frozen=True, eq=False, repr=False)

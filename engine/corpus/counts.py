@@ -184,3 +184,11 @@ def _row_sums(starts: Array, values: Array) -> Array:
             total += row[at]
         sums[word] = total
     return sums
+
+
+def expected_pairs(frequency: Array, window: int) -> int:
+    """How many non-zero counts the same words would give in random order. Real text gives somewhat fewer."""
+    levels, words = np.unique(frequency, return_counts=True)
+    draws = np.geomspace(1, 2 * window * levels[-1] + 1, 64)
+    distinct = -np.expm1(-np.outer(draws, levels / frequency.sum())) @ words
+    return round(np.exp(np.interp(np.log(2 * window * levels), np.log(draws), np.log(distinct))) @ words)

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import OptionError, WordlabError
+from ..memory import memory_left
 from ..models.vectors import READABLE
 from ..reading.archives import CutOff
 from ..reading.decode import detect
-from ..reading.limits import memory_left
 from ..reading.source import MAX_BYTES
 from .vector_rows import FORM, Rows, is_number, vector_rows
 

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
+from ..memory import check_memory
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
-from ..reading.limits import check_memory
 from . import devices
 from .fused.slopes import fused
 from .fused.step import SHARING

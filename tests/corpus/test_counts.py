@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from wordlab.engine import memory
 from wordlab.engine.corpus import cache
-from wordlab.engine.corpus.counts import count, window_weights
+from wordlab.engine.corpus.counts import count, expected_pairs, window_weights
 from wordlab.engine.corpus.split import Share, chunk_shares
 from wordlab.engine.errors import WordlabError
-from wordlab.engine.reading import limits
 
 from wordlab import engine
 
@@ -85,11 +85,11 @@ def test_the_cache_keeps_to_its_cap(monkeypatch):
 def test_expected_pairs_is_right_for_words_in_random_order():
     ids = np.random.default_rng(0).zipf(1.3, 60_000) % 3000
     corpus = engine.load_corpus(text=" ".join(f"w{n}" for n in ids), min_count=1, holdout=0)
-    assert limits.expected_pairs(corpus.tokens.frequency, 10) == pytest.approx(corpus.counts.n_pairs, rel=0.1)
+    assert expected_pairs(corpus.tokens.frequency, 10) == pytest.approx(corpus.counts.n_pairs, rel=0.1)
 
 
 def test_counts_that_cannot_fit_are_refused_before_counting(ice, monkeypatch):
-    monkeypatch.setattr(limits, "machine_memory", lambda: 1000)
+    monkeypatch.setattr(memory, "machine_memory", lambda: 1000)
     monkeypatch.setattr("wordlab.engine.corpus.corpus.count", lambda *_: pytest.fail("counted anyway"))
     with pytest.raises(WordlabError, match="Raise the minimum count"):
         _ = ice.counts

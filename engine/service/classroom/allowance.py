@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ...corpus.corpus import Corpus
 from ...errors import WordlabError
+from ...memory import check_memory
 from ...models.base import Model
 from ...models.gradient import GradientModel
-from ...reading.limits import check_memory
 from ...training.fused.slopes import fused
 from ...training.placement import memory_needed
 from ...training.presets import resolve

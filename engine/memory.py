@@ -1,0 +1,33 @@
+"""How much memory there is, and refusing work that cannot fit before any of it is allocated."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from .errors import WordlabError
+
+
+def machine_memory() -> int:
+    total = int(psutil.virtual_memory().total)
+    with suppress(OSError, ValueError):  # a container may be allowed less than the machine has
+        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total
+
+
+def memory_left() -> int:
+    """The machine's memory, or what is left of a limit on this process, such as `ulimit -v` sets."""
+    if not hasattr(psutil, "RLIMIT_AS"):  # only Linux and FreeBSD enforce one
+        return machine_memory()
+    process = psutil.Process()
+    limit = process.rlimit(psutil.RLIMIT_AS)[0]
+    return machine_memory() if limit < 0 else min(machine_memory(), limit - int(process.memory_info().vms))
+
+
+def check_memory(needed: float, what: str, allowed: float | None = None) -> None:
+    allowed = allowed or machine_memory()
+    if needed > allowed:
+        raise WordlabError(
+            f"{what} would need about {needed / 1e9:,.2f} GB of memory, and the limit here is {allowed / 1e9:,.2f} GB. "
+            "Raise the minimum count, or lower the vocabulary cap, the window or the dimensions."
+        )
