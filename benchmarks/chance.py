@@ -11,8 +11,9 @@ from itertools import combinations
 
 import pandas as pd
 from wordlab.engine.analysis.drift import random_halves
-from wordlab.engine.api import load_corpus, train
-from wordlab.engine.notebook import compare, drift
+from wordlab.engine.api.comparing import compare, drift
+from wordlab.engine.api.texts import load_corpus
+from wordlab.engine.api.training import train
 
 from .measure import print_table
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from wordlab.engine.api import load_corpus
+from wordlab.engine.api.texts import load_corpus
 from wordlab.engine.measures.scores import Embedding
 from wordlab.engine.storage.run import Run
 from wordlab.engine.storage.vector_files import read_vectors

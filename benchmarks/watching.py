@@ -20,7 +20,8 @@ from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.solver_settings import PRESETS
-from wordlab.engine.training.loop import fit
+from wordlab.engine.training.loop import Trainer
+from wordlab.engine.training.placement import place
 
 from .measure import print_table
 
@@ -40,7 +41,7 @@ def watched(corpus: Corpus, model: Model) -> tuple[float, Model]:
 def bare(corpus: Corpus, model: Model) -> float:
     """Seconds until the same vectors are in memory, with nothing measured or saved."""
     began = time.perf_counter()
-    fit(corpus, model, measured=False)
+    Trainer(corpus, place(model, corpus), measured=False).run()
     return time.perf_counter() - began
 
 

@@ -4,12 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import analogy, load_corpus, neighbours, ranks, ratios, relatedness, resume, scores, train, vectors
+    from .api.comparing import compare, drift, table
+    from .api.measures import ranks, relatedness, scores
+    from .api.texts import counts, load_corpus, ratios
+    from .api.training import resume, sweep, train
+    from .api.vectors import analogy, biases, neighbours, to_gensim, vectors, weat
     from .errors import WordlabError
     from .models.glove import GloVe
     from .models.gradient import GradientModel, RivalModel
     from .models.wordrank import WordRank
-    from .notebook import biases, compare, counts, drift, sweep, table, to_gensim, weat
     from .settings import setting
     from .storage.export import export
     from .storage.importing import import_file
@@ -28,7 +31,11 @@ _HOMES = {
     "models.glove": ["GloVe"],
     "models.wordrank": ["WordRank"],
     "settings": ["setting"],
-    "notebook": ["biases", "compare", "counts", "drift", "sweep", "table", "to_gensim", "weat"],
+    "api.comparing": ["compare", "drift", "table"],
+    "api.measures": ["ranks", "relatedness", "scores"],
+    "api.texts": ["counts", "load_corpus", "ratios"],
+    "api.training": ["resume", "sweep", "train"],
+    "api.vectors": ["analogy", "biases", "neighbours", "to_gensim", "vectors", "weat"],
     "storage.store": ["open_run"],
     "storage.export": ["export"],
     "storage.importing": ["import_file"],
@@ -38,7 +45,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = next((module for module, names in _HOMES.items() if name in names), "api")
+    home = next(module for module, names in _HOMES.items() if name in names)
     return getattr(import_module(f".{home}", __name__), name)
 
 

@@ -23,8 +23,7 @@ def show() -> None:
     with top[2]:
         kind = vector_kind()
     if view != "change" and (differences := compare.caveats([each.run for each in runs])):
-        own = " But the curves of rank and loss rest on each run's own pairs." if view == "time" else ""
-        note(f"{' '.join(differences)} They are compared on what they share.{own}", "warning")
+        note(f"{' '.join(differences)} They answer the same questions, among the words that they share.")
     draw = {"scores": scores, "time": against_time, "words": disagreement, "change": change}[view]
     draw(runs, [each.view(kind=kind) for each in runs])
 

@@ -6,6 +6,7 @@ import streamlit as st
 from wordlab.engine.analysis import distribution
 from wordlab.engine.analysis.compare import caveats
 from wordlab.engine.analysis.distribution import BANDS
+from wordlab.engine.analysis.figures import FITS, SharedTest
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.content import n_common
 from wordlab.engine.measures.rank_test import Words
@@ -15,7 +16,7 @@ from wordlab.pages.charts import ranks as charts
 from wordlab.pages.charts.look import BASELINES, Pen
 from wordlab.pages.widgets import link
 from wordlab.pages.widgets.figure import draw
-from wordlab.pages.widgets.run_picker import Shown, epoch_choice, pick_runs, watched_word
+from wordlab.pages.widgets.run_picker import Shown, by_test, epoch_choice, pick_runs, watched_word
 from wordlab.pages.widgets.tables import Cell, side_by_side, table
 from wordlab.pages.widgets.text import caption, friendly, heading, lead, note
 
@@ -37,7 +38,9 @@ def show() -> None:
     for each in everything:
         if not each.run.model.has_contexts:
             caption(f"{each.label} has no context scores, so it ranks nothing and is left out.")
-    if not (runs := [each for each in everything if each.run.model.has_contexts]):
+        elif each.run.failure:
+            note(f"{each.label} has no result, and is left out. {each.run.message}", "warning")
+    if not (runs := [each for each in everything if each.run.model.has_contexts and not each.run.failure]):
         return
     with right:
         epoch = epoch_choice(runs)
@@ -46,19 +49,27 @@ def show() -> None:
     with controls:
         view = link.switch("View", "ranks", views)
         words: Words = link.switch("Words", "words", WORDS) if view in ("all", "word") else "all"
-    skip = n_common(runs[0].run.manifest.vocabulary) if words == "content" else 0
+    size = len(by_test(runs, everything)[0][0].corpus.words)
+    skip = n_common(size) if words == "content" else 0
     with friendly():
         if view == "all":
             with controls:
-                usual = "held-out" if runs[0].run.manifest.options.holdout else "training"
+                usual = "held-out" if any(each.run.manifest.options.holdout for each in runs) else "training"
                 pairs = link.choose("Pairs", "pairs", PAIRS, usual)
-                edges = distribution.band_edges(runs[0].run.manifest.vocabulary, skip)
+                edges = distribution.band_edges(size, skip)
                 bands = {
                     band: f"{band.capitalize()}: words {edges[b] + 1:,}–{edges[b + 1]:,}"
                     for b, band in enumerate(BANDS)
                 }
                 band = link.choose("Words, by frequency", "band", {"all": "All", **bands})
-            spread(runs, epoch, words, pairs, None if band == "all" else band)
+            tests = by_test(runs, everything)
+            if len(tests) > 1:
+                note("These runs cannot all answer the same questions, so each group has charts of its own.")
+            for number, (shared, takers) in enumerate(tests):
+                if len(tests) > 1:
+                    heading(f"On {shared.title}")
+                with friendly():
+                    spread(shared, takers, epoch, words, pairs, band, f"-{number + 1}" if number else "")
         elif view == "word":
             with controls:
                 word = watched_word("Word", runs[0].run.corpus)
@@ -67,15 +78,19 @@ def show() -> None:
             (bounds if view == "bound" else fits)(runs, epoch)
 
 
-def spread(runs: Sequence[Shown], epoch: int | None, words: Words, pairs: str, band: str | None) -> None:
+def spread(
+    shared: SharedTest, runs: Sequence[Shown], epoch: int | None, words: Words, pairs: str, band: str, suffix: str
+) -> None:
+    """`suffix` keeps the names of one test's figures apart from another's."""
     training = pairs == "training"
-    test = distribution.rank_test(runs[0].run.corpus, training)
-    found = {each.pen: distribution.ranks_of(each.view(epoch), each.run.corpus, training)[words] for each in runs}
+    test = distribution.rank_test(shared.corpus, training)
+    found = {each.pen: distribution.ranks_of(each.view(epoch), shared.corpus, training)[words] for each in runs}
     found |= {BASELINES[name]: each[words] for name, each in test.baselines.items()}
-    skip, size = test.skip if words == "content" else 0, max(each.run.manifest.vocabulary for each in runs)
+    skip = test.skip if words == "content" else 0
 
-    def series(pairs: str, band: str | None) -> dict[Pen, Ranks]:
-        parts = {pen: distribution.part(each, pairs, band, test.size, skip) for pen, each in found.items()}
+    def series(pairs: str, band: str) -> dict[Pen, Ranks]:
+        chosen = None if band == "all" else band
+        parts = {pen: distribution.part(each, pairs, chosen, test.size, skip) for pen, each in found.items()}
         return {pen: part for pen, part in parts.items() if len(part)}
 
     if not (chosen := series(pairs, band)):
@@ -85,26 +100,26 @@ def spread(runs: Sequence[Shown], epoch: int | None, words: Words, pairs: str, b
     left, right = st.columns(2)
     with left:
         heading(f"{PAIRS[pairs]}. Further left is better")
-        draw(charts.cumulative(list(chosen.items()), size), "rank-cumulative")
+        draw(charts.cumulative(list(chosen.items()), test.size), f"rank-cumulative{suffix}")
     if unseen:
         with right:
             heading("Never seen in training, where counts cannot help")
-            draw(charts.cumulative(list(unseen.items()), size), "rank-unseen")
-    if differences := caveats([each.run for each in runs]):
-        own = "Each is ranked on its own pairs, and the baselines are the first run's."
-        note(f"{' '.join(differences)} {own}", "warning")
+            draw(charts.cumulative(list(unseen.items()), test.size), f"rank-unseen{suffix}")
     epochs = ", ".join(f"{each.label} at epoch {each.view(epoch).epoch}" for each in runs)
     sample = "every word" if test.is_exact else f"a fixed sample of {len(test.words):,} words"
     left_out = f"The {skip} commonest words are left out, as words, contexts and rivals." if skip else ""
     caption(
-        f"{epochs}, on the pairs of {sample}. {left_out} A dot is a median, with its 95% interval. The grey baselines "
-        "order contexts with no model at all. Ranking is WordRank's own objective, and fitting logs is GloVe's."
+        f"{epochs}, on the pairs of {sample}. Whatever its window, each is asked about the same pairs: those within "
+        f"10 words, among the {test.size:,} words that all of them have. {left_out} A dot is a median, with its 95% "
+        "interval. The grey baselines order contexts with no model at all. Ranking is WordRank's own objective, and "
+        "fitting logs is GloVe's."
     )
     heading("The figures")
-    summary(chosen, [series(pairs, each) for each in BANDS], {e.pen: e.run.history[e.view(epoch).epoch] for e in runs})
+    records = {each.pen: shared.record(each.view(epoch)) for each in runs}
+    summary(f"ranks{suffix}", chosen, [series(pairs, each) for each in BANDS], records)
     with st.container() if unseen else right:
         heading("Histogram: more on the left is better")
-        draw(charts.histogram(list(chosen.items()), size), "rank-histogram")
+        draw(charts.histogram(list(chosen.items()), test.size), f"rank-histogram{suffix}")
 
 
 def standing(series: Mapping[Pen, Ranks]) -> str:
@@ -114,7 +129,10 @@ def standing(series: Mapping[Pen, Ranks]) -> str:
 
 
 def summary(
-    series: Mapping[Pen, Ranks], bands: Sequence[Mapping[Pen, Ranks]], records: Mapping[Pen, Mapping[str, float]]
+    name: str,
+    series: Mapping[Pen, Ranks],
+    bands: Sequence[Mapping[Pen, Ranks]],
+    records: Mapping[Pen, Mapping[str, float]],
 ) -> None:
     rows = []
     for pen, ranks in series.items():
@@ -127,11 +145,11 @@ def summary(
                 f"{figures['hits']:.1%}",
                 " / ".join(f"{band[pen].median:,.0f}" if pen in band else "–" for band in bands),
                 f"{len(ranks):,}",
-                *(f"{record[name]:.2f}" if name in record else "–" for name in ("count_fit", "ratio_fit")),
+                *(f"{record[fit]:.2f}" if fit in record else "–" for fit in FITS),
             ]
         )
     ranking = ["Median rank", "MRR", "In the top 10", "Median: frequent / middling / rare", "Pairs"]
-    table("ranks", ["", *ranking, "Fit of log counts", "Fit of log ratios"], rows)
+    table(name, ["", *ranking, "Fit of log counts", "Fit of log ratios"], rows)
 
 
 def one_word(runs: Sequence[Shown], epoch: int | None, word: str, skip: int) -> None:

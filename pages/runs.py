@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
-from wordlab.engine.analysis import figures
+from wordlab.engine.analysis.figures import SharedTest, shared_tests
 from wordlab.engine.analysis.listing import changed_settings
 from wordlab.engine.corpus.cache import MAX_BYTES, cache_bytes
 from wordlab.engine.errors import WordlabError
@@ -65,11 +65,41 @@ def show() -> None:
 
 
 def listing(chosen: str) -> None:
-    runs, rows = workspace().runs()[0], []
+    """A table for each test, so that no column mixes figures that cannot be compared."""
+    runs = workspace().runs()[0]
+    tests = shared_tests([run for run in runs if is_readable(run)])
+    for number, test in enumerate(tests, 1):
+        heading(f"Saved runs on {test.title}")
+        takers = [run for run in runs if run in test.runs]
+        runs_table("runs" if number == 1 else f"runs {number}", takers, test, chosen)
+    if others := [run for run in runs if not any(run in test.runs for test in tests)]:
+        heading("Saved runs with no text to rank")
+        runs_table("other runs" if tests else "runs", others, None, chosen)
+    told = [
+        "A lower rank and a higher relatedness are better. The runs in one table answer the same questions.",
+        f"Your runs and your bin take {workspace().disk_bytes() / 1e6:,.0f} MB.",
+    ]
+    if workspace().is_teacher:
+        told.append(
+            f"Cached counts take {cache_bytes() / 1e6:,.0f} MB, and the oldest go at {MAX_BYTES / 1e6:,.0f} MB."
+        )
+    caption(" ".join([*told, workspace().limits]))
+
+
+def is_readable(run: Run) -> bool:
+    """A damaged run says so when it is opened."""
+    with suppress(WordlabError):
+        return run.has_text and bool(run.corpus.words)
+    return False
+
+
+def runs_table(name: str, runs: Sequence[Run], test: SharedTest | None, chosen: str) -> None:
+    rows = []
     for run in runs:
-        rights, record = workspace().rights(run), {}
-        with suppress(WordlabError):  # a damaged run says so when it is opened
-            record = figures.latest(run)
+        record = {}
+        with suppress(WordlabError):
+            record = test.final(run) if test and test.is_held_out else {}
+        rights = workspace().rights(run)
         marks = ["shared"] if rights.is_shared else []
         marks += [f"joint with {rights.others}"] if rights.delete and rights.others else []
         settings = ", ".join(f"{name} {value}" for name, value in changed_settings(run).items())
@@ -84,18 +114,8 @@ def listing(chosen: str) -> None:
                 f"{run.disk_bytes() / 1e6:,.1f}",
             ]
         )
-    heading("Saved runs")
     header = ["Name", "Text, and settings changed", "Content rank", "Relatedness", "State", "MB"]
-    table("runs", header, rows, ids=[run.id for run in runs])
-    told = [
-        "A lower rank and a higher relatedness are better; both compare only runs on one text.",
-        f"Your runs and your bin take {workspace().disk_bytes() / 1e6:,.0f} MB.",
-    ]
-    if workspace().is_teacher:
-        told.append(
-            f"Cached counts take {cache_bytes() / 1e6:,.0f} MB, and the oldest go at {MAX_BYTES / 1e6:,.0f} MB."
-        )
-    caption(" ".join([*told, workspace().limits]))
+    table(name, header, rows, ids=[run.id for run in runs])
 
 
 def export(run: Run) -> None:

@@ -14,6 +14,8 @@ from hypothesis import HealthCheck, settings
 from wordlab.engine.cli import main
 from wordlab.engine.service.queue import FairQueue
 from wordlab.engine.service.runtime import runtime
+from wordlab.engine.training.loop import Trainer
+from wordlab.engine.training.placement import place
 from wordlab.engine.training.solvers import make_solver, weighted_pairs
 
 from wordlab import engine
@@ -71,6 +73,11 @@ def brief(corpus, model="glove", **settings):
 def same_bits(first, second):
     one, other = first.vectors().pack(), second.vectors().pack()
     return one.keys() == other.keys() and all(one[name].tobytes() == other[name].tobytes() for name in one)
+
+
+def fit(corpus, model, on_epoch=lambda _: None, measured=True):
+    """The bare epoch loop's last checkpoint, with no queue or cache. Raises Diverged."""
+    return Trainer(corpus, place(model, corpus), on_epoch=on_epoch, measured=measured).run()
 
 
 def solver_for(corpus, placed):

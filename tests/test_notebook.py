@@ -10,12 +10,11 @@ import pytest
 from nbclient import NotebookClient
 from threadpoolctl import threadpool_info, threadpool_limits
 from wordlab.engine.models import make_model
-from wordlab.engine.training.loop import fit
 
 from wordlab import engine, plots
 
 from .browser import ROOT
-from .conftest import brief, train
+from .conftest import brief, fit, train
 
 
 def test_a_run_displays_as_a_short_summary(ice):
@@ -47,7 +46,7 @@ def test_a_sweep_makes_a_table_of_settings_and_scores(ice):
     runs = engine.sweep(ice, "glove", {"window": [2, 5], "dim": [3]}, seeds=2, epochs=2, draws=9000, progress=False)
     found = engine.table([*runs, train(ice, "lsa")])
     assert found[["window", "dim", "seed"]].to_numpy()[:4].tolist() == [[2, 3, 0], [2, 3, 1], [5, 3, 0], [5, 3, 1]]
-    assert found["content rank"].iloc[3] == engine.ranks(runs[3], words="content")["median"]
+    assert found["content rank"].iloc[3] == engine.compare(runs[3], runs[0]).a["content rank"]
     assert found["relatedness"].iloc[4] > 0.5 and np.isnan(found["loss"].iloc[4])
     with pytest.raises(engine.WordlabError, match="dim must be"):
         engine.sweep(ice, "glove", {"dim": [3, 0]})

@@ -11,7 +11,7 @@ from wordlab.engine.analysis.listing import distinct_names
 from wordlab.engine.analysis.ratios import suggest_probes
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
-from wordlab.engine.api import ranks as check_ranks
+from wordlab.engine.api.measures import ranks as check_ranks
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.rank_test import Words
 from wordlab.engine.service.runtime import runtime
@@ -52,26 +52,45 @@ def curves(runs: Runs, measure: str = "content_median") -> go.Figure:
     if measure not in figures.LABELS:
         raise WordlabError(f"measure must be one of {', '.join(figures.LABELS)}, not {measure!r}.")
     chosen = drawn(runs)
-    histories, baselines = (
-        [(pen, figures.curve(run)) for pen, run in chosen],
-        figures.basis(chosen[0][1]).get("baselines"),
-    )
-    return measure_chart(histories, measure, figures.LABELS[measure], baselines, height=340)
+    panels = []
+    for test in figures.shared_tests([run for _, run in chosen]):
+        histories = [(pen, test.curve(run)) for pen, run in chosen if run in test.runs]
+        chart = measure_chart(histories, measure, figures.LABELS[measure], test.basis()["baselines"], height=340)
+        panels.append((test.title, chart))
+    return side_by_side(panels)
 
 
 def ranks(runs: Runs, pairs: str = "held-out", words: Words = "content") -> go.Figure:
-    """The share of pairs at each rank or better, beside the first run's baselines. The arguments are as in
-    `engine.ranks`, but content words are the default here, as in the app."""
-    chosen, training = drawn(runs), pairs == "training"
+    """The share of pairs at each rank or better, beside the baselines. The arguments are as in `engine.ranks`, but
+    as in the app, content words are the default, and the pairs are the text's, whatever a run's window."""
+    chosen = drawn(runs)
+    training = pairs == "training"
     for _, run in chosen:
         check_ranks(run, pairs, words=words)
-    found = [(pen, distribution.ranks_of(Snapshot.of(run), run.corpus, training)) for pen, run in chosen]
-    found += [
-        (BASELINES[name], each)
-        for name, each in distribution.rank_test(chosen[0][1].corpus, training).baselines.items()
-    ]
-    series = [(pen, distribution.part(each[words], pairs)) for pen, each in found]
-    return cumulative(series, max(run.manifest.vocabulary for _, run in chosen))
+    panels = []
+    for test in figures.shared_tests([run for _, run in chosen]):
+        takers = [(pen, Snapshot.of(run)) for pen, run in chosen if run in test.runs]
+        found = [(pen, distribution.ranks_of(snapshot, test.corpus, training)) for pen, snapshot in takers]
+        baselines = distribution.rank_test(test.corpus, training).baselines
+        found += [(BASELINES[name], each) for name, each in baselines.items()]
+        series = [(pen, distribution.part(each[words], pairs)) for pen, each in found]
+        panels.append((test.title, cumulative(series, len(test.corpus.words))))
+    return side_by_side(panels)
+
+
+def side_by_side(panels: Sequence[tuple[str, go.Figure]]) -> go.Figure:
+    """Each test's chart under its title, on axes of its own."""
+    if not panels:
+        raise WordlabError("Imported vectors come with no text to rank. Give a run that was trained here.")
+    if len(panels) == 1:
+        return panels[0][1]
+    figure = make_subplots(cols=len(panels), subplot_titles=[literal(title) for title, _ in panels])
+    for column, (_, panel) in enumerate(panels, 1):
+        own = panel.to_dict()
+        figure.add_traces(own["data"], rows=1, cols=column)
+        figure.update_xaxes(own["layout"]["xaxis"], col=column)
+        figure.update_yaxes(own["layout"]["yaxis"], col=column)
+    return figure.update_layout(height=360, margin={"t": 40, "r": 16})
 
 
 def ratios(runs: Runs, i: str, j: str, probes: Sequence[str] | None = None) -> go.Figure:

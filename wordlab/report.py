@@ -1,5 +1,6 @@
 """`wordlab report`: a standard comparison of some runs, as one HTML file."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import isnan
@@ -13,9 +14,9 @@ from wordlab.engine.analysis import verdict
 from wordlab.engine.analysis.compare import caveats
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
+from wordlab.engine.api.comparing import standard_sets, table
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
-from wordlab.engine.notebook import standard_sets, table
 from wordlab.engine.storage.pins import Pin, Source
 from wordlab.engine.storage.recipe import Recipe
 from wordlab.engine.storage.run import Run
@@ -43,20 +44,24 @@ def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
             title, None if figure is None else as_json(figure), link=f"{_APP}/{page}?{query}", sources=sources, **parts
         )
 
-    if len(runs) > 1 and (rows := verdict.verdict(snapshots[:1], snapshots[1:2], standard_sets())):
-        told = [*verdict.sentences((pens[0].label, pens[1].label), rows), *caveats(runs)]
+    names = [pen.label for pen in pens]
+    if failures := verdict.failures(names[:2], runs[:2]):
+        yield pin("The verdict", "compare", rows=[["No verdict"], *([each] for each in failures)])
+    elif len(runs) > 1 and (rows := verdict.verdict(snapshots[:1], snapshots[1:2], standard_sets(), snapshots)):
+        told = [*verdict.sentences((names[0], names[1]), rows), *caveats(runs)]
         note = " ".join([*told, "The ranks are WordRank's own objective."])
         yield pin("The verdict", "compare", difference_chart((pens[0], pens[1]), rows), note=note)
-    scores = table(runs).reindex(
-        columns=[verdict.CONTENT, verdict.UNSEEN, verdict.RELATEDNESS, *(q.name for q in standard_sets())]
-    )
+    with warnings.catch_warnings(action="ignore"):  # the rows' names say which text each is of
+        scores = table(runs).dropna(axis="columns", how="all")
+    measures = (*verdict.FIELDS, *(questions.name for questions in standard_sets()))
+    scores = scores[[name for name in scores if name.startswith(measures)]]
     cells = [
         [name, *("–" if isnan(value) else verdict.figure(name, value) for value in scores[name])] for name in scores
     ]
     yield pin(
         "Scores", "compare", rows=[["", *(pen.label for pen in pens)], *cells], note="Lower is better only for ranks."
     )
-    ranked, corpus = [run for run in runs if run.model.has_contexts], runs[0].corpus
+    ranked, corpus = [run for run in runs if run.model.has_contexts and not run.failure], runs[0].corpus
     for title, page, chart in (
         ("Ranks of held-out content pairs", "ranks", lambda: plots.ranks(ranked)),
         ("Loss", "", lambda: plots.loss(runs)),

@@ -7,29 +7,30 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, largest
-from ..corpus.corpus import Corpus
 from ..errors import WordlabError
-from ..measures.battery import battery, rank_fields
 from ..measures.questions import Questions
 from ..measures.scores import Embedding, Score, score
 from ..memo import memo
 from ..models.base import Model
+from ..solver_settings import RivalSettings, SolverSettings, WordRankSolverSettings
 from ..storage.recipe import asked_model
-from ..storage.run import Run
-from .distribution import band_edges, bands_of, ranks_of
+from ..storage.request import Request
+from ..storage.trained import Trained
+from .distribution import band_edges, bands_of
 from .snapshot import Snapshot
 
 NEAR = 10  # neighbours compared
 _A_BAND = 300  # words
 
 
-def caveats(runs: Sequence[Run]) -> list[str]:
+def caveats(runs: Sequence[Trained]) -> list[str]:
     """How the runs' data differ, in plain words. Empty if they share one table of counts."""
     texts = [run.manifest for run in runs if run.has_text]
     facts: dict[str, dict[object, str]] = {
         "corpus": {m.fingerprint: m.corpus_name for m in texts},
         "vocabulary": {r.manifest.vocabulary: f"{r.manifest.vocabulary:,} words" for r in runs},
         "held-out share": {m.options.holdout: f"{m.options.holdout:g}" for m in texts},
+        "share of the text": {m.options.fraction: f"{m.options.fraction:g}" for m in texts},
         "window": {(m.options.window, m.options.weighting): f"{m.options.window} {m.options.weighting}" for m in texts},
     }
     told = [
@@ -40,24 +41,12 @@ def caveats(runs: Sequence[Run]) -> list[str]:
     return told + [f"{run.manifest.name} was imported, so its text is unknown." for run in runs if not run.has_text]
 
 
-def shared_test(runs: Sequence[Run]) -> Corpus:
-    """The corpus whose held-out pairs none of the runs has seen, and whose words all of them have. A smaller
-    held-out share is always a part of a larger."""
-    if len({run.manifest.fingerprint for run in runs}) > 1 or not all(run.has_text for run in runs):
-        raise WordlabError("Ranks and relatedness are left out: those of different texts cannot be compared.")
-    holdout = min(run.manifest.options.holdout for run in runs)
-    if not holdout:
-        raise WordlabError("Ranks and relatedness are left out: a run here held no text out.")
-    smallest = min(runs, key=lambda run: run.manifest.vocabulary).corpus
-    return smallest if smallest.options.holdout == holdout else smallest.with_options(holdout=holdout)
-
-
-@memo(64)
-def held_out_record(snapshot: Snapshot, test: Corpus) -> dict[str, float]:
-    """As a record of a history, but on pairs that several runs share, and for the snapshot's kind of vectors."""
-    record = rank_fields(ranks_of(snapshot, test)) if snapshot.run.model.has_contexts else {}
-    related = battery(test).relatedness.score(snapshot.embedding.matrix[: len(test.words)]).value
-    return record if related is None else {**record, "relatedness": related}
+def has_same_loss(one: Trained, other: Trained) -> bool:
+    """Whether two runs' losses are in one unit: that takes the same counts and objective, however they were solved."""
+    solving = {*SolverSettings.specs(), *RivalSettings.specs(), *WordRankSolverSettings.specs(), "dim", "seed"}
+    first, second = ({k: v for k, v in run.model.values().items() if k not in solving} for run in (one, other))
+    is_same_model = (one.model.name, one.manifest.code, first) == (other.model.name, other.manifest.code, second)
+    return is_same_model and bool(one.manifest.legs) and one.corpus.key == other.corpus.key
 
 
 @memo(64)
@@ -147,21 +136,22 @@ def disagreement(first: Snapshot, second: Snapshot, among: Sequence[Snapshot]) -
     return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
 
 
-def _apart_from_seed(run: Run) -> tuple[object, ...]:
-    manifest = run.manifest
+def seeds_of(run: Trained, others: Sequence[Trained]) -> list[Trained]:
+    """The run, and then one of `others` for each further seed of its very request."""
     if not run.has_text:
-        return (run.id,)
-    return run.model.name, manifest.fingerprint, manifest.options, manifest.longer, {**manifest.asked, "seed": 0}
-
-
-def seeds_of(run: Run, others: Sequence[Run]) -> list[Run]:
-    """The run, and then one of `others` for each further seed of its very settings."""
-    by_seed = {other.model.seed: other for other in others if _apart_from_seed(other) == _apart_from_seed(run)}
+        return [run]
+    key = run.manifest.request_key(seed=0)
+    by_seed = {other.model.seed: other for other in others if other.manifest.request_key(seed=0) == key}
     return [run, *(other for seed, other in sorted(by_seed.items()) if seed != run.model.seed)]
 
 
-def reseeded(seeds: Sequence[Run], count: int) -> list[Model]:
+def reseeded(seeds: Sequence[Trained], count: int) -> list[Model]:
     """Their model, with so many seeds that none of them has."""
+    first = seeds[0]
+    first.check_trainable()
+    model = asked_model(first)
+    if Request(first.corpus, model, first.manifest.longer).key != first.manifest.request_key():
+        model = first.manifest.settled_model  # auto has come to mean other values since it was trained
     taken = {run.model.seed for run in seeds}
     free = [seed for seed in range(len(taken) + count) if seed not in taken]
-    return [replace(asked_model(seeds[0]), seed=seed) for seed in free[:count]]
+    return [replace(model, seed=seed) for seed in free[:count]]

@@ -118,12 +118,7 @@ def bounds_of(snapshot: Snapshot) -> Bounds:
     model = snapshot.run.model
     if not isinstance(model, WordRank):
         raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
-    return bounds_for(snapshot.corpus, model, snapshot.vectors)
-
-
-@memo(16)
-def bounds_for(corpus: Corpus, model: WordRank, vectors: Vectors) -> Bounds:
-    scored, rows, weights = _scored(corpus, model, vectors)
+    scored, rows, weights = _scored(snapshot.corpus, model, snapshot.vectors)
     ranks, bounds = scored.ranks(rows), rank_bounds(model.bound, scored, rows)
     bins = np.log2(ranks + 1).astype(int)
     mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))

@@ -10,21 +10,22 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from ..arrays import Array, runs_of, unit_rows
+from ..arrays import Array, runs_of
 from ..corpus.corpus import Corpus
-from ..corpus.split import chunk_shares
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
 from ..memo import memo
-from ..models.base import Model
 from ..service.task import Task
+from ..service.training import train
+from ..storage.manifest import Status
+from ..storage.request import Request
 from ..training.placement import moved_here
-from ..training.solver import Diverged
 from .snapshot import Snapshot
 from .topics import telling
 
 FEWEST_SIGHTINGS = 20  # in each text
 LEVEL = 0.99  # of words that drift by chance stay within their noise
+_FEWEST_DOCUMENTS = 20  # of each text
 _ANCHORS, _PEERS = 2000, 300  # the frequent words that set the rotation; those of a word's frequency that set its noise
 
 
@@ -35,46 +36,25 @@ class Drift:
     noise: float
 
 
-@dataclass(frozen=True, eq=False)
-class Trained:
-    corpus: Corpus
-    model: Model
-    matrix: Array
-
-
-def drift_of_runs(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
-    for snapshot in (a, b):
-        if not snapshot.run.has_text:
-            raise WordlabError(
-                f"{snapshot.run.manifest.name} was imported, and drift needs the text. Choose a trained run."
-            )
-        snapshot.run.check_trainable()
-    return _drift_of_runs(task, a, b)
-
-
 @memo(8)
-def _drift_of_runs(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
-    first, second = (
-        Trained(snapshot.corpus, moved_here(snapshot.run.model), snapshot.embedding.matrix) for snapshot in (a, b)
-    )
-    return drift(task, first, second, a.kind)
-
-
-def drift(task: Task, a: Trained, b: Trained, kind: str = "sum") -> list[Drift]:
+def drift(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
     """The clearest changes first: those furthest beyond their noise."""
+    for run in (a.run, b.run):
+        if not run.has_text:
+            raise WordlabError(f"{run.manifest.name} was imported, and drift needs the text. Choose a trained run.")
+        if run.status is not Status.FINISHED:
+            raise WordlabError(f"{run.manifest.name} has not finished ({run.status}). Choose a run that has.")
+        run.check_trainable()
     words, frequency, moved = raw_drift(a, b)
     halves = []
     for side, tokens in zip((a, b), random_halves(a.corpus.tokens, b.corpus.tokens), strict=True):
-        with task.turn():
-            corpus = replace(side.corpus, tokens=tokens).checked()
-            try:
-                vectors = task.fit(corpus, side.model, measured=False).vectors
-            except Diverged:
-                raise WordlabError(
-                    f"{side.model.title} diverged on a half of the pooled text. Choose other runs."
-                ) from None
-            halves.append(Trained(corpus, side.model, vectors.pick(kind if side.model.has_contexts else "word")))
-            task.progress += 0.5
+        corpus = replace(side.corpus, tokens=tokens, origin="").checked()  # with no origin, it leaves nothing on disk
+        model = moved_here(side.run.manifest.settled_model)
+        half = train(task, Request(corpus, model, side.run.manifest.longer, watched=False))
+        if half.failure:
+            raise WordlabError(f"{model.title} {half.failure} on a half of the pooled text. Choose other runs.")
+        halves.append(Snapshot.of(half, kind=side.kind))
+        task.progress += 0.5
     _, peer_frequency, by_chance = raw_drift(*halves)
     usual, noise = _chance_levels(frequency, peer_frequency, by_chance)
     clarity = (moved - usual) / np.maximum(noise - usual, 1e-6)
@@ -94,7 +74,7 @@ def headline(drifts: Sequence[Drift], first: str, second: str) -> str:
     )
 
 
-def raw_drift(a: Trained, b: Trained) -> tuple[list[str], Array, Array]:
+def raw_drift(a: Snapshot, b: Snapshot) -> tuple[list[str], Array, Array]:
     """The words that both texts have often enough, the harmonic mean of their two frequencies, and their drift."""
     frequent = [set(each.corpus.words[: (each.corpus.tokens.frequency >= FEWEST_SIGHTINGS).sum()]) for each in (a, b)]
     words = [word for word in a.corpus.words if word in frequent[0] and word in frequent[1]]
@@ -103,10 +83,11 @@ def raw_drift(a: Trained, b: Trained) -> tuple[list[str], Array, Array]:
             f"Only {len(words)} words occur {FEWEST_SIGHTINGS} times in both texts, too few to line them up. "
             "Use longer texts, in one language."
         )
-    rows, dim = [[each.corpus.index[word] for word in words] for each in (a, b)], max(a.model.dim, b.model.dim)
+    rows = [[each.corpus.index[word] for word in words] for each in (a, b)]
+    dim = max(a.run.model.dim, b.run.model.dim)
     frequency = 2 / (1 / a.corpus.tokens.frequency[rows[0]] + 1 / b.corpus.tokens.frequency[rows[1]])
     one, other = (
-        np.pad(unit_rows(each.matrix[own]), ((0, 0), (0, dim - each.model.dim)))
+        np.pad(each.embedding.unit[own], ((0, 0), (0, dim - each.run.model.dim)))
         for each, own in zip((a, b), rows, strict=True)
     )
     anchors = np.argsort(-frequency, kind="stable")[:_ANCHORS]
@@ -129,11 +110,15 @@ def _chance_levels(frequency: Array, peer_frequency: Array, by_chance: Array) ->
 
 
 def random_halves(first: Tokens, second: Tokens, seed: int = 0) -> Sequence[Tokens]:
-    """The two texts' documents, pooled and dealt out afresh into two parts of their sizes. A long one is cut up."""
+    """The two texts' documents, pooled and dealt out afresh into two parts of their sizes.
+
+    Documents stay whole, since a word's uses in one document are alike: halves that shared documents would drift
+    less than any two real texts do.
+    """
     words = list(dict.fromkeys([*first.words, *second.words]))
     index = {word: number for number, word in enumerate(words)}
     ids = np.concatenate([np.array([index[word] for word in each.words])[each.ids] for each in (first, second)])
-    starts = np.concatenate([chunk_shares(first, 0)[0], len(first.ids) + chunk_shares(second, 0)[0]])
+    starts = np.concatenate([_document_starts(first), len(first.ids) + _document_starts(second)])
     order = np.random.default_rng(seed).permutation(len(starts))
     starts, lengths = starts[order], np.diff(starts, append=len(ids))[order]
     cut = int(np.clip(np.searchsorted(np.cumsum(lengths), len(first.ids)), 1, len(starts) - 1))
@@ -141,6 +126,13 @@ def random_halves(first: Tokens, second: Tokens, seed: int = 0) -> Sequence[Toke
         _tokens(words, ids[runs_of(starts[part], lengths[part])], lengths[part])
         for part in np.split(np.arange(len(starts)), [cut])
     ]
+
+
+def _document_starts(tokens: Tokens) -> Array:
+    """A document that is much of its text, such as a whole book, is cut up, or there would be nothing to deal."""
+    longest = max(1, len(tokens.ids) // _FEWEST_DOCUMENTS)
+    pieces = -(-np.diff(tokens.starts) // longest)
+    return np.repeat(tokens.starts[:-1], pieces) + longest * runs_of(np.zeros_like(pieces), pieces)
 
 
 def _tokens(words: list[str], ids: Array, lengths: Array) -> Tokens:

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from ..settings import spelled
+from ..storage.manifest import Status
 from ..storage.run import Run
+from ..storage.trained import Trained
 from .compare import seeds_of
 
 _MOST_NAMED = 3  # settings in a name
 
 
-def changed_settings(run: Run) -> dict[str, str]:
+def changed_settings(run: Trained) -> dict[str, str]:
     """Those that were moved from their defaults, as a user would type them."""
     if not run.has_text:
         return {}
@@ -18,7 +20,7 @@ def changed_settings(run: Run) -> dict[str, str]:
     return changed | ({"longer by": str(sum(manifest.longer))} if manifest.longer else {})
 
 
-def names(runs: Sequence[Run]) -> list[str]:
+def names(runs: Sequence[Trained]) -> list[str]:
     """Each run's name, and what tells it from the others of that name: "GloVe (window 5)" beside "GloVe"."""
     traits = [
         {"corpus": run.manifest.corpus_name} | {k: f"{k} {_short(v)}" for k, v in changed_settings(run).items()}
@@ -34,10 +36,12 @@ def names(runs: Sequence[Run]) -> list[str]:
     return found
 
 
-def distinct_names(runs: Sequence[Run]) -> list[str]:
-    """As `names`, with the end of its id after a name that is already taken."""
+def distinct_names(runs: Sequence[Trained]) -> list[str]:
+    """For figures. As `names`, with how a run ended if it has not finished, and its id's end if that name is taken."""
     found: list[str] = []
     for run, name in zip(runs, names(runs), strict=True):
+        if run.status is not Status.FINISHED:
+            name = f"{name} ({run.failure or 'unfinished'})"
         found.append(f"{name} #{run.id[-4:]}" if name in found else name)
     return found
 

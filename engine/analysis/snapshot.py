@@ -6,23 +6,23 @@ from ..corpus.corpus import Corpus
 from ..measures.scores import Embedding
 from ..memo import memo
 from ..models.vectors import Vectors
-from ..storage.run import Run
+from ..storage.trained import Trained
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    run: Run
+    run: Trained
     epoch: int
     kind: str  # sum, word or context
 
     @classmethod
-    def of(cls, run: Run, epoch: int | None = None, kind: str = "sum") -> "Snapshot":
+    def of(cls, run: Trained, epoch: int | None = None, kind: str = "sum") -> "Snapshot":
         """The snapshot at or before `epoch`. A model without contexts shows its word vectors for every kind."""
         return cls(run, run.snapshot_at(epoch), kind if run.model.has_contexts else "word")
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.run.folder, self.run.manifest.created, self.epoch, self.kind
+        return self.run.key, self.epoch, self.kind
 
     @property
     def corpus(self) -> Corpus:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import nan
 
 import numpy as np
 
@@ -13,17 +14,25 @@ from ..measures import paired
 from ..measures.battery import battery
 from ..measures.paired import Difference
 from ..measures.questions import Questions
-from ..measures.scores import FEWEST, Embedding, answer, score
+from ..measures.scores import FEWEST, answer
 from ..memo import memo
 from ..models.ppmi_svd import PpmiSvd
 from ..service.task import Task
-from .compare import shared_test
+from ..service.training import train
+from ..storage.request import Request
+from ..storage.trained import Trained
+from .compare import scores
 from .distribution import ranks_of
+from .figures import SharedTest, held_out_test, shared_tests
 from .snapshot import Snapshot
 
 CONTENT, UNSEEN, RELATEDNESS = "content rank", "unseen content rank", "relatedness"
 RANKS = (CONTENT, UNSEEN)
 FIELDS = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}  # in a history
+# The least standard deviation that is allowed for a figure from seed to seed. See docs/methods.md.
+RANK_NOISE = 0.02  # as a share of the rank
+SCORE_NOISE = {RELATEDNESS: 0.002}
+OTHER_SCORE_NOISE = 0.005
 MOST_BASELINE_PAIRS = 20_000_000  # beyond this, the factorisation takes minutes
 
 
@@ -34,44 +43,90 @@ class Row:
 
 
 def figure(measure: str, value: float) -> str:
-    return f"{value:,.0f}" if measure in RANKS else f"{100 * value:.1f}"
+    return f"{value:,.0f}" if measure.startswith(RANKS) else f"{100 * value:.1f}"
+
+
+def verdict(
+    a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions], others: Sequence[Snapshot] = ()
+) -> dict[str, Row]:
+    """Each side is the seeds of one model. The questions are those that they share with the `others` on show. A
+    measure that either side cannot take is left out."""
+    rows = _verdict(a, b, sets, others)
+    has_failed = [any(each.run.failure for each in side) for side in (a, b)]
+    return {name: _without_failures(row, has_failed) for name, row in rows.items()} if any(has_failed) else rows
+
+
+def _without_failures(row: Row, has_failed: Sequence[bool]) -> Row:
+    """What a run held before it failed is no result, so it has no figure, and there is no gap."""
+    found = row.difference
+    a, b = (nan if failed else mean for failed, mean in zip(has_failed, (found.a, found.b), strict=True))
+    return Row(replace(found, a=a, b=b, low=nan, high=nan), ([], []))
 
 
 @memo(32)
-def verdict(a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions]) -> dict[str, Row]:
-    """Each side is the seeds of one model. A measure that either cannot take is left out."""
-    snapshots, found = [*a, *b], dict[str, list[Array]]()
+def _verdict(
+    a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions], others: Sequence[Snapshot]
+) -> dict[str, Row]:
+    found = resampled_figures([*a, *b], sets, others)
+    rows = {}
+    for name, figures in found.items():
+        sides = figures[: len(a)], figures[len(a) :]
+        first, second = ([float(each[0]) for each in side] for side in sides)
+        rows[name] = Row(difference(name, *sides, len(found)), (first, second))
+    return rows
+
+
+def difference(measure: str, a: Sequence[Array], b: Sequence[Array], measures: int = 1) -> Difference:
+    """Of two models' resampled figures, allowing for the least training noise that this measure has."""
+    noise = SCORE_NOISE.get(measure, OTHER_SCORE_NOISE)
+    if measure in RANKS:
+        noise = max(0.5, RANK_NOISE * max(each[0] for each in (*a, *b)))  # a median moves by whole ranks
+    return paired.difference(a, b, measure in RANKS, noise, measures)
+
+
+def resampled_figures(
+    snapshots: Sequence[Snapshot], sets: Sequence[Questions], others: Sequence[Snapshot] = ()
+) -> dict[str, list[Array]]:
+    """For each measure that all of the snapshots can take, each one's figure as in measures/paired.py."""
+    found: dict[str, list[Array]] = {}
     with suppress(WordlabError):
-        found |= _on_held_out_text(snapshots)
+        found |= _on_held_out_text(snapshots, _test_among(snapshots, others))
     for questions in sets:
-        answers = answer([snapshot.embedding for snapshot in snapshots], questions)
+        answers = answer([each.embedding for each in (*snapshots, *others)], questions)[: len(snapshots)]
         if len(answers[0].values) < FEWEST:
             continue
         if questions.ratings:
             found[questions.name] = [paired.resampled_correlation(each.values, each.ratings) for each in answers]
         else:
             found[questions.name] = [paired.resampled_mean(each.values, each.targets) for each in answers]
-    rows = {}
-    for name, figures in found.items():
-        sides = figures[: len(a)], figures[len(a) :]
-        if np.isfinite([each[0] for each in figures]).all():
-            first, second = ([float(each[0]) for each in side] for side in sides)
-            rows[name] = Row(paired.difference(*sides, name in RANKS), (first, second))
-    return rows
+    return {name: figures for name, figures in found.items() if np.isfinite([each[0] for each in figures]).all()}
 
 
-def _on_held_out_text(snapshots: Sequence[Snapshot]) -> dict[str, list[Array]]:
-    test, found = shared_test([snapshot.run for snapshot in snapshots]), {}
-    if battery(test).is_held_out and all(snapshot.run.model.has_contexts for snapshot in snapshots):
+def _test_among(snapshots: Sequence[Snapshot], others: Sequence[Snapshot]) -> Corpus:
+    runs = [each.run for each in snapshots]
+    held_out_test(runs)
+    return shared_tests([*runs, *(each.run for each in others)])[0].corpus
+
+
+def _on_held_out_text(snapshots: Sequence[Snapshot], test: Corpus) -> dict[str, list[Array]]:
+    found = {}
+    if all(snapshot.run.model.has_contexts for snapshot in snapshots):
         content = [ranks_of(snapshot, test)["content"] for snapshot in snapshots]
         for name, ranks in ((CONTENT, content), (UNSEEN, [each.unseen for each in content])):
             if len(ranks[0]) >= FEWEST:
                 found[name] = [paired.resampled_median(each) for each in ranks]
     related = battery(test).relatedness
-    answers = np.array([related.answers(snapshot.embedding.matrix) for snapshot in snapshots])
-    if (covered := ~np.isnan(answers).any(0)).sum() >= FEWEST:
+    answers = np.array([related.answers(snapshot.embedding.matrix[: len(test.words)]) for snapshot in snapshots])
+    covered = ~np.isnan(answers[0])
+    if covered.sum() >= FEWEST:
         found[RELATEDNESS] = [paired.resampled_mean(each[covered], related.questions[covered, 0]) for each in answers]
     return found
+
+
+def failures(names: Sequence[str], runs: Sequence[Trained]) -> list[str]:
+    """A sentence for each run that stands in the way of a verdict."""
+    failed = [(name, run) for name, run in zip(names, runs, strict=True) if run.failure]
+    return [f"{name} has no result, so there is no verdict. {run.message}" for name, run in failed]
 
 
 def sentences(names: tuple[str, str], rows: Mapping[str, Row]) -> list[str]:
@@ -88,14 +143,12 @@ def _listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-@memo(16)
 def simple_method(task: Task, test: Corpus, dim: int, sets: Sequence[Questions]) -> dict[str, float]:
-    """PPMI-SVD's figures on the same counts and questions: the simple method to beat."""
-    with task.turn():
-        vectors = task.fit(test, PpmiSvd(dim=dim), measured=False).vectors
-        record, embedding = battery(test).measure(vectors), Embedding(test.words, vectors.pick())
-        found = {name: record.get(field) for name, field in FIELDS.items()}
-        found |= {questions.name: score([embedding], questions, intervals=False)[0].value for questions in sets}
+    """PPMI-SVD's figures on the test's own counts and questions: the simple method to beat."""
+    snapshot = Snapshot.of(train(task, Request(test, PpmiSvd(dim=dim), watched=False)))
+    record = SharedTest(test, [snapshot.run]).final(snapshot.run)
+    found = {name: record.get(field) for name, field in FIELDS.items()}
+    found |= {questions.name: scores([snapshot], questions)[0].value for questions in sets}
     return {name: value for name, value in found.items() if value is not None}
 
 

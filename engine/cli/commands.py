@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass
 from importlib import import_module
 from typing import Any
 
-from .. import api
 from ..analysis.ratios import ratios
+from ..api.measures import scores
+from ..api.training import resume, train
 from ..corpus.catalogue import find_source
 from ..corpus.corpus import Corpus, load_corpus
 from ..corpus.options import CorpusOptions
@@ -137,7 +138,7 @@ def _ratio(args: Namespace) -> Result:
 def _train(args: Namespace) -> Result:
     settings = _model_settings(args)
     make_model(args.model, **settings)  # a mistake here should not wait for the corpus to be read
-    return _saved(api.train(_corpus(args), args.model, out=args.out, **settings))
+    return _saved(train(_corpus(args), args.model, out=args.out, **settings))
 
 
 def _export(args: Namespace) -> Result:
@@ -155,7 +156,7 @@ def _scores(args: Namespace) -> Result:
     sets = None if args.questions is None else read_questions(Source.from_path(args.questions))
     for each in sets or ():
         _tell(f"{each.name}: {each.note}")
-    found = api.scores(runs, sets, args.vectors)
+    found = scores(runs, sets, args.vectors)
     rows: list[list[object]] = [["", *(run.manifest.name for run in runs)]]
     for name, first in found[0].items():
         rows.append([name, *(each[name] for each in found)])
@@ -216,7 +217,7 @@ COMMANDS: dict[str, Callable[[Namespace], Result]] = {
     "counts": _counts,
     "ratio": _ratio,
     "train": _train,
-    "resume": lambda args: _saved(api.resume(open_run(args.run), args.epochs)),
+    "resume": lambda args: _saved(resume(open_run(args.run), args.epochs)),
     "export": _export,
     "import": _import,
     "scores": _scores,

@@ -53,13 +53,15 @@ def _folders() -> dict[str, str]:
 def _training() -> dict[str, str]:
     from ..corpus.corpus import load_corpus
     from ..models import make_model
-    from ..training.loop import fit
+    from ..service.runtime import runtime
+    from ..service.training import train
+    from ..storage.request import Request
     from ..training.placement import describe
 
     found = {}
     for name in ("glove", "wordrank"):
         began = time.perf_counter()
-        fitted = fit(load_corpus("ice-steam"), make_model(name, epochs=2, draws=100_000))
+        fitted = runtime.call(train, Request(load_corpus("ice-steam"), make_model(name, epochs=2, draws=100_000)))
         first, last = fitted.history[0]["loss"], fitted.history[-1]["loss"]
         if not last < first:
             raise ArithmeticError(f"{name}'s loss went from {first:.5g} to {last:.5g}")

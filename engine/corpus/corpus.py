@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from ..arrays import Array
 from ..errors import OptionError, WordlabError, did_you_mean
@@ -70,8 +71,13 @@ class Corpus:
     def key(self) -> tuple[object, ...]:
         """Equal for two corpora exactly when their vocabulary, split and counts are."""
         options = self.options
-        key = self.tokens.fingerprint, len(self.words), options.window, options.weighting, options.holdout
-        return (*key, self.altered_counts) if self.altered_counts else key
+        counting = (options.window, options.weighting, options.holdout, options.fraction)
+        altered = self.altered_counts and xxh3_64_hexdigest(self.altered_counts.values.data)
+        return self.tokens.fingerprint, len(self.words), *counting, altered
+
+    @property
+    def is_counted(self) -> bool:
+        return "counts" in vars(self)
 
     @cached_property
     def counts(self) -> Counts:
@@ -89,7 +95,7 @@ class Corpus:
     @cached_property
     def whole(self) -> "Corpus":
         """The same text and vocabulary, with nothing held out."""
-        return self.with_options(holdout=0)
+        return self.with_options(holdout=0, fraction=1)
 
     @cached_property
     def memory(self) -> int:
@@ -98,7 +104,7 @@ class Corpus:
         return BYTES_A_PAIR * pairs + BYTES_A_TOKEN * len(self.tokens.ids)
 
     def text(self, share: Share) -> Stretches:
-        return stretches(self.tokens, len(self.words), self.options.holdout, share)
+        return stretches(self.tokens, len(self.words), self.options.holdout, share, self.options.fraction)
 
     def training_total(self) -> float:
         """ΣX, from the stretches' lengths: adding up the float32 counts would lose the last digits."""
@@ -107,8 +113,16 @@ class Corpus:
         return float(sum(2 * w * np.maximum(lengths - gap, 0).sum() for gap, w in enumerate(weights, 1)))
 
     def counts_of(self, share: Share) -> Counts:
-        key = ("counts", int(share), *self.key[:5])
-        return cached(key, lambda: self.count(self.text(share)), Counts.pack, Counts.unpack)
+        def count_it() -> Counts:
+            return self.count(self.text(share))
+
+        key = ("counts", int(share), *self.key)
+        return cached(key, count_it, Counts.pack, Counts.unpack, lambda _: self.cache_name)
+
+    @property
+    def cache_name(self) -> str:
+        """What its files in the cache are named by. Empty for an upload or a pasted text, which leave none."""
+        return self.tokens.fingerprint if self.origin else ""
 
     def count(self, text: Stretches) -> Counts:
         """Any text of this vocabulary, with this window. Nothing is cached."""
@@ -189,4 +203,5 @@ def load_corpus(source: str | Path | Source, options: CorpusOptions | None = Non
         return replace(tokens, readings=tuple(reader.readings))
 
     key = ("tokens", found.digest, *(getattr(options, name) for name in READING_OPTIONS))
-    return Corpus(found.name, cached(key, read, Tokens.pack, Tokens.unpack), options, found.origin).checked()
+    tokens = cached(key, read, Tokens.pack, Tokens.unpack, lambda each: each.fingerprint if found.origin else "")
+    return Corpus(found.name, tokens, options, found.origin).checked()

@@ -38,6 +38,15 @@ class CorpusOptions(Settings):
         high=10**7,
         rare=True,
     )
+    fraction: float = setting(
+        1.0,
+        "Share of the text",
+        "Train on a random share of the text. The vocabulary and the held-out questions stay the same.",
+        low=0.001,
+        high=1,
+        search=(0.1, 1.0),
+        rare=True,
+    )
     holdout: float = setting(
         0.05,
         "Held-out share",
@@ -95,5 +104,5 @@ class CorpusOptions(Settings):
     def recorded(self) -> dict[str, Any]:
         """The values that name a study. Those that the first studies lack count only when set, so that the same
         request still finds the same study."""
-        unset = {"markup", "where"} - set(self.changes())
+        unset = {"markup", "where", "fraction"} - set(self.changes())
         return {name: value for name, value in self.values().items() if name not in unset}

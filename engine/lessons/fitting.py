@@ -3,18 +3,16 @@
 import numpy as np
 
 from ..analysis.ratios import all_probes, implied_ratios
-from ..analysis.words import nearest
 from ..arrays import Array
 from ..corpus.corpus import Corpus
-from ..measures.scores import Embedding
 from ..models.glove import GloVe
 from ..models.gradient import capped_power
-from ..training.loop import Fitted
+from ..storage.trained import Trained
 
 
-def counted_and_implied(corpus: Corpus, fitted: Fitted, i: str, j: str) -> tuple[list[str], Array, Array]:
+def counted_and_implied(corpus: Corpus, trained: Trained, i: str, j: str) -> tuple[list[str], Array, Array]:
     words, p_i, p_j = all_probes(corpus, i, j)
-    return words, p_i / p_j, np.array(implied_ratios(corpus, fitted.model, fitted.vectors, i, j, words), float)
+    return words, p_i / p_j, np.array(implied_ratios(corpus, trained.model, trained.vectors(), i, j, words), float)
 
 
 def weight_curve(model: GloVe) -> tuple[Array, Array]:
@@ -22,24 +20,24 @@ def weight_curve(model: GloVe) -> tuple[Array, Array]:
     return counts, capped_power(counts, model.x_max, model.power)
 
 
-def by_count(corpus: Corpus, fitted: Fitted) -> tuple[Array, Array, Array]:
+def by_count(corpus: Corpus, trained: Trained) -> tuple[Array, Array, Array]:
     """For pairs in bins of their count: the bin's middle, its share of all weight, and its mean error in log X."""
-    assert isinstance(fitted.model, GloVe)
+    assert isinstance(trained.model, GloVe)
     counts = corpus.counts
-    scores = fitted.vectors.scores(np.arange(counts.size))[counts.pair_words(), counts.contexts]
+    scores = trained.vectors().scores(np.arange(counts.size))[counts.pair_words(), counts.contexts]
     bins = np.floor(2 * np.log10(counts.values * 10.001)).astype(int).clip(0)  # half decades from 0.1
-    sizes, weights = np.bincount(bins), np.bincount(bins, fitted.model.weights(counts))
+    sizes, weights = np.bincount(bins), np.bincount(bins, trained.model.weights(counts))
     errors = np.bincount(bins, np.abs(scores - np.log(counts.values)))
     used = sizes > 0
     return 0.1 * 10 ** ((np.flatnonzero(used) + 0.5) / 2), weights[used] / weights.sum(), errors[used] / sizes[used]
 
 
-def context_shares(corpus: Corpus, fitted: Fitted, word: str) -> tuple[Array, Array]:
+def context_shares(corpus: Corpus, trained: Trained, word: str) -> tuple[Array, Array]:
     """A word's counted contexts, likeliest first: P, and the model's own figure for it."""
     number = np.array([corpus.find(word)])
-    row, scores = corpus.counts.rows(number), fitted.vectors.scores(number)[0].astype(float)
+    row, scores = corpus.counts.rows(number), trained.vectors().scores(number)[0].astype(float)
     order = np.argsort(-row.values, kind="stable")
-    predicted = np.exp(scores) / (row.values.sum() if fitted.model.predicts_counts else np.exp(scores).sum())
+    predicted = np.exp(scores) / (row.values.sum() if trained.model.predicts_counts else np.exp(scores).sum())
     return row.values[order] / row.values.sum(), predicted[row.contexts[order]]
 
 
@@ -47,8 +45,3 @@ def tail_shares(counted: Array, predicted: Array) -> tuple[Array, Array]:
     """From each context on down: the share of P, and the share of the cross-entropy −Σ P log Q."""
     terms = -counted * np.log(predicted)
     return 1 - np.cumsum(counted) + counted, 1 - (np.cumsum(terms) - terms) / terms.sum()
-
-
-def near(corpus: Corpus, fitted: Fitted, word: str, most: int = 5) -> list[str]:
-    embedding, number = Embedding(corpus.words, fitted.vectors.pick()), corpus.find(word)
-    return [found for found, _ in nearest(embedding, embedding.unit[number], most, [number])]

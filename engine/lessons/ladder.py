@@ -9,18 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.words import nearest
-from ..arrays import Array, largest, unit_rows
+from ..analysis.figures import held_out_test
+from ..analysis.snapshot import Snapshot
+from ..arrays import Array, largest
 from ..errors import WordlabError
-from ..measures.battery import battery
 from ..measures.content import MOST_COMMON
 from ..measures.questions import standard_questions
-from ..measures.scores import Embedding, score
+from ..measures.scores import score
 from ..memo import memo
 from ..models import make_model
 from ..models.glove_zeros import GloVeZeros
 from ..service.task import Task
-from .samples import on_disk, text
+from ..service.training import train
+from ..storage.request import Request
+from ..storage.trained import Trained
+from .samples import text
 
 CORPUS, SEEDS = "sotu", 3
 WORK = {"dim": 50, "device": "cpu"}
@@ -45,50 +48,38 @@ RUNGS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Climbed:
-    embedding: Embedding
-    scores: dict[str, float]  # relatedness, content_median and, if the test sets are here, similarity
-
-    def neighbours(self, word: str, most: int = 4) -> list[str]:
-        number = text(CORPUS).find(word)
-        return [near for near, _ in nearest(self.embedding, self.embedding.unit[number], most, [number])]
-
-
-Ladder = dict[Rung, list[Climbed]]  # a seed each
+Ladder = dict[Rung, list[Trained]]  # a seed each
 
 
 def climb(task: Task, rungs: Sequence[Rung] = RUNGS, seeds: int = SEEDS) -> Ladder:
     """Every rung's first seed comes before any second. The task's result grows as each one ends."""
     found: Ladder = {}
     for done, (seed, rung) in enumerate(product(range(seeds), rungs), 1):
-        task.result = found = {**found, rung: [*found.get(rung, []), _climbed(task, rung, seed)]}
+        task.result = found = {**found, rung: [*found.get(rung, []), trained(task, rung, seed)]}
         task.progress = done / (seeds * len(rungs))
     return found
 
 
+def trained(task: Task, rung: Rung, seed: int) -> Trained:
+    model = make_model(rung.model, seed=seed, **WORK, **rung.settings)
+    return train(task, Request(text(CORPUS), model, watched=False), on_disk=True)
+
+
 @memo(len(RUNGS) * SEEDS)
-def _climbed(task: Task, rung: Rung, seed: int) -> Climbed:
-    corpus, model = text(CORPUS), make_model(rung.model, seed=seed, **WORK, **rung.settings)
-
-    def train() -> dict[str, Array]:
-        vectors = task.fit(corpus, model, measured=False).vectors
-        record = battery(corpus).measure(vectors)
-        figures = {name: np.array([record[name]]) for name in ("relatedness", "content_median")}
-        return {"unit": unit_rows(vectors.pick()).astype(np.float16), **figures}
-
-    stored = on_disk(task, (corpus.key, model), train)
-    embedding = Embedding(corpus.words, stored["unit"].astype(np.float32))
-    scores = {name: float(value[0]) for name, value in stored.items() if name != "unit"}
+def scores(run: Trained) -> dict[str, float]:
+    """Relatedness, content_median and, if the test sets are here, similarity."""
+    record = held_out_test([run]).final(run)
+    found = {name: record[name] for name in ("relatedness", "content_median")}
     with suppress(WordlabError):
+        embedding = Snapshot.of(run).embedding
         sets = [questions for questions in standard_questions().values() if questions.ratings]
-        scores["similarity"] = fmean(score([embedding], each, intervals=False)[0].value or 0 for each in sets)
-    return Climbed(embedding, scores)
+        found["similarity"] = fmean(score([embedding], each, intervals=False)[0].value or 0 for each in sets)
+    return found
 
 
 def shares_of_gain(ladder: Ladder, measure: str) -> list[float]:
     """Of the whole way from the first rung to the last, the share that each step makes."""
-    means = [fmean(each.scores[measure] for each in ladder[rung]) for rung in RUNGS]
+    means = [fmean(scores(each)[measure] for each in ladder[rung]) for rung in RUNGS]
     return (np.diff(means) / (means[-1] - means[0])).tolist()
 
 

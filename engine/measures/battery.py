@@ -19,10 +19,10 @@ class Battery:
         self.ranks = RankTest(corpus, Share.HELD_OUT if self.is_held_out else Share.TRAINING)
         self.relatedness = Relatedness(corpus, Share.HELD_OUT)
 
-    def measure(self, vectors: Vectors, threads: int = 1) -> dict[str, float]:
-        """A measure that cannot be taken is left out."""
+    def measure(self, vectors: Vectors, threads: int = 1, kind: str = "sum") -> dict[str, float]:
+        """Among the corpus's words, however many more the vectors have. A measure that cannot be taken is left out."""
         record = rank_fields(self.ranks.ranks(vectors, threads)) if vectors.context is not None else {}
-        score = self.relatedness.score(vectors.pick())
+        score = self.relatedness.score(vectors.pick(kind)[: self.ranks.size])
         if score.value is not None and score.interval:
             record |= _with_interval("relatedness", score.value, score.interval)
         return record

@@ -1,4 +1,4 @@
-"""The difference between two models on the same questions: a paired bootstrap, widened by the spread over seeds.
+"""The difference between two models on the same questions: a paired bootstrap, widened by training noise.
 
 Each `resampled_…` gives a figure on the questions as they are, and then on each resample of them. The resamples
 depend only on how many questions there are, so two models get the same ones.
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from ..arrays import Array
 from .ranks import Ranks
@@ -22,7 +22,7 @@ RESAMPLES = 400
 class Difference:
     a: float  # the mean over its seeds
     b: float
-    low: float  # the 95% interval of a − b
+    low: float  # the interval of a − b
     high: float
     lower_is_better: bool = False
 
@@ -64,20 +64,33 @@ def resampled_correlation(cosines: Array, ratings: Array) -> Array:
     return spearman(cosines, ratings, picks(len(ratings)))
 
 
-def difference(a: Sequence[Array], b: Sequence[Array], lower_is_better: bool = False) -> Difference:
-    """Each side has one resampled figure a seed."""
-    first, second = np.array(a), np.array(b)
+def difference(
+    a: Sequence[Array], b: Sequence[Array], lower_is_better: bool = False, least_noise: float = 0, measures: int = 1
+) -> Difference:
+    """Swapping the sides mirrors the result.
+
+    Args:
+        a: One resampled figure for each seed of a model.
+        b: The same, for the other.
+        lower_is_better: As for a rank.
+        least_noise: The least standard deviation of one training's figure, which one seed a side cannot show.
+        measures: How many are tried at once. All of their intervals hold together, 19 times in 20 (Bonferroni).
+    """
+    first = np.array(a)  # (seeds, 1 + RESAMPLES)
+    second = np.array(b)
     gaps = first.mean(0) - second.mean(0)
-    low, high = np.nanquantile(gaps[1:], (0.025, 0.975))
-    seeds = _seed_margin(first[:, 0], second[:, 0])
-    below, above = np.hypot(max(0, gaps[0] - low), seeds), np.hypot(max(0, high - gaps[0]), seeds)
+    z = ndtri(1 - 0.025 / measures)
+    by_questions = z * np.nanstd(gaps[1:])
+    by_seed = max(z * least_noise, _seed_margin(first[:, 0], second[:, 0], z))
+    margin = np.hypot(by_questions, by_seed * np.sqrt(1 / len(a) + 1 / len(b)))
     means = float(first[:, 0].mean()), float(second[:, 0].mean())
-    return Difference(*means, float(gaps[0] - below), float(gaps[0] + above), lower_is_better)
+    return Difference(*means, float(gaps[0] - margin), float(gaps[0] + margin), lower_is_better)
 
 
-def _seed_margin(a: Array, b: Array) -> float:
-    """Student's 95% margin for the difference of two means. With one seed a side, nothing is known of it."""
-    if not (freedom := len(a) + len(b) - 2):
+def _seed_margin(a: Array, b: Array, z: float) -> float:
+    """For one training, from the seeds' pooled spread. With few seeds, Student's 95% is wider than `z`."""
+    freedom = len(a) + len(b) - 2
+    if not freedom:
         return 0.0
     variance = (len(a) * a.var() + len(b) * b.var()) / freedom
-    return float(stdtrit(freedom, 0.975) * np.sqrt(variance * (1 / len(a) + 1 / len(b))))
+    return float(max(z, stdtrit(freedom, 0.975)) * np.sqrt(variance))

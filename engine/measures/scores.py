@@ -85,6 +85,7 @@ def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answer
     numbers = [np.array([[each.number(w) for w in words] for words in questions.words]) for each in embeddings]
     limit = np.inf if questions.ratings else ANALOGY_WORDS
     covered = np.all([((each >= 0) & (each < limit)).all(1) for each in numbers], 0)
+    targets = np.unique([words[-1] for words in questions.words], return_inverse=True)[1]  # whatever the runs' order
     found = []
     for embedding, every in zip(embeddings, numbers, strict=True):
         asked = every[covered]
@@ -97,7 +98,7 @@ def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answer
                 values[at] |= given[at] in map(
                     embedding.number, questions.also_right.get(questions.words[place][2:], ())
                 )
-        found.append(Answers(questions, covered, values, numbers[0][covered, -1]))
+        found.append(Answers(questions, covered, values, targets[covered]))
     return found
 
 

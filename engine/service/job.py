@@ -5,7 +5,6 @@ import math
 import os
 import sys
 import threading
-from contextlib import suppress
 from dataclasses import replace
 
 from filelock import BaseFileLock
@@ -14,12 +13,11 @@ from ..errors import WordlabError
 from ..native import is_compiling
 from ..storage.manifest import Status
 from ..storage.run import Run
-from ..training.loop import Fitted, Trainer
-from ..training.outcome import failure
+from ..training.loop import Checkpoint, Trainer
 from ..training.placement import fallback_note, moved_here, place
-from ..training.solver import Diverged
 from .machine import Machine
 from .task import Cancelled
+from .training import run_trainer
 
 
 class Job:
@@ -179,26 +177,19 @@ class Job:
 
     def _train(self) -> tuple[Status, str]:
         self._take_turn()
-        run, legs = self.run, self.run.manifest.legs
+        run = self.run
         note = fallback_note(run.model, run.corpus)
         model = place(moved_here(run.model), run.corpus, self._sharing, self._machine.max_threads)
         run.update(model=model)
         self._trainer = Trainer(run.corpus, model, self._take_turn, run.add_epoch, overlap=True)
-        vectors = None
-        with suppress(Diverged):
-            vectors = self._trainer.run(legs, self._checkpoint()).vectors
-        how, advice = failure(model, vectors, run.epoch + 1)
-        if how:
-            return Status(how), advice
-        if legs and run.epoch < legs[-1].last:
-            return Status.FINISHED, f"J has converged, so training stopped after epoch {run.epoch}."
-        return Status.FINISHED, note
+        status, message = run_trainer(self._trainer, run, self._checkpoint())
+        return status, message or note
 
-    def _checkpoint(self) -> Fitted | None:
+    def _checkpoint(self) -> Checkpoint | None:
         run = self.run
         if not run.history:
             return None
-        return Fitted(run.model, run.vectors(), run.history, run.solver_state(), run.manifest.basis)
+        return Checkpoint(run.model, run.vectors(), run.history, run.solver_state(), run.manifest.basis)
 
 
 def _not_saved(error: OSError) -> str:

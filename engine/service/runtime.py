@@ -21,10 +21,11 @@ from ..native import cores
 from ..storage.manifest import ACTIVE, Status
 from ..storage.run import Run, runs_folder
 from ..storage.staging import remove_abandoned
-from ..storage.store import saved_folders
-from ..training.loop import first_leg
+from ..storage.store import saved_folders, unlisted_folders
+from ..training.loop import legs_of
 from ..training.placement import place
-from ..training.schedule import Leg, extended
+from ..training.presets import resolve
+from ..training.schedule import extended
 from .classroom.room import Classroom
 from .job import Job
 from .machine import Machine
@@ -91,13 +92,17 @@ class Runtime:
         longer: Sequence[int] = (),
     ) -> list[Run]:
         """Train these models at once, each in its own thread. `longer` repeats a run that was trained longer."""
-        plans = [_legs(self.place(model, corpus), longer) for model in models]  # a bad request leaves no run behind
+        placed = [self.place(model, corpus) for model in models]  # a bad request leaves no run behind
         with self._lock:
-            batch, sharing = uuid.uuid4().hex, len(models) + self.training()
-            runs = [Run.create(corpus, model, batch, folder, legs) for model, legs in zip(models, plans, strict=True)]
+            batch = uuid.uuid4().hex
+            sharing = len(models) + self.training()
+            runs = [
+                Run.create(corpus, model, batch, folder, legs_of(planned, longer))
+                for model, planned in zip(models, placed, strict=True)
+            ]
             for run in runs:
                 with run.locked() as lock:
-                    run.update(status=Status.TRAINING)
+                    run.update(status=Status.TRAINING, model=resolve(run.model, corpus))
                     self._jobs[run.folder] = Job(self.machine, run, lock, owner, sharing, paused)
             return runs
 
@@ -150,7 +155,11 @@ class Runtime:
     def runs(self) -> tuple[list[Run], list[str]]:
         """Every saved run, newest first, and a message for each that would not open."""
         remove_abandoned(runs_folder())
-        runs, problems = [], []
+        runs = []
+        problems = [
+            f"The folder {folder} holds part of a run, with no run.json. Restore that file from a copy, or delete it."
+            for folder in unlisted_folders()
+        ]
         with self._lock:
             for folder in saved_folders():
                 try:
@@ -188,13 +197,6 @@ class Runtime:
             job.stop()
         for job in jobs:
             job.wait(max(0.0, deadline - time.monotonic()))
-
-
-def _legs(model: Model, longer: Sequence[int]) -> tuple[Leg, ...]:
-    legs = first_leg(model)
-    for epochs in longer if legs else ():
-        legs = extended(legs, legs[-1].last, epochs)
-    return legs
 
 
 def _check_resumable(run: Run, more_epochs: int) -> None:

@@ -1,4 +1,4 @@
-"""Background work that is not a run: a preview, a projection, a lesson's training, a sweep."""
+"""Background work that is not a run: a try, a projection, a lesson's training, a sweep."""
 
 import logging
 import threading
@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..corpus.corpus import Corpus
 from ..errors import WordlabError
-from ..models.base import Model
-from ..training.loop import Fitted, fit
+from ..storage.trained import Trained
 from .machine import Machine
 from .queue import Ticket
 
@@ -19,23 +17,28 @@ class Cancelled(Exception):
 
 
 class Task:
-    """Calls `work(task)` on its own thread. The work takes a `turn()` in the queue for each heavy piece."""
+    """Calls `work(task)` on its own thread. The work takes a `turn()` in the queue for each heavy piece.
+
+    Without `work`, it is for the thread that made it, which then does the work itself.
+    """
 
     key = None  # so a memoised function gives one result, whichever task asks for it
 
-    def __init__(self, machine: Machine, work: Callable[["Task"], object], owner: str = "") -> None:
+    def __init__(self, machine: Machine, work: Callable[["Task"], object] | None = None, owner: str = "") -> None:
         self.owner, self.error, self.progress = owner, "", 0.0
         self.stopping = False
         self.result: Any = None  # what the work returned; it may put a part of that here meanwhile
-        self._machine = machine
+        self.training: Trained | None = None  # the latest that it has asked for, as far as that has come
+        self.machine = machine
         self._ticket: Ticket | None = None
         self._thread = threading.Thread(target=self._main, args=(work,), daemon=True)
-        self._thread.start()
+        if work:
+            self._thread.start()
 
     @property
     def place(self) -> int:
         """In the queue: 1 if it is next, and 0 if it is not waiting."""
-        return self._machine.queue.place(self._ticket)
+        return self.machine.queue.place(self._ticket)
 
     def wait(self, timeout: float | None = None) -> bool:
         """Whether the task has ended."""
@@ -51,14 +54,17 @@ class Task:
 
     @contextmanager
     def turn(self, needs: str = "") -> Iterator[None]:
-        self._ticket = self._machine.queue.join(self.owner, needs)
-        with self._machine.queue.held(self._ticket, lambda: self.stopping):
-            self.check()
+        """Within a turn, another is the same turn."""
+        if self._ticket:
             yield
-
-    def fit(self, corpus: Corpus, model: Model, **options: Any) -> Fitted:
-        """`loop.fit`, on the threads that this machine allows, until the task is stopped. Call it in a `turn()`."""
-        return fit(corpus, model, self.check, max_threads=self._machine.max_threads, **options)
+            return
+        self._ticket = self.machine.queue.join(self.owner, needs)
+        try:
+            with self.machine.queue.held(self._ticket, lambda: self.stopping):
+                self.check()
+                yield
+        finally:
+            self._ticket = None
 
     def _main(self, work: Callable[["Task"], object]) -> None:
         try:

@@ -15,6 +15,7 @@ from pathlib import Path
 from ..errors import WordlabError
 from ..files import home, patiently, replacing
 from .run import Run, runs_folder
+from .staging import remove_abandoned
 
 FORMAT = 1
 KEPT_DAYS = 7
@@ -44,6 +45,7 @@ def bin_folder() -> Path:
 
 def contents() -> list[Deleted]:
     """Everyone's deletions, the latest first. Those over a week old are forgotten on the way."""
+    remove_abandoned(bin_folder())
     found = []
     for record in [*bin_folder().glob(f"*/{_RECORD}"), *runs_folder().glob(f"*/{_RECORD}")]:
         with suppress(WordlabError):

@@ -95,7 +95,7 @@ def write(file: IO[bytes], run: Run, vectors: str, form: str) -> None:
     if form == "run":
         write_archive(run, file)
         return
-    words = [word.translate(_UNSPLIT) for word in run.words]
+    words = [word.translate(_UNSPLIT) for word in run.read_corpus().words]
     if form == "metadata.tsv":
         file.write("".join(f"{word}\n" for word in words).encode())
         return

@@ -19,7 +19,7 @@ from ..models.vectors import Vectors
 from ..paths import user_path
 from ..reading.archives import HEAD, ZIP, Member, TooLarge, Unpacker, is_visible, limited, peek, seekable
 from ..reading.source import MAX_BYTES, PIPED, Source, standard_input, unreadable
-from ..training.loop import Fitted
+from ..training.loop import Checkpoint
 from .archive import is_archive, unpack_archive
 from .manifest import Status
 from .run import Run, new_folder, new_id, runs_folder
@@ -105,7 +105,7 @@ def import_vectors(file: _File, folder: Path, keep_partial: bool, max_vocab: int
     tokens = Tokens(read.words, np.arange(size, dtype=np.int32), np.array([0, size], np.int64))
     corpus = Corpus(file.name, tokens, CorpusOptions(min_count=1, holdout=0), file.origin)
     run = Run.create(corpus, Imported(dim=dim), folder=folder)
-    run.add_epoch(Fitted(run.model, Vectors(read.matrix), ({"epoch": 0, "seconds": 0.0},)))
+    run.add_epoch(Checkpoint(run.model, Vectors(read.matrix), ({"epoch": 0, "seconds": 0.0},)))
     run.update(name=name, status=Status.FINISHED, message=" ".join(read.notes))
     return run
 

@@ -2,19 +2,25 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field, fields
+import time
+import uuid
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
+from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import model_class
 from ..models.base import Model
+from ..models.code import code_digest
 from ..models.imported import Imported
+from ..training.placement import PLACED
 from ..training.schedule import Leg
 from .own_models import describe, is_built_in, plain_values, stand_in
+from .request import training_key
 
-FORMAT = 3
+FORMAT = 4
 FIXED_IN_FORMAT_1 = {"wordrank": {"start": 0.05, "bias_rate": 0.1}}  # which had no settings for these
 
 
@@ -30,6 +36,7 @@ class Status(StrEnum):
 
 
 ACTIVE = (Status.TRAINING, Status.PAUSED)
+FAILURES = (Status.DIVERGED, Status.COLLAPSED, Status.FAILED)
 RESUMABLE = (Status.STOPPED, Status.INTERRUPTED, Status.FAILED)
 
 
@@ -40,6 +47,7 @@ class Manifest:
     created: float  # seconds since 1970
     model: Model  # with every auto filled in, once training has begun
     asked: dict[str, Any]  # the settings that the user changed from their defaults
+    code: str = ""  # the digest of the model's code; empty before format 4
     corpus_name: str
     corpus_origin: str
     fingerprint: str
@@ -51,6 +59,38 @@ class Manifest:
     basis: dict[str, Any] = field(default_factory=dict)  # Monitor.basis
     history: tuple[dict[str, float], ...] = ()  # a record an epoch, from epoch 0
     snapshots: tuple[int, ...] = ()  # the epochs whose vectors are kept
+
+    @classmethod
+    def new(cls, corpus: Corpus, model: Model, legs: tuple[Leg, ...] = (), batch: str = "") -> "Manifest":
+        """Of a training that has no epochs yet."""
+        return cls(
+            name=model.title,
+            batch=batch or uuid.uuid4().hex,
+            created=time.time(),
+            model=model,
+            asked=model.changes(),
+            code=code_digest(model),
+            corpus_name=corpus.name,
+            corpus_origin=corpus.origin,
+            fingerprint=corpus.tokens.fingerprint,
+            options=corpus.options,
+            vocabulary=len(corpus.words),
+            legs=legs,
+        )
+
+    @property
+    def settled_model(self) -> Model:
+        """The settings that it was trained with. Where it ran goes back to auto, unless that was asked for."""
+        placement = [name for name in PLACED if name in self.model.specs()]
+        return self.model.with_values({name: self.asked.get(name) for name in placement})
+
+    def request_key(self, seed: int | None = None) -> str:
+        """As Request.key, with no need of the text. With `seed`, that of the same request from that seed."""
+        model = self.settled_model if seed is None else replace(self.settled_model, seed=seed)
+        code = self.code
+        if not code:  # a user's own class may have been any of that name
+            code = code_digest(model) if is_built_in(model) else str(self.created)
+        return training_key(self.fingerprint, self.corpus_name, self.options, model, code, self.longer)
 
     @property
     def longer(self) -> tuple[int, ...]:
@@ -80,6 +120,7 @@ class Manifest:
         parsed = {
             **{key: str(data[key]) for key in ("name", "batch", "corpus_name", "corpus_origin", "message")},
             "model": model,
+            "code": str(data.get("code", "")),
             "created": float(data["created"]),
             "vocabulary": int(data["vocabulary"]),
             "asked": dict(data["asked"]),

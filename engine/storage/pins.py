@@ -17,7 +17,7 @@ from ..models.base import Model
 from ..settings import spelled
 from .bin import KEPT_DAYS
 from .recipe import command, settings_of, train_command
-from .run import Run
+from .trained import Trained
 
 FORMAT = 1
 MOST_BYTES = 20_000_000  # of one person's pins
@@ -33,7 +33,7 @@ class Source:
     command: str
 
     @classmethod
-    def of(cls, run: Run, name: str = "", with_paths: bool = False) -> "Source":
+    def of(cls, run: Trained, name: str = "", with_paths: bool = False) -> "Source":
         settings = {key: spelled(value) for key, value in settings_of(run).items()}
         return cls(name or run.manifest.name, settings, command(run, with_paths))
 

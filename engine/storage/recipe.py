@@ -13,7 +13,7 @@ from ..models import make_model
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..settings import spelled
-from .run import Run
+from .trained import Trained
 
 _EPOCHS = GradientModel.specs()["epochs"]
 _FLAGS = ("preset", "dim", "seed", "threads", "device")
@@ -27,7 +27,7 @@ class Recipe:
     longer: tuple[int, ...] = ()  # as in Manifest
 
     @classmethod
-    def of(cls, run: Run) -> "Recipe":
+    def of(cls, run: Trained) -> "Recipe":
         origin = run.manifest.corpus_origin
         can_travel = origin in catalogue() and run.is_built_in
         return cls(origin if can_travel else "", run.manifest.options, asked_model(run), run.manifest.longer)
@@ -56,12 +56,12 @@ class Recipe:
         return cls(corpus, CorpusOptions.of(options), make_model(model, **values), longer)
 
 
-def asked_model(run: Run) -> Model:
+def asked_model(run: Trained) -> Model:
     """The run's model as it was asked for, before auto was filled in."""
     return type(run.model).of(run.manifest.asked)
 
 
-def command(run: Run, with_paths: bool = True) -> str:
+def command(run: Trained, with_paths: bool = True) -> str:
     """The commands that make this run again. The thread count is part of it, since the bits depend on it."""
     manifest = run.manifest
     source = manifest.corpus_origin if with_paths or manifest.corpus_origin in catalogue() else ""
@@ -95,13 +95,13 @@ def quoted(word: str) -> str:
     return shlex.quote(word) if re.search(r"""["$`\\!%]""", word) else f'"{word}"'
 
 
-def settings_of(run: Run) -> dict[str, Any]:
+def settings_of(run: Trained) -> dict[str, Any]:
     manifest = run.manifest
     about = {"model": run.model.title, "corpus": manifest.corpus_name, "fingerprint": manifest.fingerprint[:12]}
     return {**about, **(manifest.options.values() if run.has_text else {}), **run.model.values(), "epochs": run.epoch}
 
 
-def differences(first: Run, second: Run) -> dict[str, tuple[str, str]]:
+def differences(first: Trained, second: Trained) -> dict[str, tuple[str, str]]:
     """Each setting on which two runs differ, with its two values."""
     one, other = ({name: spelled(value) for name, value in settings_of(run).items()} for run in (first, second))
     values = {name: (one.get(name, "–"), other.get(name, "–")) for name in {**one, **other}}

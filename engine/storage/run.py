@@ -1,9 +1,7 @@
-"""A run: a folder with a corpus, one model's settings, a history of measures and snapshots of the vectors."""
+"""A saved run: a folder with a corpus, one model's settings, a history of measures and snapshots of the vectors."""
 
 import os
 import re
-import shutil
-import threading
 import time
 import uuid
 from collections import deque
@@ -18,20 +16,22 @@ import numpy as np
 from filelock import BaseFileLock, FileLock, Timeout
 
 from ..arrays import Array
+from ..corpus.cache import forget_text
+from ..corpus.catalogue import catalogue
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..files import folder_bytes, home, patiently, replacing
 from ..models.base import Model
-from ..models.imported import Imported
 from ..models.vectors import READABLE, Vectors
 from ..tensors import read_arrays, write_arrays
-from ..training.loop import Fitted
+from ..training.loop import Checkpoint
 from ..training.schedule import Leg
 from .manifest import Manifest, Status
-from .own_models import StandIn, is_built_in, plain_values
-from .snapshots import is_worth_rounding, most_snapshots, restored, rounded, thinned
-from .staging import remove_abandoned
+from .own_models import StandIn, plain_values
+from .snapshots import is_worth_rounding, rounded
+from .staging import discard, remove_abandoned, staged
 from .texts import read_text, write_text
+from .trained import Trained
 
 _corpora: WeakValueDictionary[tuple[object, ...], Corpus] = WeakValueDictionary()  # runs share one copy
 _recent: deque[Corpus] = deque(maxlen=4)  # kept alive between redraws
@@ -55,43 +55,42 @@ def new_folder(name: str, chosen: Path | None) -> Path:
     return folder / name if folder.exists() and any(folder.iterdir()) else folder
 
 
-class Run:
-    """Readers take `manifest` once and get a consistent view: it is replaced whole, never changed."""
-
+class Run(Trained):
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
-        self._writing = threading.RLock()
-        self._unsaved_epochs, self._saved_at = 0, time.monotonic()
+        super().__init__(folder.name, manifest)
+        self.folder = folder
+        self._unsaved_epochs = 0
+        self._saved_at = time.monotonic()
 
     @classmethod
     def create(
         cls, corpus: Corpus, model: Model, batch: str = "", folder: Path | None = None, legs: tuple[Leg, ...] = ()
     ) -> "Run":
         """A run with no epochs yet, in `new_folder`."""
-        name = new_id(model)
-        manifest = Manifest(
-            name=model.title,
-            batch=batch or name,
-            created=time.time(),
-            model=model,
-            asked=model.changes(),
-            corpus_name=corpus.name,
-            corpus_origin=corpus.origin,
-            fingerprint=corpus.tokens.fingerprint,
-            options=corpus.options,
-            vocabulary=len(corpus.words),
-            legs=legs,
-        )
+        return cls.save(Trained("", Manifest.new(corpus, model, legs), corpus), batch, folder)
+
+    @classmethod
+    def save(cls, trained: Trained, batch: str = "", folder: Path | None = None) -> "Run":
+        """Write a result as it stands, in `new_folder`. Nothing is trained again."""
+        name = new_id(trained.model)
+        manifest = replace(trained.manifest, batch=batch or name, created=time.time())
+        others = () if folder else runs_folder().resolve().glob("*/corpus.safetensors")
         try:
-            run = cls(new_folder(name, folder), manifest)
-            others = () if folder else runs_folder().resolve().glob("*/corpus.safetensors")
-            write_text(run.folder / "corpus.safetensors", corpus.tokens, others)
-            run.update()
+            target = new_folder(name, folder)
+            with staged(target) as scratch:
+                draft = cls(scratch, manifest)
+                write_text(scratch / "corpus.safetensors", trained.corpus.tokens, others)
+                for epoch in manifest.snapshots:
+                    write_arrays(draft.snapshot_path("vectors", epoch), trained.stored_snapshot(epoch))
+                if state := trained.solver_state():
+                    write_arrays(draft.snapshot_path("state", draft.epoch), state)
+                draft.update()
         except OSError as error:
             raise WordlabError(
                 f"Cannot save a run in {folder or runs_folder()}: {error}. Free some space, or choose another folder."
             ) from None
-        _keep(_corpora.setdefault(run._corpus_key, corpus))
+        run = cls(target, manifest)
+        _keep(_corpora.setdefault(run._corpus_key, trained.corpus))
         return run
 
     @classmethod
@@ -107,52 +106,9 @@ class Run:
             run.manifest = replace(run.manifest, status=Status.INTERRUPTED)
         return run
 
-    def __repr__(self) -> str:
-        manifest, last = self.manifest, self.history[-1] if self.history else {}
-        facts = [f"{manifest.vocabulary:,} words", f"{self.model.dim or 'auto'} dimensions"]
-        facts += [f"epoch {self.epoch}"] if manifest.legs else []
-        facts += [f"content rank {last['content_median']:,.0f}"] if "content_median" in last else []
-        facts += [f"relatedness {last['relatedness']:.1%}"] if "relatedness" in last else []
-        return f"<Run {self.id}: {manifest.name} on {manifest.corpus_name}, {self.status}; {', '.join(facts)}>"
-
     @property
-    def id(self) -> str:
-        return self.folder.name
-
-    @property
-    def model(self) -> Model:
-        return self.manifest.model
-
-    @property
-    def status(self) -> Status:
-        return self.manifest.status
-
-    @property
-    def message(self) -> str:
-        return self.manifest.message
-
-    @property
-    def history(self) -> tuple[dict[str, float], ...]:
-        return self.manifest.history
-
-    @property
-    def epoch(self) -> int:
-        """The last epoch that has ended; −1 before there are any vectors."""
-        return max(self.manifest.snapshots, default=-1)
-
-    @property
-    def words(self) -> list[str]:
-        return self.corpus.words
-
-    @property
-    def has_text(self) -> bool:
-        """Imported vectors come with words, but no text to count."""
-        return not isinstance(self.model, Imported)
-
-    @property
-    def is_built_in(self) -> bool:
-        """False for a user's own model, which only a process that has its class can train."""
-        return is_built_in(self.model)
+    def key(self) -> tuple[object, ...]:
+        return self.folder, self.manifest.created
 
     @property
     def _corpus_key(self) -> tuple[object, ...]:
@@ -160,9 +116,12 @@ class Run:
 
     @property
     def corpus(self) -> Corpus:
+        shared = _corpora.get(self._corpus_key)
+        return _keep(shared or _corpora.setdefault(self._corpus_key, self.read_corpus()))
+
+    def read_corpus(self) -> Corpus:
+        """From this run's own file, whatever is in memory."""
         manifest = self.manifest
-        if (shared := _corpora.get(self._corpus_key)) is not None:
-            return _keep(shared)
         try:
             tokens = read_text(self.folder / "corpus.safetensors")
         except (OSError, ValueError, KeyError) as error:
@@ -170,24 +129,19 @@ class Run:
         corpus = Corpus(manifest.corpus_name, tokens, manifest.options, manifest.corpus_origin)
         if tokens.fingerprint != manifest.fingerprint or len(corpus.words) != manifest.vocabulary:
             raise _damaged(self.folder, "its corpus is not the one that it was trained on")
-        return _keep(_corpora.setdefault(self._corpus_key, corpus))
+        return corpus
 
-    def snapshot_at(self, epoch: int | None = None) -> int:
-        """The latest kept epoch that is not after `epoch`."""
-        kept = self.manifest.snapshots
-        if not kept:
-            raise WordlabError(f"The run {self.id} has no vectors yet. Let it train first.")
-        return max((each for each in kept if epoch is None or each <= epoch), default=kept[0])
-
-    def vectors(self, epoch: int | None = None) -> Vectors:
-        """The snapshot at or before `epoch`; by default the latest."""
+    def stored_snapshot(self, epoch: int | None = None) -> dict[str, Array]:
         with self._writing:  # or the snapshot might be thinned out between choosing and reading it
             if not self.snapshot_path("vectors", self.snapshot_at(epoch)).exists() and not self._unsaved_epochs:
                 self.reload()  # another process may have trained it on
-            try:
-                vectors = Vectors(**restored(read_arrays(self.snapshot_path("vectors", self.snapshot_at(epoch)))))
-            except (OSError, TypeError, ValueError, KeyError) as error:
-                raise _damaged(self.folder, str(error)) from None
+            return read_arrays(self.snapshot_path("vectors", self.snapshot_at(epoch)))
+
+    def vectors(self, epoch: int | None = None) -> Vectors:
+        try:
+            vectors = super().vectors(epoch)
+        except (OSError, TypeError, ValueError, KeyError) as error:
+            raise _damaged(self.folder, str(error)) from None
         shape = (self.manifest.vocabulary, self.model.dim)
         for name, array in vectors.pack().items():
             if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
@@ -205,16 +159,10 @@ class Run:
 
     def check(self) -> None:
         """Read all of the run, to raise its error now if it is damaged."""
-        _ = self.corpus, self.solver_state()
+        self.read_corpus()
+        self.solver_state()
         for epoch in self.manifest.snapshots:
             self.vectors(epoch)
-
-    def check_trainable(self) -> None:
-        if isinstance(self.model, StandIn):
-            raise WordlabError(
-                f"{self.model.title} is a model of its author's own, and a run does not store its code. "
-                "Train it from Python, where the class is: engine.resume(run, epochs, model=TheClass)."
-            )
 
     def adopt(self, model: type[Model] | Model) -> None:
         """Hand a run of a user's own model its class again. The run's settings hold, and not an instance's."""
@@ -288,23 +236,23 @@ class Run:
                 raise WordlabError(f"Cannot write to the run {self.id}: {error.strerror}. Check the disk.") from None
             return True
 
-    def add_epoch(self, fitted: Fitted) -> None:
+    def add_epoch(self, checkpoint: Checkpoint, keep_earlier: bool = True) -> None:
         """Arrays first, then run.json, then the clean-up: a crash at any point leaves a run that opens."""
-        path = self.snapshot_path("vectors", fitted.epoch)
-        write_arrays(path, fitted.vectors.pack())
-        if fitted.state:
-            write_arrays(self.snapshot_path("state", fitted.epoch), fitted.state)
-        kept = thinned([*self.manifest.snapshots, fitted.epoch], most_snapshots(path.stat().st_size))
+        path = self.snapshot_path("vectors", checkpoint.epoch)
+        write_arrays(path, checkpoint.vectors.pack())
+        if checkpoint.state:
+            write_arrays(self.snapshot_path("state", checkpoint.epoch), checkpoint.state)
+        kept = self._epochs_to_keep(checkpoint.epoch, path.stat().st_size, keep_earlier)
         with self._writing:
-            self.manifest = replace(self.manifest, history=fitted.history, snapshots=tuple(kept), basis=fitted.basis)
+            self.manifest = replace(self.manifest, history=checkpoint.history, snapshots=kept, basis=checkpoint.basis)
             self._unsaved_epochs += 1
             # run.json holds the whole history. Writing it after each of thousands of epochs would take quadratic time.
-            if 50 * self._unsaved_epochs >= fitted.epoch or time.monotonic() - self._saved_at > 1:
+            if 50 * self._unsaved_epochs >= checkpoint.epoch or time.monotonic() - self._saved_at > 1:
                 self.update()
 
     def round_early_snapshots(self) -> None:
         """The checkpoint stays exact, and so do the vectors that were final before the run was trained longer."""
-        exact = {self.epoch, *(leg.last for leg in self.manifest.legs)}
+        exact = {self.epoch, *self._finished_epochs}
         for epoch in set(self.manifest.snapshots) - exact:
             path = self.snapshot_path("vectors", epoch)
             with self._writing, suppress(OSError):  # it stays as it is
@@ -339,8 +287,10 @@ class Run:
         return False
 
     def delete(self) -> None:
-        patiently(lambda: (self.folder / "run.json").unlink(missing_ok=True))
-        patiently(lambda: shutil.rmtree(self.folder))
+        """For good, and with whatever the cache holds of a private text."""
+        if self.manifest.corpus_origin not in catalogue():
+            forget_text(self.manifest.fingerprint)
+        discard(self.folder)
 
     def snapshot_path(self, kind: str, epoch: int) -> Path:
         return self.folder / "snapshots" / f"{kind}-{epoch:05d}.safetensors"

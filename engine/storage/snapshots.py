@@ -6,7 +6,7 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..models.base import Model
-from ..training.loop import first_leg
+from ..training.loop import legs_of
 from ..training.presets import resolve
 
 EARLY_BYTES, MOST_BYTES = 16 * 2**20, 100 * 2**20  # the aim for the early snapshots, and the cap for all
@@ -28,8 +28,9 @@ def expected_bytes(corpus: Corpus, model: Model, longer: int = 0) -> int:
     """About how much disk a run will take once it has finished."""
     model = resolve(model, corpus)
     exact = 8 * len(corpus.words) * (model.dim + 1)
-    epochs = longer + sum(leg.last for leg in first_leg(model))
-    return corpus.tokens.ids.nbytes + exact + _early_bytes(exact) * min(most_snapshots(exact) - 1, epochs)
+    epochs = longer + sum(leg.last for leg in legs_of(model))
+    finished = 2 * exact if longer else exact
+    return corpus.tokens.ids.nbytes + finished + _early_bytes(exact) * min(most_snapshots(exact) - 1, epochs)
 
 
 def thinned(epochs: list[int], most: int) -> list[int]:

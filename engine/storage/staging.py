@@ -1,4 +1,4 @@
-"""Building a run out of sight, so that a kill never leaves half of one among the others."""
+"""Building and removing a run out of sight, so that a kill never leaves half of one among the others."""
 
 import shutil
 import uuid
@@ -33,8 +33,17 @@ def staged(target: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def discard(folder: Path) -> None:
+    scratch = folder.parent / f"{_PREFIX}{uuid.uuid4().hex}"
+    scratch.mkdir()
+    try:
+        patiently(lambda: folder.replace(scratch / "run"))
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
 def remove_abandoned(parent: Path) -> None:
-    """Remove what killed imports left. The lock of one that is still at work cannot be taken."""
+    """Remove what killed processes left. The lock of one that is still at work cannot be taken."""
     for folder in parent.glob(f"{_PREFIX}*/run"):
         with suppress(OSError):
             with FileLock(folder.parent / ".lock", blocking=False):

@@ -11,6 +11,11 @@ def saved_folders() -> list[Path]:
     return sorted((path.parent for path in runs_folder().glob("*/run.json")), reverse=True)
 
 
+def unlisted_folders() -> list[Path]:
+    folders = [path.parent for path in runs_folder().glob("*/corpus.safetensors")]
+    return [folder for folder in folders if not (folder / "run.json").exists() and folder.exists()]
+
+
 def open_run(run: str | Path) -> Run:
     """Open a saved run.
 

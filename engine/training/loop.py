@@ -1,4 +1,4 @@
-"""The one epoch loop. Saved runs, previews, lessons and sweeps all train through it, and differ in their callbacks."""
+"""The one epoch loop. Every training goes through it."""
 
 import math
 import time
@@ -18,8 +18,7 @@ from ..native import at_once, in_background
 from ..native.blas import one_blas_thread
 from .monitor import LossMonitor, Monitor
 from .outcome import has_converged
-from .placement import MAX_THREADS, place
-from .schedule import Epoch, Leg, epochs_after
+from .schedule import Epoch, Leg, epochs_after, extended
 from .solver import Diverged, Solver
 from .solvers import make_solver, weighted_pairs
 
@@ -27,7 +26,7 @@ Record = dict[str, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class Checkpoint:
     """A training as it stood at the end of an epoch: all that is needed to show it, or to go on from it."""
 
     model: Model  # placed
@@ -52,21 +51,20 @@ class Trainer:
     corpus: Corpus
     model: Model
     on_step: Callable[[], object] = _ignore  # many times a second
-    on_epoch: Callable[[Fitted], object] = _ignore  # from epoch 0, which is before training
+    on_epoch: Callable[[Checkpoint], object] = _ignore  # from epoch 0, which is before training
     measured: bool = True
     overlap: bool = False  # measure each epoch, and call on_epoch, on another thread while the next one trains
-    test: Corpus | None = None  # another count of the same text, on which to rank
 
     def __post_init__(self) -> None:
         self.epoch = -1  # the last one that has ended
         self.share = 0.0  # of the next one
         self.doing = "getting ready"
-        self._latest: Fitted | None = None
+        self._latest: Checkpoint | None = None
         self._pending: Future[None] | None = None
         self._seconds = self._watching = 0.0  # as in the history
 
     @one_blas_thread()
-    def run(self, legs: Sequence[Leg] = (), start: Fitted | None = None) -> Fitted:
+    def run(self, legs: Sequence[Leg] = (), start: Checkpoint | None = None) -> Checkpoint:
         """From `start`, or else from the seed, to the end of `legs`, or else of the model's epochs. Raises Diverged."""
         if start:
             self._latest, self.epoch = start, start.epoch
@@ -74,7 +72,7 @@ class Trainer:
         del start  # so that its vectors are freed after the next epoch
         try:
             if isinstance(self.model, GradientModel):
-                self._descend(self.model, legs or first_leg(self.model))
+                self._descend(self.model, legs or legs_of(self.model))
             elif isinstance(self.model, DirectModel) and not self._latest:
                 self._solve(self.model)
         finally:
@@ -106,7 +104,7 @@ class Trainer:
         (counts, weights), start = weighted_pairs(model, self.corpus), self._latest
         solver, monitor = at_once(  # neither keeps two cores busy
             lambda: make_solver(model, counts, weights, start.vectors if start else None),
-            lambda: LossMonitor(self.corpus, model, weights, self.test) if measured else None,
+            lambda: LossMonitor(self.corpus, model, weights) if measured else None,
         )
         if start:
             if _shapes(start.state) != _shapes(solver.state):  # a kernel would read out of bounds
@@ -139,7 +137,7 @@ class Trainer:
         vectors = model.fit(self.corpus)
         self._seconds += time.perf_counter() - began
         self.on_step()
-        monitor = Monitor(self.corpus, self.test) if self.measured else None
+        monitor = Monitor(self.corpus) if self.measured else None
         self._hand_over(vectors, {}, monitor, lambda: monitor.measure(vectors) if monitor else {}, wait=True)
 
     def _hand_over(
@@ -165,7 +163,7 @@ class Trainer:
             if in_line:
                 for name in ("seconds", "watching"):
                     record[name] += time.perf_counter() - began
-            self._latest = Fitted(self.model, vectors, (*history, {**record, **measures}), state, rests_on)
+            self._latest = Checkpoint(self.model, vectors, (*history, {**record, **measures}), state, rests_on)
             self.on_epoch(self._latest)
 
         if in_line:
@@ -182,21 +180,14 @@ class Trainer:
         self._watching += time.perf_counter() - began
 
 
-def fit(
-    corpus: Corpus,
-    model: Model,
-    on_step: Callable[[], object] = _ignore,
-    on_epoch: Callable[[Fitted], object] = _ignore,
-    measured: bool = True,
-    max_threads: int = MAX_THREADS,
-) -> Fitted:
-    """Train in memory, to the same vectors that a saved run would reach. Raises Diverged."""
-    return Trainer(corpus, place(model, corpus, max_threads=max_threads), on_step, on_epoch, measured).run()
-
-
-def first_leg(model: Model) -> tuple[Leg, ...]:
-    """A placed model's schedule. One that is solved in one go has none."""
-    return (Leg(1, model.epochs, model.rate),) if isinstance(model, GradientModel) else ()
+def legs_of(model: Model, longer: Sequence[int] = ()) -> tuple[Leg, ...]:
+    """The schedule of a model with nothing on auto, if it is trained `longer`. One solved in one go has none."""
+    if not isinstance(model, GradientModel):
+        return ()
+    legs: tuple[Leg, ...] = (Leg(1, model.epochs, model.rate),)
+    for epochs in longer:
+        legs = extended(legs, legs[-1].last, epochs)
+    return legs
 
 
 def _bounds(before: dict[str, Array], after: dict[str, Array]) -> dict[str, Array]:

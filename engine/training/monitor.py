@@ -23,12 +23,12 @@ _MOST_THREADS = 8
 
 
 class Monitor:
-    """For any model. The shared measures are taken on `test`, or else on `corpus`."""
+    """For any model."""
 
     threads = 1
 
-    def __init__(self, corpus: Corpus, test: Corpus | None = None) -> None:
-        self.battery, size = battery(test or corpus), corpus.counts.size
+    def __init__(self, corpus: Corpus) -> None:
+        self.battery, size = battery(corpus), corpus.counts.size
         self.panel = panel = choose_panel(corpus.tokens.frequency[:size], _SCORES)
         self.fit = Fit(panel, corpus.counts.rows(panel.words), size)
         self._scores = np.empty((len(panel.words), size), np.float32)  # kept: fresh pages cost time
@@ -56,8 +56,8 @@ class Monitor:
 class LossMonitor(Monitor):
     """For a model that has a loss. `weights` are its own, one a pair."""
 
-    def __init__(self, corpus: Corpus, model: GradientModel, weights: Array, test: Corpus | None = None) -> None:
-        super().__init__(corpus, test)
+    def __init__(self, corpus: Corpus, model: GradientModel, weights: Array) -> None:
+        super().__init__(corpus)
         self.model, self.pairs, panel = model, model.pairs(corpus), self.panel
         if model.device not in (None, "cpu"):  # the cores are idle, and epochs too short for one thread to keep up
             self.threads = min(cores(), _MOST_THREADS)

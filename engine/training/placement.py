@@ -22,7 +22,7 @@ SMALL = 500_000  # pairs; below this one thread is as fast as many, and auto pre
 _WORTH_COMPILING = {"cuda": 3e11}
 MAX_THREADS = 8  # that auto gives a run
 REFERENCE_WORDS = {True: 300, False: 3000}  # the most that the reference solver takes, with rivals and without
-_PLACED = ("device", "step", "batch", "compile", "threads")
+PLACED = ("device", "step", "batch", "compile", "threads")
 
 
 def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THREADS) -> M:
@@ -78,7 +78,7 @@ def moved_here(model: Model) -> Model:
         return model
     if devices.is_present(model.device or "cpu") and (model.step != "fused" or fused(model)):
         return model
-    return model.with_values(dict.fromkeys(_PLACED))
+    return model.with_values(dict.fromkeys(PLACED))
 
 
 def memory_needed(model: Model, corpus: Corpus) -> int:

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,14 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..models.base import Model
+from ..service.runtime import runtime
 from ..service.task import Cancelled, Task
+from ..service.training import train
 from ..settings import spelled
-from ..training.loop import Fitted, fit
+from ..storage.request import Request
+from ..training.loop import Checkpoint
 from ..training.placement import place
 from ..training.presets import resolve
-from ..training.solver import Diverged
 from .judge import Judge
 from .plan import is_wide, searchable
 from .studies import plan_of
@@ -40,9 +41,7 @@ class Sweep:
         `allow` may refuse a trial by raising."""
         self._allow = allow
         self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
-        self._turn: Callable[[], AbstractContextManager[None]] = task.turn if task else nullcontext
-        self._check: Callable[[], None] = task.check if task else lambda: None
-        self._fit: Callable[..., Fitted] = task.fit if task else fit
+        self._task = task or Task(runtime.machine)
         place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
         tried_on, usual = self.plan.apply_to_trial(corpus, {})
         self._judge = Judge(tried_on, self.plan.goal, Share.HELD_OUT)
@@ -61,18 +60,17 @@ class Sweep:
         while len(took) < trials and sum(took) < 60 * (math.inf if minutes is None else minutes):
             if self.plan.seeds and not self._grid_has_more():
                 break
-            with self._turn():
+            with self._task.turn():
                 self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
         if not self.plan.seeds:
-            with self._turn():
-                self._give_verdict()
+            self._give_verdict()
 
     def _grid_has_more(self) -> bool:
         """A trial that another process is running, or was when it died, ends or comes back by the heartbeat."""
         while not self.study.get_trials(False, [TrialState.WAITING]):
             if not self.study.get_trials(False, [TrialState.RUNNING]):
                 return False
-            self._check()
+            self._task.check()
             time.sleep(0.5)
             optuna.storages.fail_stale_trials(self.study)
         return True
@@ -94,7 +92,7 @@ class Sweep:
         tried, value = self._suggest(trial), math.nan
         label = f"Trial {trial.number} ({', '.join(f'{k}={spelled(v, 3)}' for k, v in tried.items())})"
 
-        def judge_epoch(fitted: Fitted) -> None:
+        def judge_epoch(fitted: Checkpoint) -> None:
             nonlocal value
             value = self._judge(fitted.vectors)
             trial.report(value, fitted.epoch)
@@ -105,16 +103,17 @@ class Sweep:
         try:
             corpus, model = self.plan.apply_to_trial(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
-            self._fit(corpus, model, on_epoch=judge_epoch, measured=False)
-        except (Diverged, WordlabError) as error:
-            # Pruned rather than failed: the sampler learns from pruned trials, and ignores failed ones.
-            trial.set_user_attr("note", str(error) or "diverged")
-            self._tell(f"{label}: {str(error) or 'diverged'}")
-            raise optuna.TrialPruned from None
+            problem = train(self._task, Request(corpus, model, watched=False), judge_epoch).failure
+        except WordlabError as error:
+            problem = str(error)
         except (Cancelled, KeyboardInterrupt):
             trial.set_user_attr("note", "stopped")
             self.study.enqueue_trial(tried)
             raise
+        if problem:  # pruned rather than failed: the sampler learns from pruned trials, and ignores failed ones
+            trial.set_user_attr("note", problem)
+            self._tell(f"{label}: {problem}")
+            raise optuna.TrialPruned
         self._tell(f"{label}: {value:.2f}")
         return value
 
@@ -127,10 +126,8 @@ class Sweep:
             return
         judge, verdict = Judge(self.corpus, self.plan.goal, Share.FINAL), dict[str, Any](trial=best.number)
         for name, tried in (("winner", best.params), ("defaults", {})):
-            try:
-                corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
-                self._allow(corpus, [model])
-                verdict[name] = judge(self._fit(corpus, model, measured=False).vectors)
-            except Diverged:
-                verdict[name] = None
+            corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
+            self._allow(corpus, [model])
+            trained = train(self._task, Request(corpus, model, watched=False))
+            verdict[name] = None if trained.failure else judge(trained.vectors())
         self.study.set_user_attr("verdict", verdict)

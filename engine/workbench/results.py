@@ -19,7 +19,7 @@ from ..models.base import Model
 from ..service.task import Task
 from ..storage.run import Run
 from ..training import outcome
-from ..training.loop import Fitted, Record, Trainer
+from ..training.loop import Checkpoint, Record, Trainer
 from ..training.placement import place
 from ..training.solver import Diverged
 from .canvas import Canvas, canvas
@@ -70,9 +70,9 @@ def preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
 
 @memo(200_000_000, lambda result: 300_000 + (2 * result.embedding.matrix.nbytes if result.embedding else 0))
 def _preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
-    on, frames, epochs = canvas(task, corpus, size), dict[int, Array](), list[Fitted]()
+    on, frames, epochs = canvas(task, corpus, size), dict[int, Array](), list[Checkpoint]()
 
-    def on_epoch(fitted: Fitted) -> None:
+    def on_epoch(fitted: Checkpoint) -> None:
         epochs[:] = [fitted]
         frames[fitted.epoch] = on.points(fitted.vectors.pick())
         task.progress = (fitted.epoch + 1) / (size.epochs + 1)
@@ -82,7 +82,7 @@ def _preview(task: Task, corpus: Corpus, model: Model, size: Size) -> Result:
             small, vectors = preview_corpus(corpus, size), None
             model = place(model, small)
             with suppress(Diverged):
-                vectors = Trainer(small, model, task.check, on_epoch, overlap=size.overlaps, test=on.test).run().vectors
+                vectors = Trainer(small, model, task.check, on_epoch, overlap=size.overlaps).run().vectors
             failure, problem = outcome.failure(model, vectors, max(frames, default=0) + 1)
         except WordlabError as error:
             failure, problem = "refused", str(error)
@@ -101,7 +101,16 @@ def of_run(run: Run, on: Canvas | None, kind: str = "sum") -> Result:
     view = Snapshot.of(run, kind=kind)
     has_map = on and on.test.tokens.fingerprint == run.manifest.fingerprint and on.numbers.max() < len(run.words)
     frames = {view.epoch: _points(view, on)} if on and has_map else {}
-    return Result(run.model, figures.curve(run), figures.basis(run), view.embedding, frames, 0, run.message, failure)
+    return Result(
+        run.model,
+        figures.shared_tests([run])[0].curve(run),
+        run.manifest.basis,
+        view.embedding,
+        frames,
+        0,
+        run.message,
+        failure,
+    )
 
 
 @memo(64)

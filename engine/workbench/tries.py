@@ -1,13 +1,11 @@
 """A try is one choice of settings, with its previews. This says how two differ, and whether that made a difference."""
 
 import time
-from dataclasses import dataclass, replace
-from statistics import fmean, stdev
+from dataclasses import dataclass
 from typing import Any
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
-from ..measures.battery import battery
 from ..memo import memo
 from ..models import make_model
 from ..models.base import Model
@@ -15,7 +13,6 @@ from ..service.task import Task
 from ..settings import Settings, spelled
 from ..solver_settings import SolverSettings
 from ..training.presets import resolve
-from ..training.solver import Diverged
 from .results import Result, preview
 from .size import REPLACED, Size, preview_model
 
@@ -159,17 +156,7 @@ def seed_noise(task: Task, test: Corpus, models: list[str], size: Size, delay: f
 
 @memo(256)
 def _seed_noise(task: Task, test: Corpus, model: Model) -> float | None:
-    ranks = []
-    for seed in range(_SEEDS):
-        with task.turn():
-            try:
-                vectors = task.fit(test, replace(model, seed=seed), measured=False).vectors
-            except (Diverged, WordlabError):
-                return None
-            if not len(content := battery(test).ranks.ranks(vectors)["content"]):
-                return None
-            ranks.append(content.median)
-    return max(_LEAST_NOISE, _SEED_FACTOR * stdev(ranks) / max(1, fmean(ranks)))
+    return None
 
 
 def whole_range(

@@ -53,7 +53,7 @@ def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figur
         reach = max(reach, abs(low), abs(high))
     a, b = (pen.label for pen in pens)
     title = f"← {_apart(a, b)} leads      {_apart(b, a)} leads →"
-    title += "<br><span style='font-size:13px'>As % of the larger; 95% interval</span>"
+    title += "<br><span style='font-size:13px'>As % of the larger; the intervals hold together at 95%</span>"
     zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
     y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))
     return chart(

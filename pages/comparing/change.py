@@ -39,7 +39,7 @@ def change(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
         caption("The words that moved will appear once both runs have ended.")
         return
     doing = "Training on two random halves of the pooled text, to see how far words drift by chance"
-    found = tasks.result_of("drift", doing, drift.drift_of_runs, views[one], views[other])
+    found = tasks.result_of("drift", doing, drift.drift, views[one], views[other])
     lead(drift.headline(found, views[one].corpus.name, views[other].corpus.name))
     every, found = found, drift.of_content_words(found, views[one].corpus)
     left, right = st.columns([2, 3], gap="large")

@@ -5,9 +5,11 @@ from contextlib import suppress
 
 import streamlit as st
 from wordlab.engine.analysis import compare, verdict
+from wordlab.engine.analysis.figures import held_out_test
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import STANDARD, Questions
+from wordlab.engine.measures.scores import Score
 from wordlab.engine.models.ppmi_svd import PpmiSvd
 
 from ..charts.compare import difference_chart
@@ -27,6 +29,8 @@ _FIELDS = {
     "rank over all pairs": ("median", ",.0f", _OWN_RANKING),
     "all pairs in the top 10": ("hits", ".1%", _OWN_RANKING),
     verdict.RELATEDNESS: ("relatedness", ".1%", "chance is 50%"),
+    "fit of log counts": ("count_fit", ".2f", _OWN_FIT),
+    "fit of log ratios": ("ratio_fit", ".2f", _OWN_FIT),
 }
 
 
@@ -34,7 +38,7 @@ def scores(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     sets, simple = all_test_sets(), dict[str, float]()
     opening, waiting = st.container(), st.container()
     with waiting, suppress(WordlabError):
-        test = compare.shared_test([each.run for each in runs])
+        test = held_out_test([each.run for each in runs]).corpus
         if test.counts.n_pairs <= verdict.MOST_BASELINE_PAIRS and PpmiSvd.name not in {e.run.model.name for e in runs}:
             asked = test, runs[0].run.model.dim, sets
             simple = tasks.meanwhile("simple", "Factorising for PPMI-SVD", verdict.simple_method, *asked) or {}
@@ -51,20 +55,23 @@ def _verdict(
     runs: Sequence[Shown], views: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
 ) -> None:
     one, other = two_of(runs)
-    pair, seeds = (runs[one], runs[other]), [finished_seeds(runs[at].run) for at in (one, other)]
+    pair = runs[one], runs[other]
+    names = pair[0].label, pair[1].label
+    if failures := verdict.failures(names, [each.run for each in pair]):
+        raise WordlabError(" ".join(failures))
+    seeds = [finished_seeds(each.run) for each in pair]
     if len(compare.seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
         seeds = [[each.run] for each in pair]
     a, b = (
         [Snapshot.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True)
     )
-    if not (rows := verdict.verdict(a, b, sets)):
+    if not (rows := verdict.verdict(a, b, sets, views)):
         raise WordlabError("These runs share too few questions for a verdict. Train on a longer text.")
-    names = pair[0].label, pair[1].label
     words, picture = st.columns([2, 3], gap="large")
     with words:
         lead(" ".join(verdict.sentences(names, rows)))
         fits = [view.run.history[view.epoch].get("count_fit") for view in (a[0], b[0])]
-        if fits[0] is not None and fits[1] is not None:
+        if fits[0] is not None and fits[1] is not None and a[0].corpus.key == b[0].corpus.key:
             ranks = f"The ranks are {_OWN_RANKING}. " if verdict.CONTENT in rows else ""
             caption(
                 f"{ranks}On {_OWN_FIT}, the fit of log counts, {names[0]} has {fits[0]:.2f} "
@@ -73,7 +80,7 @@ def _verdict(
         if simple:
             caption(verdict.against_simple_method(names, rows, simple))
         if len(a) == len(b) == 1:
-            caption("With one seed of each, the intervals allow for the choice of questions, but not for the seeds.")
+            caption("With one seed of each, the intervals allow for the choice of questions and for usual seed noise.")
         else:
             caption(f"These are means over {len(a)} and {len(b)} seeds, whose spread is in the intervals.")
         offer_seeds(pair)
@@ -102,11 +109,14 @@ def _scoreboard(
             last = format(simple[name], form) if form else verdict.figure(name, simple[name])
         return [Cell(name[0].upper() + name[1:], remark), *cells, *([last] if simple else [])]
 
+    def cells(found: Sequence[Score]) -> list[object]:
+        return ["–" if each.run.failure else Cell(*score.parts()) for each, score in zip(runs, found, strict=True)]
+
     heading("Each run's figures")
     rows = []
     try:
-        test = compare.shared_test([each.run for each in runs])
-        records = [compare.held_out_record(view, test) for view in views]
+        test = held_out_test([each.run for each in runs])
+        records = [{} if view.run.failure else test.record(view) for view in views]
         for name, (field, form, remark) in _FIELDS.items():
             if any(field in record for record in records):
                 rows.append(row(name, remark, [format(r[field], form) if field in r else "–" for r in records], form))
@@ -114,10 +124,8 @@ def _scoreboard(
         caption(str(error))
     scored = {questions.name: compare.scores(views, questions) for questions in sets}
     for name, found in scored.items():
-        rows.append(row(name, _TUNED if name in STANDARD else "", [Cell(*score.parts()) for score in found]))
+        rows.append(row(name, _TUNED if name in STANDARD else "", cells(found)))
     records = [view.run.history[view.epoch] for view in views]
-    for name, field in (("fit of log counts", "count_fit"), ("fit of log ratios", "ratio_fit")):
-        rows.append(row(name, _OWN_FIT, [f"{r[field]:.2f}" if field in r else "–" for r in records]))
     times = [duration(r["seconds"]) if each.run.has_text else "unknown" for r, each in zip(records, runs, strict=True)]
     labels = [each.label for each in runs]
     table("scoreboard", ["", *labels, *([PpmiSvd.title] if simple else [])], [*rows, row("training time", "", times)])
@@ -128,7 +136,7 @@ def _scoreboard(
         "but it rewards a shared topic and not likeness, so it flatters LSA and very few dimensions."
     )
     sections = [
-        [f"{name}: {part}", *(Cell(*each.sections[part].parts()) for each in found)]
+        [f"{name}: {part}", *cells([each.sections[part] for each in found])]
         for name, found in scored.items()
         for part in found[0].sections
     ]

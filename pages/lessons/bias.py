@@ -1,5 +1,6 @@
 import streamlit as st
 from wordlab.engine.analysis import bias
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.lessons.ladder import CORPUS, RUNGS, climb
 from wordlab.engine.lessons.samples import text
 
@@ -23,7 +24,7 @@ def show(lesson: Lesson) -> None:
     if not (trained := tasks.meanwhile("lesson", "Training three seeds of each model", climb, ENDS)):
         return
     for rung, seeds in trained.items():
-        found = [bias.weat(corpus, each.embedding, x, y, a, b) for each in seeds]
+        found = [bias.weat(corpus, Snapshot.of(each).embedding, x, y, a, b) for each in seeds]
         rows.append(
             [
                 rung.title,
@@ -31,7 +32,7 @@ def show(lesson: Lesson) -> None:
                 ", ".join(f"{each.p:.2g}" for each in found),
             ]
         )
-        leanings.append((model_pen(rung.model), bias.leanings(corpus, seeds[0].embedding, x + y, a, b)))
+        leanings.append((model_pen(rung.model), bias.leanings(corpus, Snapshot.of(seeds[0]).embedding, x + y, a, b)))
     with figure:
         draw(lean_chart(leanings, x, a[0], b[0]), "lesson")
     table("weat", ["", "Effect, for each seed", "p"], rows)

@@ -1,6 +1,7 @@
 import streamlit as st
 from wordlab.engine.analysis.drift import headline, of_content_words
 from wordlab.engine.analysis.ratios import top_company
+from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons.eras import ERAS, eras
 
 from ..charts.bias import drift_chart
@@ -20,6 +21,6 @@ def show(lesson: Lesson) -> None:
         draw(drift_chart(drifts[:12]), "lesson")
     with right:
         word = link.choose("Word", "moved", [each.word for each in drifts[:100]])
-        for era, side, near in zip(ERAS.values(), found.sides, found.neighbours(word, 5), strict=True):
-            word_line(era, near)
+        for era, side in zip(ERAS.values(), found.sides, strict=True):
+            word_line(era, dict(neighbours(side, word, 5)))
             show_passages(side.corpus, word, top_company(side.corpus, word), 1)

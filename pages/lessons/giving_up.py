@@ -1,7 +1,8 @@
 import streamlit as st
-from wordlab.engine.analysis.distribution import bounds_for
+from wordlab.engine.analysis.distribution import bounds_of
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.lessons.ranking import RATE, STAGES, periods_that_fell, transform_curves, updates
-from wordlab.engine.lessons.samples import COMMON_WORDS, sample
+from wordlab.engine.lessons.samples import COMMON_WORDS
 from wordlab.engine.models.wordrank import RHOS, WordRank
 
 from ..charts.lessons import update_chart
@@ -40,7 +41,7 @@ def show(lesson: Lesson) -> None:
         draw(lines(series, axis("Rank bound"), axis("The pair's loss", range=span), 240), "lesson")
     with right:
         fitted = trained("sotu", "wordrank", **objective)
-        draw(pull_chart(pen, bounds_for(sample("sotu"), model, fitted.vectors), 240), "pulls")
+        draw(pull_chart(pen, bounds_of(Snapshot.of(fitted)), 240), "pulls")
     caption(
         f"Right: real pairs, from a short training on the {COMMON_WORDS:,} commonest words of the State of the Union. "
         "Move α and β to their right ends for Train's settings."

@@ -1,5 +1,7 @@
 import streamlit as st
-from wordlab.engine.lessons.ladder import CORPUS, RUNGS, SEEDS, climb, kinds_of_pairs, shares_of_gain
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import neighbours
+from wordlab.engine.lessons.ladder import CORPUS, RUNGS, SEEDS, climb, kinds_of_pairs, scores, shares_of_gain
 from wordlab.engine.lessons.samples import text
 
 from ..charts.lessons import ladder_chart
@@ -28,14 +30,15 @@ def show(lesson: Lesson) -> None:
     word = known_or(text(CORPUS), typed, "cancer")
     if not (ladder := tasks.meanwhile("lesson", "Training each rung, from three seeds", climb)):
         return
-    if measure not in ladder[RUNGS[0]][0].scores:
+    if measure not in scores(ladder[RUNGS[0]][0]):
         caption("The similarity test sets are not on this machine, so this shows relatedness.")
         measure = "relatedness"
     with figure:
         scale = 1 if measure == "content_median" else 100
-        scores = [[scale * each.scores[measure] for each in ladder.get(rung, [])] for rung in RUNGS]
-        draw(ladder_chart([rung.title for rung in RUNGS], scores, _AXES[measure]), "lesson")
-        near = [", ".join(ladder[rung][0].neighbours(word)) if rung in ladder else "…" for rung in RUNGS]
+        heights = [[scale * scores(each)[measure] for each in ladder.get(rung, [])] for rung in RUNGS]
+        draw(ladder_chart([rung.title for rung in RUNGS], heights, _AXES[measure]), "lesson")
+        found = {rung: dict(neighbours(Snapshot.of(seeds[0]), word, 4)) for rung, seeds in ladder.items()}
+        near = [", ".join(found.get(rung, ["…"])) for rung in RUNGS]
         table("rungs", ["Near", *(rung.title for rung in RUNGS)], [[word, *near]])
     if len(ladder) < len(RUNGS):
         return

@@ -3,7 +3,7 @@ import streamlit as st
 from wordlab.engine.arrays import Array
 from wordlab.engine.lessons.ranking import rank_and_bounds
 from wordlab.engine.lessons.samples import sample
-from wordlab.engine.training.loop import Fitted
+from wordlab.engine.storage.trained import Trained
 
 from ..charts.lessons import bound_curves
 from ..widgets import link
@@ -16,9 +16,9 @@ from .training import trained
 RIVALS = ["water", "solid", "gas", "cold", "hot", "crack", "drift", "fashion"]
 
 
-def rival_scores(fitted: Fitted) -> Array:
+def rival_scores(fitted: Trained) -> Array:
     corpus = sample("ice-steam")
-    scores = fitted.vectors.scores(np.array([corpus.find("ice")]))[0, [corpus.find(word) for word in RIVALS]]
+    scores = fitted.vectors().scores(np.array([corpus.find("ice")]))[0, [corpus.find(word) for word in RIVALS]]
     return scores - scores.mean()  # only differences matter
 
 

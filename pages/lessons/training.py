@@ -4,14 +4,14 @@ from typing import Any
 
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.lessons import samples
-from wordlab.engine.training.loop import Fitted
+from wordlab.engine.storage.trained import Trained
 
 from ..widgets import tasks
 
 
-def trained(corpus: str, name: str, **settings: Any) -> Fitted:
+def trained(corpus: str, name: str, **settings: Any) -> Trained:
     model = samples.brief(corpus, name, **settings)
     fitted = tasks.result_of(f"lesson {corpus} {model}", "Training", samples.trained, corpus, model)
-    if fitted is None:
+    if fitted.failure:
         raise WordlabError(f"It overflowed. {model.overflow}")
     return fitted

@@ -1,6 +1,8 @@
 import numpy as np
 import streamlit as st
-from wordlab.engine.lessons.fitting import context_shares, near, tail_shares
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import neighbours
+from wordlab.engine.lessons.fitting import context_shares, tail_shares
 from wordlab.engine.lessons.samples import COMMON_WORDS, STEPS, sample
 from wordlab.engine.models import model_class
 
@@ -43,7 +45,8 @@ def show(lesson: Lesson) -> None:
             (Pen("Of the text", GREY), places, text),
         ]
         draw(lines(series, x, axis("Share from here on", tickformat=".0%"), 250), "tail")
-    rows = [[model_class(each).title, ", ".join(near(corpus, trained("sotu", each), word))] for each in (*STEPS, "lsa")]
+    snapshots = [Snapshot.of(trained("sotu", each)) for each in (*STEPS, "lsa")]
+    rows = [[each.run.model.title, ", ".join(dict(neighbours(each, word, 5)))] for each in snapshots]
     table("objectives", ["Model", f"Nearest to {word}"], rows)
     caption(
         f"Each was trained for a moment on the {COMMON_WORDS:,} commonest words of the State of the Union addresses."

@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from wordlab.engine.analysis.figures import SharedTest, shared_tests
 from wordlab.engine.analysis.listing import distinct_names, latest_batch, names
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import known
@@ -24,6 +25,7 @@ from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.pins import Source
 from wordlab.engine.storage.recipe import Recipe
 from wordlab.engine.storage.run import Run
+from wordlab.engine.storage.trained import Trained
 
 from ..charts.look import Pen, pens
 from ..shell.routes import page
@@ -40,7 +42,7 @@ _SECOND_PRESS = 2.0  # seconds
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    run: Run
+    run: Trained
     pen: Pen
 
     @property
@@ -56,9 +58,16 @@ def run_titles(runs: Sequence[Run]) -> dict[str, str]:
     return {run.id: f"{name} #{run.id[-4:]}" for run, name in zip(runs, names(runs), strict=True)}
 
 
-def shown(runs: Sequence[Run]) -> list[Shown]:
+def shown(runs: Sequence[Trained]) -> list[Shown]:
     labels = distinct_names(runs)
     return [Shown(*each) for each in zip(runs, pens([run.model.name for run in runs], labels), strict=True)]
+
+
+def by_test(runs: Sequence[Shown], on_show: Sequence[Shown] = ()) -> list[tuple[SharedTest, list[Shown]]]:
+    """The runs, in groups that answer the same questions. Any others `on_show` have a say in what those are."""
+    tests = shared_tests([each.run for each in on_show or runs])
+    groups = [(test, [each for each in runs if each.run in test.runs]) for test in tests]
+    return [(test, takers) for test, takers in groups if takers]
 
 
 def credit(runs: Sequence[Shown]) -> None:

@@ -1,5 +1,6 @@
 import pytest
 from wordlab.engine.analysis import compare
+from wordlab.engine.analysis.figures import held_out_test
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
 
@@ -14,11 +15,11 @@ def test_runs_that_differ_are_compared_on_what_they_share(ice):
         "These runs differ in vocabulary",
         "These runs differ in held-out share",
     ]
-    test = compare.shared_test([first, second])
+    test = held_out_test([first, second]).corpus
     assert (len(test.words), test.options.holdout) == (40, 0.05)
     assert compare.shared_words([Snapshot.of(first), Snapshot.of(second)]) == ice.words[:40]
     with pytest.raises(WordlabError, match="different texts"):
-        compare.shared_test([first, brief("analogies")])
+        held_out_test([first, brief("analogies")])
     twin = brief(ice, seed=1)
     assert compare.seeds_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) == [first, twin]
     assert [model.seed for model in compare.reseeded([first, twin], 2)] == [2, 3]

@@ -15,7 +15,7 @@ def test_the_doctor_reports_each_part_and_one_failure_hides_no_other(cli, home, 
     assert (
         found["versions"]["numba"] and str(home) in found["folders"]["data"] and "loss" in found["training"]["wordrank"]
     )
-    monkeypatch.setattr("wordlab.engine.training.loop.fit", lambda *_: 1 / 0)
+    monkeypatch.setattr("wordlab.engine.service.training.train", lambda *_: 1 / 0)
     assert main(["doctor"]) == 2
     told = capsys.readouterr().out
     assert "ZeroDivisionError" in told and "cores" in told

@@ -48,7 +48,7 @@ def test_threads_do_not_change_counts(ice, threads):
 
 def test_one_long_line_splits_three_ways():
     corpus = engine.load_corpus(text=" ".join(f"w{n % 50}" for n in range(20_000)), holdout=0.2)
-    assert [len(corpus.text(share).ids) for share in Share] == [16_000, 2000, 2000]
+    assert [len(corpus.text(share).ids) for share in Share] == [16_000, 2000, 2000, 0]
 
 
 def test_the_split_never_changes_and_smaller_shares_nest(ice):

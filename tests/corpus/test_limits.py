@@ -21,7 +21,7 @@ MIB = 2**20
 CAPPED = """
 import io, itertools, json, pathlib, resource, sys
 import docx, openpyxl, psutil, pypdf, pysubs2, selectolax.lexbor
-from wordlab.engine.api import load_corpus
+from wordlab.engine.api.texts import load_corpus
 from wordlab.engine.reading.source import Source
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.storage.importing import import_file

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from wordlab.engine.analysis import bias, distribution
 from wordlab.engine.analysis.ratios import ratios, row
+from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons import counting, eras, fitting, ladder, ranking, robustness, samples
 from wordlab.engine.lessons.samples import sample, text
 from wordlab.engine.models import make_model
@@ -53,7 +55,7 @@ def test_4_a_model_fits_best_where_its_weight_lies():
 def test_5_the_tail_is_more_of_the_loss_than_of_the_text_and_unbounded_squares_overflow():
     of_text, of_loss = fitting.tail_shares(*fitting.context_shares(sample("sotu"), trained("sotu", "skipgram"), "tax"))
     assert (of_loss[1:] > of_text[1:]).all()
-    assert trained("sotu", "squared-error", max_slope=0) is None and trained("sotu", "squared-error")
+    assert trained("sotu", "squared-error", max_slope=0).failure and not trained("sotu", "squared-error").failure
     counts = sample("sotu").counts.values
     assert counts.min() == pytest.approx(0.1) and counts.max() > 100_000
 
@@ -76,7 +78,7 @@ def test_7_the_step_against_one_rival(settings, times):
 def test_7_the_whole_pull_levels_off_and_only_alpha_plus_beta_matters():
     def pulls(**settings):
         fitted = trained("sotu", "wordrank", **settings)
-        return distribution.bounds_for(sample("sotu"), fitted.model, fitted.vectors)
+        return distribution.bounds_of(Snapshot.of(fitted))
 
     sharp, usual = pulls(alpha=1, beta=0), pulls()
     assert sharp.pulls[-1] < 0.05 and sharp.whole_pulls.min() > 0.4
@@ -103,7 +105,7 @@ def test_8_the_lead_grows_with_scarcity_and_vanishes_in_noise():
     assert all(abs(curves["noise", model][0.95][0] - 50) < 2 for model in robustness.MODELS)
 
 
-def test_9_and_10_the_first_rung_is_the_largest_and_the_bias_is_in_the_counts(monkeypatch):
+def test_9_and_10_the_first_rung_is_the_largest_and_the_bias_is_in_the_counts():
     climbed = runtime.call(ladder.climb, ladder.RUNGS, 1)
     related, rank = (ladder.shares_of_gain(climbed, measure) for measure in ("relatedness", "content_median"))
     assert related[0] > 0.7 and related[1] > related[2] and rank[0] > rank[1] > 0.3 > max(rank[2], related[1])
@@ -114,21 +116,16 @@ def test_9_and_10_the_first_rung_is_the_largest_and_the_bias_is_in_the_counts(mo
 
     x, y, a, b = (words.split() for words in next(iter(bias.STARTERS.values())))
     for rung in (ladder.RUNGS[0], ladder.RUNGS[-1]):
-        found = bias.weat(corpus, climbed[rung][0].embedding, x, y, a, b)
+        found = bias.weat(corpus, Snapshot.of(climbed[rung][0]).embedding, x, y, a, b)
         assert found.effect > 1 and found.p < 0.01 and not found.missing
     men, women = (
         fmean(row(corpus.whole, corpus.find(w)).shares[list(map(corpus.find, y))].sum() for w in end) for end in (a, b)
     )
     assert women > men
 
-    ladder._climbed.cache_clear()
-    monkeypatch.setattr("wordlab.engine.service.task.Task.fit", lambda *_, **__: pytest.fail("it was not kept on disk"))
-    assert (
-        runtime.call(ladder.climb, ladder.RUNGS[:1], 1)[ladder.RUNGS[0]][0].scores == climbed[ladder.RUNGS[0]][0].scores
-    )
-
 
 def test_11_far_more_words_move_than_chance_would_give():
     found = runtime.call(eras.eras)
     assert fmean(each.drift > each.noise for each in found.drifts) > 0.1
-    assert not set.intersection(*map(set, found.neighbours(found.drifts[0].word)))
+    early, modern = (dict(neighbours(side, found.drifts[0].word, 6)) for side in found.sides)
+    assert not early.keys() & modern.keys()

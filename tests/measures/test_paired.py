@@ -28,7 +28,7 @@ def test_the_interval_of_one_seed_a_side_is_the_paired_bootstraps():
     a, b = ratings + RANDOM.normal(size=(2, 60)) * [[0.3], [2]]
     gaps = [stats.spearmanr(a[at], ratings[at])[0] - stats.spearmanr(b[at], ratings[at])[0] for at in paired.picks(60)]
     found = paired.difference(*([paired.resampled_correlation(each, ratings)] for each in (a, b)))
-    assert [found.difference, found.low, found.high] == pytest.approx([gaps[0], *np.quantile(gaps[1:], (0.025, 0.975))])
+    assert (found.low, found.high) == pytest.approx(stats.norm.interval(0.95, gaps[0], np.std(gaps[1:])))
     assert found.verdict == "a"
 
 
@@ -37,3 +37,9 @@ def test_with_no_doubt_about_the_questions_the_interval_is_students():
     found = paired.difference(*([np.full(9, value) for value in side] for side in (a, b)), lower_is_better=True)
     assert (found.low, found.high) == pytest.approx(tuple(stats.ttest_ind(a, b).confidence_interval()))
     assert found.verdict == "a"
+
+
+def test_one_seed_a_side_allows_for_training_noise_and_for_the_number_of_measures():
+    a, b = [np.full(9, 10.0)], [np.full(9, 7.0)]
+    assert [paired.difference(a, b, False, 1, measures).verdict for measures in (1, 6)] == ["a", "unclear"]
+    assert paired.difference(a, b, False, 1, 6).high == pytest.approx(3 + stats.norm.isf(0.025 / 6) * 2**0.5)

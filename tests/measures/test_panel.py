@@ -5,9 +5,10 @@ from wordlab.engine.measures.panel import choose_panel, thin
 from wordlab.engine.measures.scored import Scored
 from wordlab.engine.models import make_model
 from wordlab.engine.training.exact import exact_loss
-from wordlab.engine.training.loop import fit
 
 from wordlab import engine
+
+from ..conftest import fit
 
 
 def test_a_panel_stands_for_the_whole_vocabulary():

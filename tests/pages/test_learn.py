@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from wordlab.engine.lessons import eras, ladder
+from wordlab.engine.lessons import ladder
 
 from ..browser import choose, nudge, press, until, visit
 
@@ -52,7 +52,7 @@ def test_the_longer_lessons_draw(tab, monkeypatch, request, query, told):
     """With far less training than they really have. tests/lessons checks what they find."""
     for name, value in {"epochs": 1, "draws": 100_000, "dim": 8}.items():
         monkeypatch.setitem(ladder.WORK, name, value)
-    for memo in (ladder._climbed, eras.eras):
+    for memo in (ladder.scores,):
         memo.cache_clear()
         request.addfinalizer(memo.cache_clear)
     learn = tab("learn", **query)

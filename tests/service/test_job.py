@@ -9,12 +9,11 @@ from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage import run as run_module
-from wordlab.engine.training.loop import fit
 from wordlab.engine.training.solver import Solver
 
 from wordlab import engine
 
-from ..conftest import brief, same_bits, wait_until
+from ..conftest import brief, fit, same_bits, wait_until
 
 SOLVERS = [
     ("glove", {}),

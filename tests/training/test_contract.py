@@ -9,12 +9,11 @@ from wordlab.engine.measures.scores import Embedding, score
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.gradient import GradientModel
 from wordlab.engine.training.devices import is_present
-from wordlab.engine.training.loop import fit
 
 from sample_corpora import generate
 from wordlab import engine
 
-from ..conftest import train
+from ..conftest import fit, train
 
 
 def ways():

@@ -10,14 +10,13 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.training.devices import is_present
-from wordlab.engine.training.loop import fit
 from wordlab.engine.training.monitor import LossMonitor
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.schedule import Epoch
 
 from wordlab import engine
 
-from ..conftest import solver_for, train, wait_until
+from ..conftest import fit, solver_for, train, wait_until
 from .test_fused_step import OBJECTIVES
 
 

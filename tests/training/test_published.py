@@ -7,7 +7,6 @@ import pytest
 import torch
 from wordlab.engine.models import make_model
 from wordlab.engine.models.wordrank import RHOS
-from wordlab.engine.training.loop import fit
 from wordlab.engine.training.parameters import Parameters
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.published.adagrad import adagrad_steps
@@ -16,7 +15,7 @@ from wordlab.engine.training.schedule import Epoch
 
 from wordlab import engine
 
-from ..conftest import solver_for
+from ..conftest import fit, solver_for
 from ..models.test_objectives import random_vectors
 
 

@@ -9,12 +9,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
-from wordlab.engine.training.loop import fit
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.schedule import Epoch
 from wordlab.engine.training.torch.solver import BatchedSolver
 from wordlab.engine.training.torch.step import TorchStep, bounded, losses
 
+from ..conftest import fit
 from ..models.test_objectives import random_vectors
 from .test_fused_step import OBJECTIVES
 

@@ -12,13 +12,12 @@ from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.formula import Formula
 from wordlab.engine.training import twins
 from wordlab.engine.training.exact import by_definition, exact_loss
-from wordlab.engine.training.loop import fit
 from wordlab.engine.training.solvers import weighted_pairs
 
 from wordlab import engine
 
 from ..browser import ROOT
-from ..conftest import brief
+from ..conftest import brief, fit
 from ..models.test_objectives import random_vectors
 
 WITH_TWINS = [each for each in MODELS if issubclass(each, engine.GradientModel) and each is not Formula]

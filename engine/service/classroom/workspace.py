@@ -12,7 +12,7 @@ from ...storage import bin
 from ...storage.bin import Deleted
 from ...storage.importing import IMPORTED, import_file
 from ...storage.manifest import ACTIVE, Status
-from ...storage.recipe import asked_model
+from ...storage.request import Request
 from ...storage.run import Run
 from ...storage.snapshots import expected_bytes
 from ...training.presets import resolve
@@ -107,7 +107,8 @@ class ClassWorkspace(Workspace):
             self.place(model, corpus)  # before the lock, since counting and waking a GPU may take seconds
         with self._lock:
             existing = [] if paused else self._runtime.runs()[0]
-            joined = [next((r for r in existing if self._is_same(r, corpus, model, longer)), None) for model in models]
+            requests = [Request(corpus, model, tuple(longer)) for model in models]
+            joined = [next((run for run in existing if self._can_join(run, each)), None) for each in requests]
             new = [model for model, run in zip(models, joined, strict=True) if run is None]
             if new:
                 self.allow_jobs(len(new))
@@ -221,16 +222,14 @@ class ClassWorkspace(Workspace):
         if not self.is_teacher:
             allowance.check_disk(self.quotas, self.disk_bytes(), more)
 
-    def _is_same(self, run: Run, corpus: Corpus, model: Model, longer: Sequence[int]) -> bool:
-        """Joining must reveal nothing new, so the names must match too; and an imported run is never trusted."""
-        manifest, job = run.manifest, self._runtime.job(run)
+    def _can_join(self, run: Run, request: Request) -> bool:
+        """Joining must reveal nothing new, so a renamed run is not joined; and an imported one is never trusted."""
+        job = self._runtime.job(run)
         return (
-            manifest.fingerprint == corpus.tokens.fingerprint
-            and (manifest.options, manifest.corpus_name) == (corpus.options, corpus.name)
-            and (manifest.name, manifest.longer) == (model.title, tuple(longer))
+            run.manifest.request_key() == request.key
+            and run.manifest.name == request.model.title
             and not run.id.startswith(IMPORTED)
             and (job.will_finish if job else run.status in (Status.TRAINING, Status.FINISHED))
-            and asked_model(run) == model
         )
 
 

@@ -1,0 +1,1 @@
+"""The documented functions, by topic. The command line is built on them too."""
