@@ -23,6 +23,7 @@ STARTERS = {
     "Skip-gram": {"loss": "log(exp(s) + rivals(exp(r))) - s", "weight": "x"},
 }
 _UNDEFINED = "a division by zero, or the log or root of a negative number"
+_STEP = 1e-6  # in a score, for a slope by finite differences
 
 
 class Loss(str):
@@ -68,31 +69,30 @@ class Formula(RivalModel):
     def latex(self) -> str:
         return rf"J=\sum_{{\Omega}}{factor(parse('weight', self.weight))}\cdot {factor(self.loss.tree)}"
 
+    @np.errstate(all="ignore")  # the trainer explains weights that are not numbers
     def weights(self, counts: Counts) -> Array:
-        import torch
-
         tree, totals = parse("weight", self.weight), counts.totals.astype(np.float32)
         values = {"x": counts.values, "n": totals.sum()}
         if tree.uses("xi", "xj"):
             values |= {"xi": counts.per_pair(totals), "xj": totals[counts.contexts]}
-        found = evaluate(tree, {name: torch.tensor(each) for name, each in values.items()})
-        return found.expand(counts.n_pairs).contiguous().numpy()
+        return np.full(counts.n_pairs, evaluate(tree, values), np.float32)
 
+    def targets(self, values: Array) -> Array | None:
+        return values if self.loss.tree.uses("x") else None
+
+    @np.errstate(all="ignore")
     def scale(self, counts: Counts) -> float:
         """From the loss's own slopes, at scores and counts like those early in a training."""
-        import torch
-
-        noise = torch.tensor(np.random.default_rng(0).normal(size=(2, 64, 32)))
-        x = torch.logspace(0, 1, 32).expand(64, 32).double()
-        score = (noise[0] + (1 if self.has_rivals else x.log())).requires_grad_()
-        totals = [x.new_full((1, 1), each) for each in (*[counts.totals.mean()] * 2, counts.totals.sum())]
-        rival = noise[1, :, None].clone().requires_grad_()
-        with torch.enable_grad():
-            loss = self.loss(Group(score, x, rival, x.new_full((64, 32, 32), counts.size / 32), None, tuple(totals)))
-            (slope,) = torch.autograd.grad(loss.sum(), score, materialize_grads=True)
-        if not loss.isfinite().all():
+        noise = np.random.default_rng(0).normal(size=(2, 64, 32))
+        x = np.tile(np.logspace(0, 1, 32), (64, 1))
+        score = noise[0] + (1 if self.has_rivals else np.log(x))
+        others = {"x": x, "r": noise[1, :, None], "importance": np.full((64, 32, 32), counts.size / 32)}
+        others |= {"xi": counts.totals.mean(), "xj": counts.totals.mean(), "n": counts.totals.sum()}
+        below, above = (evaluate(self.loss.tree, {**others, "s": score + step}) for step in (-_STEP, _STEP))
+        if not np.isfinite([below, above]).all():
             raise WordlabError(f"This loss is not a number for some ordinary scores and counts. Look for {_UNDEFINED}.")
-        return 1 / (float(slope.abs().nanmean()) or 1)
+        slope = np.abs(above - below).mean() / (2 * _STEP)
+        return 1 / (float(slope) or 1)
 
     def start_biases(self, counts: Counts, weights: Array) -> tuple[Array | None, Array | None]:
         if not self.bias:

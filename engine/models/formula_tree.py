@@ -1,29 +1,46 @@
-"""What is done with a parsed formula: computing it in torch, and typesetting it."""
+"""What is done with a parsed formula: computing it in torch or NumPy, and typesetting it."""
 
 import operator
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
 
 from ..arrays import Tensor
 from .formula_parser import Node
 
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "**": operator.pow}
+_NUMPY_OPERATIONS: dict[str, Callable[..., Any]] = {
+    **_ARITHMETIC,
+    **{name: getattr(np, name) for name in ("log", "log2", "exp", "sqrt", "abs", "negative")},
+    "relu": lambda a: np.maximum(a, 0),
+    "softplus": lambda a: np.maximum(a, 0) + np.log1p(np.exp(-np.abs(a))),
+    "sigmoid": expit,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
 
 @cache
-def _operations() -> dict[str, Callable[..., Tensor]]:
-    import torch  # takes seconds, and a formula can be checked and typeset without it
+def _torch_operations() -> dict[str, Callable[..., Tensor]]:
+    import torch  # takes seconds, and a formula needs it only for autograd
 
     plain = {
         name: getattr(torch, name) for name in ("log", "log2", "exp", "sqrt", "abs", "relu", "sigmoid", "negative")
     }
-    arithmetic = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "**": operator.pow}
-    return {**plain, **arithmetic, "softplus": torch.nn.functional.softplus, "min": torch.minimum, "max": torch.maximum}
+    others = {"softplus": torch.nn.functional.softplus, "min": torch.minimum, "max": torch.maximum}
+    return {**_ARITHMETIC, **plain, **others}
 
 
-def evaluate(node: Node, values: Mapping[str, Tensor]) -> Tensor:
+def evaluate(node: Node, values: Mapping[str, Any]) -> Any:
     """`values` holds each variable that the formula uses, in shapes that broadcast to the pairs'. For rivals(…), "r"
-    and "importance" have one more axis, along the rivals."""
+    and "importance" have one more axis, along the rivals. They are all tensors, or all NumPy's arrays."""
+    x = values["x"]
+    is_numpy = isinstance(x, np.ndarray)
     if node.name == "number":
-        return values["x"].new_full((), node.value)
+        return x.dtype.type(node.value) if is_numpy else x.new_full((), node.value)
     if not node.arguments:
         return values[node.name]
     if node.name == "rivals":
@@ -31,7 +48,8 @@ def evaluate(node: Node, values: Mapping[str, Tensor]) -> Tensor:
         return (values["importance"] * evaluate(node.arguments[0], inside)).sum(-1)
     if node.name == "**" and node.arguments[1].name == "number":  # a plain power has the faster kernels
         return evaluate(node.arguments[0], values) ** node.arguments[1].value
-    return _operations()[node.name](*(evaluate(argument, values) for argument in node.arguments))
+    operations = _NUMPY_OPERATIONS if is_numpy else _torch_operations()
+    return operations[node.name](*(evaluate(argument, values) for argument in node.arguments))
 
 
 _SYMBOLS = {"s": "s_{ij}", "r": "s_{ik}", "x": "X_{ij}", "xi": "X_{i}", "xj": "X_{j}", "n": r"\Sigma X"}

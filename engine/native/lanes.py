@@ -2,7 +2,7 @@
 
 Our loops are short (13 or 7 such values for 100 dimensions), and the automatic vectoriser spends longer on
 alias checks and remainders than on the arithmetic. Lanes support + − * / and comparisons, which give
-1.0 or 0.0 a lane and combine with &; a plain number on either side is spread over all lanes. Nothing checks
+1.0 or 0.0 a lane, for & and `where`; a plain number on either side is spread over all lanes. Nothing checks
 bounds: every array read this way is C-contiguous, with its last axis padded to a multiple of WIDTH.
 """
 
@@ -99,6 +99,16 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(function, [place, _INT(0), _INT(3), _INT(1)])  # read, keep close, data
 
     return types.void(array, index), emit
+
+
+@intrinsic
+def where(_: Any, flag: Any, if_set: Any, otherwise: Any) -> Any:
+    """Chooses lane by lane. Unlike a product with the flag, it drops a NaN or an infinity that is not chosen."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("!=", args[0], _VECTOR(None)), args[1], args[2])
+
+    return _LANES(_LANES, _LANES, _LANES), emit
 
 
 @intrinsic
@@ -204,6 +214,9 @@ _define([operator.sub], lambda b, x, y: b.fsub(x, y, flags=_FLAGS))
 _define([operator.mul], lambda b, x, y: b.fmul(x, y, flags=_FLAGS))
 _define([operator.truediv], lambda b, x, y: b.fdiv(x, y))
 _define([operator.gt], lambda b, x, y: _flag(b, ">", x, y))
+_define([operator.lt], lambda b, x, y: _flag(b, "<", x, y))
+_define([operator.le], lambda b, x, y: _flag(b, "<=", x, y))
+_define([operator.eq], lambda b, x, y: _flag(b, "==", x, y))
 _define([operator.ne], lambda b, x, y: _flag(b, "!=", x, y))
 _define([operator.and_], lambda b, x, y: b.bitcast(b.and_(b.bitcast(x, _BITS), b.bitcast(y, _BITS)), _VECTOR))
 _define([max], lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))

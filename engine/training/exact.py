@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..corpus.counts import Counts
 from ..measures.rank_bounds import rank_bounds
 from ..measures.scored import Scored
+from ..models.formula import Formula
 from ..models.glove import GloVe
 from ..models.gradient import GradientModel, Group
 from ..models.sgns import SGNS
@@ -17,31 +18,39 @@ from ..models.stepping_stones import SquaredError
 from ..models.wordrank import WordRank
 from .twins import mirrored
 
+_BLOCK = 2**16  # comparisons of a pair with a rival at once, so that they stay in the cache
+
 
 def exact_loss(model: GradientModel, scored: Scored, counts: Counts, words: Array, pairs: Counts) -> Array:
     """(pairs,) float64. `counts` is all of Ω. `scored` and `pairs` have a row for each of `words`."""
     if twin := _TWINS.get(mirrored(model)):
         return twin(model, scored, counts, pairs)
-    return by_definition(model, scored, counts, words, pairs)
+    with np.errstate(all="ignore"):  # the trainer reads a loss that is not a number as divergence
+        return by_definition(model, scored, counts, words, pairs)
 
 
 def by_definition(model: GradientModel, scored: Scored, counts: Counts, words: Array, pairs: Counts) -> Array:
     """From the model's own `loss`, a few pairs of one word at a time."""
-    import torch
+    convert: Callable[[Array], Any] = np.asarray  # a formula takes NumPy's arrays too, and torch is slow to import
+    if not isinstance(model, Formula):
+        import torch
 
+        convert = torch.tensor
     targets = model.targets(pairs.values)
-    wanted = torch.tensor(pairs.values if targets is None else targets).double()
-    every = torch.arange(counts.size if model.has_rivals else 0)
-    weights, totals = torch.tensor(model.rival_weights(counts))[every].double(), torch.tensor(counts.totals)
-    losses, step = np.empty(pairs.n_pairs), max(16, 2**19 // max(1, len(every)))
-    for at, row in enumerate(torch.tensor(scored.scores).double()):
+    wanted = convert(np.asarray(pairs.values if targets is None else targets, float))
+    n_rivals = counts.size if model.has_rivals else 0
+    every = convert(np.arange(n_rivals))
+    weights = convert(model.rival_weights(counts)[:n_rivals].astype(float))
+    totals = convert(counts.totals)
+    losses, step = np.empty(pairs.n_pairs), max(4, _BLOCK // max(1, n_rivals))
+    for at, row in enumerate(convert(scored.scores.astype(float))):
         for first in range(pairs.starts[at], pairs.starts[at + 1], step):
             part = slice(first, min(first + step, pairs.starts[at + 1]))
-            own = torch.tensor(pairs.contexts[part]).long()[None]
+            own = convert(pairs.contexts[None, part].astype(np.int64))
             importance = weights * (own[..., None] != every)
-            sums = totals[words[at]].view(1, 1), totals[own], totals.sum()
+            sums = totals[words[at]].reshape(1, 1), totals[own], totals.sum()
             losses[part] = model.loss(
-                Group(row[own], wanted[None, part], row[None, None, every], importance, None, sums)
+                Group(row[own], wanted[None, part], row[None, None, :n_rivals], importance, None, sums)
             )
     return losses
 

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
-from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.classroom.login import Visitor
 from wordlab.engine.service.classroom.quotas import Quotas
@@ -26,6 +25,7 @@ from wordlab.engine.workbench.size import preview_model, preview_size
 from wordlab import engine
 
 from ..conftest import brief, wait_until
+from ..training.test_twins import Steeper
 
 LOCK = threading.RLock()
 SHORT = make_model("glove", epochs=2, draws=1000, device="cpu")
@@ -124,7 +124,7 @@ def test_studies_are_private(ice):
 def test_a_preview_is_held_to_the_memory_quota_and_to_one_thread(ice, monkeypatch):
     monkeypatch.setattr("wordlab.engine.workbench.size.cores", lambda: 16)
     size = preview_size(Machine(FairQueue(15), max_threads=1))
-    usual, huge = (preview_model(make_model("formula", **STARTERS["WordRank"], group=n), ice, size) for n in (16, 256))
+    usual, huge = (preview_model(Steeper(group=n), ice, size) for n in (16, 256))
     workspace("ann", memory_mb=60).allow_previews(ice, [usual])
     with pytest.raises(WordlabError, match="Previewing"):
         workspace("ann", memory_mb=60).allow_previews(ice, [huge])

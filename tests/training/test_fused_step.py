@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import torch
 from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.models.gradient import GradientModel
 from wordlab.engine.models.wordrank import RHOS
 from wordlab.engine.native.lanes import WIDTH, padded
@@ -33,6 +34,9 @@ OBJECTIVES = [
     ("wordrank", {"alpha": 1, "beta": 0}),
     *((model.name, {}) for model in MODELS if issubclass(model, GradientModel) and fused(model())),
     ("glove", {"target": "log1p"}),
+    ("formula", STARTERS["WordRank"]),
+    ("formula", STARTERS["Skip-gram"]),
+    ("formula", {"loss": "(s - log(x*n/xi/sqrt(xj)))**2"}),
 ]
 
 
@@ -52,15 +56,18 @@ def check_fused_update(corpus, model, pairs, rivals, sides=("words", "contexts")
 
     rows = map(torch.from_numpy, (p.words, p.contexts, p.lr_scale))
     used = sets[:: math.gcd(count, 4)]
+    totals = torch.tensor(corpus.counts.totals).float()
     batch = words, pairs, targets, np.ones(pairs.shape, bool), rivals[used], importance[used], own_importance[pairs]
-    TorchStep(model, *rows, solver.scale, solver.max_slope, solver.decay)(Batch(*map(torch.tensor, batch)), 0.1)
+    batch = Batch(*map(torch.tensor, batch), (totals[words, None], totals[pairs], totals.sum()))
+    TorchStep(model, *rows, solver.scale, solver.max_slope, solver.decay)(batch, 0.1)
 
     padding = (0, 0), (0, padded(rivals.shape[1]) - rivals.shape[1])
     solver.rivals = replace(solver.rivals, sets=np.pad(rivals, padding).astype(np.int32))
     groups = np.stack([words, size * np.arange(count), np.full(count, size), sets], 1)
     drawn, rates = pairs.ravel().astype(np.int32), np.full(count, 0.1, np.float32)
     given = targets.ravel()[: None if solver.has_targets else 0]
-    solver.step(solver.parameters.contexts, groups, drawn, given, np.pad(importance, padding), rates)
+    members = np.arange(len(corpus.words))
+    solver.step(solver.parameters.contexts, members, groups, drawn, given, np.pad(importance, padding), rates)
 
     moved = np.abs(p.contexts - before).max(1)
     assert all(moved[each].max() > 1e-3 for each in [*pairs, *rivals[sets]] if len(each))

@@ -13,6 +13,7 @@ from wordlab.engine.training import devices, placement
 from wordlab import engine
 
 from ..conftest import brief
+from .test_twins import Higher
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +48,7 @@ def test_a_small_corpus_stays_on_the_cpu_without_looking_for_a_gpu(ice, monkeypa
 
 
 def test_a_small_corpus_goes_to_the_gpu_when_asked_or_without_a_fused_step(ice, working_gpus):
-    assert where(ice, "wordrank", step="torch") == where(ice, "formula") == ("cuda", "torch")
+    assert where(ice, "wordrank", step="torch") == where(ice, Higher) == ("cuda", "torch")
     assert where(ice, "wordrank", device="mps") == ("mps", "torch")
 
 
@@ -62,7 +63,7 @@ def test_auto_keeps_to_the_cpu_on_apple_silicon(ice, monkeypatch, working_gpus):
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr(devices, "may_have_cuda", lambda: False)
     monkeypatch.setattr(placement, "SMALL", 1)
-    assert (where(ice, "wordrank"), where(ice, "formula")) == (("cpu", "fused"), ("cpu", "torch"))
+    assert (where(ice, "wordrank"), where(ice, Higher)) == (("cpu", "fused"), ("cpu", "torch"))
 
 
 def test_mps_by_choice_runs_one_job_at_a_time(ice, monkeypatch, working_gpus):

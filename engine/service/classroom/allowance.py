@@ -13,6 +13,7 @@ from ...training.presets import resolve
 from .quotas import Quotas
 
 _TORCH_EFFORT = 10  # a draw by autograd takes about this many times as long
+_USUAL_ROWS = 30  # a typed formula's time grows with its rows, and the one for WordRank has about this many
 
 
 def check_training(quotas: Quotas, corpus: Corpus, models: Sequence[Model], longer: int = 0) -> None:
@@ -33,8 +34,11 @@ def check_model_memory(quotas: Quotas, corpus: Corpus, model: Model, what: str) 
 def check_work(quotas: Quotas, model: GradientModel, epochs: int) -> None:
     """Of a model with nothing left on auto."""
     effort = max(0.3, model.dim / 100) * max(1, model.rival_count() / model.group / 4)
-    if model.step == "torch" or not fused(model):
+    twin = fused(model)
+    if model.step == "torch" or not twin:
         effort *= _TORCH_EFFORT
+    else:
+        effort *= max(1, twin.scratch_rows / _USUAL_ROWS)
     if (work := model.draws * epochs * effort / 1e6) > quotas.draws_m:
         raise WordlabError(
             f"{model.title} would take the work of {work:,.0f} million draws, and this class's limit is "

@@ -1,11 +1,13 @@
-"""Each loss's gradient, written by hand for the fused step. step.py says how they are called."""
+"""Each built-in loss's gradient, written by hand for the fused step. step.py says how they are called."""
 
 import math
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...arrays import Array
+from ...models.formula import Formula
 from ...models.glove import GloVe
 from ...models.gradient import GradientModel
 from ...models.sgns import SGNS
@@ -15,16 +17,23 @@ from ...models.wordrank import RHOS, WordRank
 from ...native import kernel
 from ...native.lanes import WIDTH, exp2, load, spread, store
 from ..twins import mirrored
+from .formula_program import program
+from .formula_slopes import formula_slopes
+from .step import TOTALS
 from .wordrank_slopes import hinge_slopes, logistic_slopes
 
 
 class Fused(NamedTuple):
     slopes: Any
     constants: tuple[float, ...] = ()
+    scratch_rows: int = TOTALS
 
 
 def fused(model: GradientModel) -> Fused | None:
     """Without a twin, the model trains by the torch step."""
+    if isinstance(model, Formula):
+        instructions = program(model.loss.tree)
+        return Fused(formula_slopes, tuple(chain(*instructions)), TOTALS + len(instructions))
     owner = mirrored(model)
     if owner is WordRank and isinstance(model, WordRank):
         constants = model.alpha, model.beta, RHOS.index(model.rho), model.t

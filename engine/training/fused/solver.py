@@ -16,11 +16,12 @@ from ...corpus.counts import Counts
 from ...models.gradient import GradientModel
 from ...models.vectors import Vectors
 from ...native import in_threads, kernel
+from ...native.lanes import WIDTH, padded
 from ..parameters import aligned
 from ..sampled import SampledSolver
 from ..sampling import Marks, draw_rivals, shuffled_groups
 from .slopes import fused
-from .step import SHARING, compiled_steps
+from .step import SHARING, TOTALS, compiled_steps
 
 _SLICE = 6e8  # multiply-adds a thread between two chances to pause: a twentieth of a second or so
 _LEAST_PART = 500  # words
@@ -33,6 +34,8 @@ class FusedSolver(SampledSolver):
         twin = fused(model)
         assert twin, "place() picks the torch step for a model without fused slopes"
         self.slopes, self.constants = twin.slopes, np.array(twin.constants, np.float32)
+        self.scratch_rows = twin.scratch_rows
+        self.totals = counts.totals.astype(np.float32) if model.needs_totals else np.empty(0, np.float32)
         self.kernel = compiled_steps()  # here, or each thread would build its own
         self.has_targets = model.targets(np.ones(1, np.float32)) is not None
         self.parts = parts = max(1, min(self.threads, counts.size // max(_LEAST_PART, model.rival_count())))
@@ -77,6 +80,7 @@ class FusedSolver(SampledSolver):
             )
             self.step(
                 self.part_rows[part],
+                members[part],
                 mine,
                 drawn,
                 targets,
@@ -124,12 +128,25 @@ class FusedSolver(SampledSolver):
         return drawn, values, piles
 
     def step(
-        self, contexts: Array, groups: Array, drawn: Array, targets: Array, importance: Array, rates: Array
+        self,
+        contexts: Array,
+        members: Array,
+        groups: Array,
+        drawn: Array,
+        targets: Array,
+        importance: Array,
+        rates: Array,
     ) -> None:
+        """`contexts` holds the rows of one part, and `members` says which contexts they are."""
         rows = (self.parameters.words, contexts, self.parameters.lr_scale)
         numbers = np.array([self.scale, self.max_slope, self.decay], np.float32)
         pairs, rivals = (groups, drawn, targets, self.own_importance), (self.rivals.sets, importance)
-        self.kernel(self.slopes, self.constants, *rows, *pairs, *rivals, rates, numbers)
+        context_totals = self.totals[members] if self.model.needs_totals else self.totals
+        totals = self.totals, context_totals, float(self.totals.sum())
+        # A row holds the longest of all that is put there: a formula's table of WIDTH pairs by all the rivals.
+        scratch = aligned(self.scratch_rows, WIDTH * importance.shape[1] + padded(self.group) + WIDTH)
+        scratch[:TOTALS] = 1  # lanes past the last pair are computed too, and should hold harmless numbers
+        self.kernel(self.slopes, self.constants, *rows, *pairs, *rivals, rates, numbers, totals, scratch)
 
 
 @kernel

@@ -6,7 +6,8 @@ and fetching rows is most of a step's cost. Each group's pairs move at once, and
 A model's compiled slopes are called as slopes(score, context, given, k, n, constants, slope, scratch). Places
 0 … k hold the rivals and k … n the pairs; `given` is a rival's importance, and a pair's target or else its own.
 It must set slope[:n] to the derivative of the group's summed loss. k is a multiple of the lane width, the arrays
-have room for whole lanes past n, and `scratch` is two spare rows of that length.
+have room for whole lanes past n, and `scratch` has spare rows of that length or more. If the model `needs_totals`, its
+first three hold each pair's X_i, X_j and ΣX.
 """
 
 from typing import Any
@@ -21,6 +22,7 @@ from ...native.lanes import WIDTH, load, prefetch, spread, store, store_totals, 
 from ..parameters import CONTEXT, DECAYS, WORD
 
 SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
+TOTALS = 3  # rows of `scratch`
 _ROW, _TABLE = types.float32[::1], types.float32[:, ::1]
 SLOPES = types.void(_ROW, _ROW, _ROW, types.int64, types.int64, _ROW, _ROW, _TABLE)
 FLOOR = 1e-20  # added to a sum of slopes' sizes, so that a group with no slope has no 0 / 0
@@ -97,7 +99,7 @@ def _clip(slope: Array, first: int, end: int, scale: float, most: float, pushes:
     before = after = spread(FLOOR / WIDTH)
     for j in range(first, end, WIDTH):
         free = load(slope, j) * scale
-        clipped = max(min(free, most), -most)
+        clipped = max(-most, min(most, free))  # in this order, NaN stays NaN
         store(pushes, j, clipped)
         before, after = before + max(free, 0 - free), after + max(clipped, 0 - clipped)
     return total(after) / total(before)
@@ -131,18 +133,21 @@ def _steps(
     importance: Array,
     rates: Array,
     numbers: Array,
+    totals: tuple[Array, Array, float],
+    scratch: Array,
 ) -> None:
     """Each row of `groups` is a word, where its pairs begin in `drawn`, how many they are, and a set of rivals.
-    Every SHARING groups use the first one's set."""
+    Every SHARING groups use the first one's set. `totals` are by word, by row of `contexts`, and in all."""
     if not len(groups):
         return
     scale, max_slope, decay = numbers[0], numbers[1], numbers[2]
+    word_totals, context_totals, whole_total = totals
     k, width, final = rivals.shape[1], words.shape[1], len(groups) - 1
     room = 0
     for g in range(len(groups)):
         room = max(room, k + groups[g, 2] + WIDTH)
     score, context, given, slope = [np.zeros(room, np.float32) for _ in range(4)]
-    rows, coming, scratch = np.zeros(room, np.int64), np.zeros(room, np.int64), np.ones((2, room), np.float32)
+    rows, coming = np.zeros(room, np.int64), np.zeros(room, np.int64)
     u, keep, pull = [np.zeros(width, np.float32) for _ in range(3)]
     us, moves, pulls = [np.zeros((SHARING, width), np.float32) for _ in range(3)]
     rival_scores, pushes = np.zeros((k, SHARING), np.float32), np.zeros((SHARING, room), np.float32)
@@ -171,6 +176,10 @@ def _steps(
                 given[place] = (
                     targets[pair] if len(targets) else own_importance[drawn[pair]] if len(own_importance) else 0
                 )
+            for j in range(size if len(word_totals) else 0):
+                scratch[0, k + j] = word_totals[word]
+                scratch[1, k + j] = context_totals[rows[j]]
+                scratch[2, k + j] = whole_total
             for t in range(0, width, WIDTH):
                 prefetch(words, (groups[later, 0], t))
                 store(u, t, load(us, (b, t)) if k else load(words, (word, t)))
@@ -208,7 +217,9 @@ def compiled_steps() -> Any:
     """Typed by hand, so that the slopes arrive as a function pointer and one cached kernel serves every model."""
     row, table, whole = _ROW, _TABLE, types.int64
     pairs, rivals = (whole[:, ::1], types.int32[::1], row, row), (types.int32[:, ::1], table)
+    totals = types.Tuple((row, row, types.float64))
+    slopes = types.FunctionType(SLOPES)
     steps = kernel(_steps)
-    steps.compile(types.void(types.FunctionType(SLOPES), row, table, table, table, *pairs, *rivals, row, row))
+    steps.compile(types.void(slopes, row, table, table, table, *pairs, *rivals, row, row, totals, table))
     steps.disable_compile()
     return steps
