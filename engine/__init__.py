@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from .api.measures import ranks, relatedness, scores
     from .api.texts import counts, load_corpus, ratios
     from .api.training import resume, sweep, train
-    from .api.vectors import analogy, biases, neighbours, to_gensim, vectors, weat
+    from .api.transformers import in_context
+    from .api.vectors import analogy, biases, neighbours, similarity, to_gensim, vectors, weat
     from .errors import WordlabError
     from .models.glove import GloVe
     from .models.gradient import GradientModel, RivalModel
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "GloVe", "GradientModel", "RivalModel", "WordRank", "WordlabError", "analogy", "biases", "compare", "counts",
-    "drift", "export", "import_file", "load_corpus", "neighbours", "open_run", "ranks", "ratios", "relatedness",
-    "resume", "scores", "setting", "sweep", "table", "to_gensim", "train", "vectors", "weat",
+    "drift", "export", "import_file", "in_context", "load_corpus", "neighbours", "open_run", "ranks", "ratios",
+    "relatedness", "resume", "scores", "setting", "similarity", "sweep", "table", "to_gensim", "train", "vectors",
+    "weat",
 ]  # fmt: skip
 
 # Imported on first use, so that `wordlab --help` and the app's launcher need not wait for numba.
@@ -35,7 +37,8 @@ _HOMES = {
     "api.measures": ["ranks", "relatedness", "scores"],
     "api.texts": ["counts", "load_corpus", "ratios"],
     "api.training": ["resume", "sweep", "train"],
-    "api.vectors": ["analogy", "biases", "neighbours", "to_gensim", "vectors", "weat"],
+    "api.vectors": ["analogy", "biases", "neighbours", "similarity", "to_gensim", "vectors", "weat"],
+    "api.transformers": ["in_context"],
     "storage.store": ["open_run"],
     "storage.export": ["export"],
     "storage.importing": ["import_file"],

@@ -17,6 +17,7 @@ from wordlab.engine.service.runtime import runtime
 from wordlab.engine.training.loop import Trainer
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.solvers import make_solver, weighted_pairs
+from wordlab.engine.transformer import hub
 
 from wordlab import engine
 
@@ -60,6 +61,22 @@ def tiny():
     """Eleven words, with counts both above and below the caps that the tests set."""
     text = "the cat sat on the mat\nthe dog sat on the log\nthe cat saw the dog and the dog saw a bird\n" * 3
     return engine.load_corpus(text=text, min_count=1, window=3, holdout=0)
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    """The real model's folder, downloaded if need be."""
+    try:
+        return hub.download(hub.MINILM)
+    except engine.WordlabError as error:
+        need(False, f"MiniLM ({error})")
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path):
+    """No transformer is on disk, and none can be downloaded."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
 
 
 def train(corpus, model="glove", **settings):

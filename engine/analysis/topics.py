@@ -70,14 +70,14 @@ def topical_words(counts: Counts, most: int, skip: int | None = None, among: Arr
 def named_clusters(words: Sequence[str], units: Sequence[Array], most: int = 10) -> Clusters:
     """k-means on all the models' unit vectors, joined end to end with equal say. `words` are most frequent first."""
     together = joined(units)
-    of = _k_means(unit_rows(together), min(most, len(words) // _SMALLEST))
+    of = k_means(unit_rows(together), min(most, len(words) // _SMALLEST))
     by_size = np.argsort(-np.bincount(of), kind="stable")
     of = np.argsort(by_size)[of]
     names = [_name(words, together, np.flatnonzero(of == cluster)) for cluster in range(of.max() + 1)]
     return Clusters(list(words), of, names)
 
 
-def _k_means(points: Array, k: int) -> Array:
+def k_means(points: Array, k: int) -> Array:
     """Started from Ward's clustering, so that there is no seed and the order of the models does not matter."""
     if k < 2:
         return np.zeros(len(points), np.int64)

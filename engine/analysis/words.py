@@ -61,6 +61,11 @@ def neighbours(snapshot: Snapshot, word: str, most: int = 10) -> list[tuple[str,
     return nearest(snapshot.embedding, snapshot.embedding.unit[number], most, [number])
 
 
+def similarity(snapshot: Snapshot, a: str, b: str) -> float:
+    unit = snapshot.embedding.unit
+    return float(np.clip(unit[snapshot.corpus.find(a)] @ unit[snapshot.corpus.find(b)], -1, 1))
+
+
 def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]:
     """The weights and words of "king − man + woman". A known word stays whole, whatever signs it holds."""
     pieces = [

@@ -61,6 +61,18 @@ def neighbours(run: Run, word: str, most: int = 10, kind: str = "sum") -> list[t
     return words.neighbours(Snapshot.of(run, kind=kind), word, most)
 
 
+def similarity(run: Run, a: str, b: str, kind: str = "sum") -> float:
+    """The cosine of two words, from −1 to 1.
+
+    Args:
+        run: A trained or imported run.
+        a: A word of its vocabulary, in any case.
+        b: Another.
+        kind: "sum" for u + v, "word" or "context".
+    """
+    return words.similarity(Snapshot.of(run, kind=kind), a, b)
+
+
 def analogy(run: Run, a: str, b: str, c: str, most: int = 10, kind: str = "sum") -> list[tuple[str, float]]:
     """a is to b as c is to which words? They come best first, each with its cosine to b − a + c.
 

@@ -68,8 +68,10 @@ def parse(arguments: Sequence[str]) -> Namespace:
     export.add_argument("--vectors", default="sum", help="sum (default), word or context")
     export.add_argument("--out", metavar="PATH", type=_path, required=True, help="a file; for projector, a folder")
 
-    importer = command("import", "Make a run from word2vec or GloVe vectors, or from an exported run.")
-    importer.add_argument("file", metavar="FILE", type=_path, help="a file, an archive, or - for standard input")
+    importer = command("import", "Make a run from word2vec or GloVe vectors, a transformer, or an exported run.")
+    importer.add_argument(
+        "file", metavar="FILE", help="a file, an archive, - for standard input, or a transformer: hf:NAME or hf:FOLDER"
+    )
     importer.add_argument("--max-vocab", metavar="N", help="take only the first N words, and read no further")
     importer.add_argument("--member", metavar="NAME", help="which file of an archive to read, if it has several")
     importer.add_argument("--out", metavar="DIR", type=_path, help="the run's folder; default: among the saved runs")

@@ -12,7 +12,7 @@ class Imported(Model):
 
     name = "imported"
     title = "Imported"
-    about = "Vectors from a word2vec or GloVe file."
+    about = "Vectors from a file, or from a transformer's input table."
     formula = ""
     has_contexts = False
 

@@ -52,6 +52,11 @@ class Task:
         if self.stopping:
             raise Cancelled
 
+    def on_bytes(self, done: int, total: int) -> None:
+        """For a download to report to."""
+        self.check()
+        self.progress = done / total if total else 0.0
+
     @contextmanager
     def turn(self, needs: str = "") -> Iterator[None]:
         """Within a turn, another is the same turn."""

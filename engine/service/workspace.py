@@ -3,6 +3,7 @@ rules in one place. An action takes the run itself, and checks afresh that the v
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
@@ -14,6 +15,7 @@ from ..storage.importing import import_file
 from ..storage.manifest import Status
 from ..storage.pins import Pins
 from ..storage.run import Run
+from ..transformer import hub
 from ..workbench.size import Size, preview_size
 from .runtime import Runtime, runtime
 from .task import Task
@@ -150,7 +152,23 @@ class Workspace:
     def import_file(
         self, source: Source, keep_partial: bool = False, max_vocab: int = 0, member: str | None = None
     ) -> Run:
-        return import_file(source, keep_partial=keep_partial, max_vocab=max_vocab, member=member)
+        source = self.admit(source)
+        return import_file(source, None, keep_partial, max_vocab=max_vocab, member=member, admit=self._admit_run)
+
+    def import_transformer(self, task: Task, typed: str) -> Run:
+        """Its input table as a run. A model that the visitor has from the hub already is not imported again."""
+        if typed != hub.MINILM and not self.is_teacher:
+            raise WordlabError("Only the teacher may name a model. Use MiniLM, or ask them to share the run.")
+        name = hub.full_name(typed)
+        for run in self.runs()[0]:
+            if run.manifest.corpus_origin == hub.PREFIX + name and not Path(name).is_dir():
+                return run
+        hub.download(name, task.on_bytes)
+        with task.turn():
+            return import_file(hub.PREFIX + name, admit=self._admit_run)
+
+    def _admit_run(self, run: Run) -> None:
+        """Raise if an imported run is beyond this visitor's limits."""
 
     def delete(self, run: Run) -> None:
         """Stop the run, and put it in the bin."""

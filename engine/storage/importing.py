@@ -20,6 +20,8 @@ from ..paths import user_path
 from ..reading.archives import HEAD, ZIP, Member, TooLarge, Unpacker, is_visible, limited, peek, seekable
 from ..reading.source import MAX_BYTES, PIPED, Source, standard_input, unreadable
 from ..training.loop import Checkpoint
+from ..transformer import hub
+from ..transformer.network import Transformer
 from .archive import is_archive, unpack_archive
 from .manifest import Status
 from .run import Run, new_folder, new_id, runs_folder
@@ -65,7 +67,8 @@ def import_file(
     """Make a run from published vectors, or from a run that was exported whole. It appears only once it is complete.
 
     Args:
-        file: A path, or "-" for standard input.
+        file: A path, or "-" for standard input. "hf:NAME" or "hf:FOLDER" takes the whole words of a transformer's
+            input table, and downloads a named model if it is not on disk.
         out: The run's folder; by default it goes among the saved runs.
         keep_partial: Whether to keep the whole vectors of a file that is cut off.
         max_vocab: Take only this many of the first words, and read no further; 0 takes all.
@@ -75,6 +78,13 @@ def import_file(
     max_vocab = CorpusOptions.specs()["max_vocab"].parse("max_vocab", max_vocab or 0)
     chosen = user_path(out) if out else None
     try:
+        if isinstance(file, str | Path) and hub.is_transformer(file):
+            target = new_folder(new_id(Imported()), chosen)
+            with staged(target) as folder:
+                run = _import_transformer(hub.full_name(file), folder, max_vocab)
+                if admit:
+                    admit(run)
+            return Run.open(target)
         with _opened(file, member) as opened:
             whole_run = _whole_run(opened)
             target = new_folder(f"{IMPORTED}{uuid.uuid4().hex[:12]}" if whole_run else new_id(Imported()), chosen)
@@ -101,9 +111,21 @@ def vector_members(source: Source) -> list[str]:
 def import_vectors(file: _File, folder: Path, keep_partial: bool, max_vocab: int, member: str | None) -> Run:
     """A finished run that holds the file's vectors. Its message says what was left out."""
     name, read = _read(file, keep_partial, max_vocab, member)
+    return _run_of(read, name, file.name, file.origin, folder)
+
+
+def _import_transformer(name: str, folder: Path, max_vocab: int) -> Run:
+    words, matrix = Transformer.load(hub.download(name)).input_table()
+    first = slice(max_vocab or None)
+    note = "These are the whole words of a transformer's input table. Pieces of words are left out."
+    read = VectorFile(words[first], matrix[first], [note])
+    return _run_of(read, hub.title(name), hub.title(name), hub.PREFIX + name, folder)
+
+
+def _run_of(read: VectorFile, name: str, corpus_name: str, origin: str, folder: Path) -> Run:
     size, dim = read.matrix.shape
     tokens = Tokens(read.words, np.arange(size, dtype=np.int32), np.array([0, size], np.int64))
-    corpus = Corpus(file.name, tokens, CorpusOptions(min_count=1, holdout=0), file.origin)
+    corpus = Corpus(corpus_name, tokens, CorpusOptions(min_count=1, holdout=0), origin)
     run = Run.create(corpus, Imported(dim=dim), folder=folder)
     run.add_epoch(Checkpoint(run.model, Vectors(read.matrix), ({"epoch": 0, "seconds": 0.0},)))
     run.update(name=name, status=Status.FINISHED, message=" ".join(read.notes))

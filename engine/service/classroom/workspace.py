@@ -10,7 +10,7 @@ from ...models.gradient import GradientModel
 from ...reading.source import Source
 from ...storage import bin
 from ...storage.bin import Deleted
-from ...storage.importing import IMPORTED, import_file
+from ...storage.importing import IMPORTED
 from ...storage.manifest import ACTIVE, Status
 from ...storage.request import Request
 from ...storage.run import Run
@@ -137,18 +137,11 @@ class ClassWorkspace(Workspace):
             owners = Access.of(run).owners
             (Access(owners | {self.owner}, self.owner) if shared else Access(owners)).save(run)
 
-    def import_file(
-        self, source: Source, keep_partial: bool = False, max_vocab: int = 0, member: str | None = None
-    ) -> Run:
-        def admit(run: Run) -> None:
-            if run.has_text and not self.is_teacher:
-                allowance.check_model_memory(self.quotas, run.corpus, run.model, f"Opening {source.name}")
-            self._allow_disk(run.disk_bytes())
-            Access(frozenset({self.owner})).save(run)
-
-        return import_file(
-            self.admit(source), keep_partial=keep_partial, max_vocab=max_vocab, member=member, admit=admit
-        )
+    def _admit_run(self, run: Run) -> None:
+        if run.has_text and not self.is_teacher:
+            allowance.check_model_memory(self.quotas, run.corpus, run.model, f"Opening {run.manifest.name}")
+        self._allow_disk(run.disk_bytes())
+        Access(frozenset({self.owner})).save(run)
 
     def delete(self, run: Run) -> None:
         """Takes this visitor off the run, and nobody else."""
