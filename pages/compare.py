@@ -7,8 +7,9 @@ from wordlab.pages.comparing.disagreement import disagreement
 from wordlab.pages.comparing.race import against_time
 from wordlab.pages.comparing.verdict import scores
 from wordlab.pages.widgets import link
-from wordlab.pages.widgets.run_picker import pick_runs, vector_kind
+from wordlab.pages.widgets.run_picker import vector_kind
 from wordlab.pages.widgets.text import note
+from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("compare", "test", "race", "a", "b", "band_of", "clicked", "moved")
 VIEWS = {"scores": "Verdict", "time": "Against time", "words": "Disagreement", "change": "Change"}

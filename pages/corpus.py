@@ -12,6 +12,7 @@ from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.training.estimate import estimate
 from wordlab.pages.charts.corpus import count_map, zipf_chart
 from wordlab.pages.shell.routes import go
+from wordlab.pages.shell.visit import TRY
 from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
 from wordlab.pages.widgets import link
 from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
@@ -86,9 +87,9 @@ def cost(corpus: Corpus, model: Model) -> str:
 
 def costs(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        preset = link.switch("Preset", "estimate", PRESETS, "standard", label_visibility="collapsed")
+        preset = link.switch("Preset", "estimate", PRESETS, "quick", label_visibility="collapsed")
         if st.button("Use on the Train page", type="primary"):
-            link.kept().update({f"{name}.preset": preset for name in FIRST_MODELS})
+            link.kept().update(effort=preset, run=[TRY])
             go("train")
     each = "; ".join(cost(corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
     caption(f"{corpus.counts.n_pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")

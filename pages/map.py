@@ -14,10 +14,11 @@ from wordlab.pages.charts.word_map import Panel, map_figure
 from wordlab.pages.widgets import link, tasks
 from wordlab.pages.widgets.figure import draw
 from wordlab.pages.widgets.forms import settings_form
-from wordlab.pages.widgets.run_picker import Shown, epoch_choice, pick_runs, vector_kind, watched_word
+from wordlab.pages.widgets.run_picker import Shown, epoch_choice, vector_kind, watched_word
 from wordlab.pages.widgets.text import caption, friendly, note, word_line
 from wordlab.pages.widgets.umap_layouts import umap_fit
 from wordlab.pages.widgets.word_maps import word_maps
+from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("projection", "dims", "colour", "points", "which", "only", "arrows", "picked", "umap.*")
 METHODS = {"umap": "UMAP", "pca": "PCA", "play": "Play training"}

@@ -16,9 +16,10 @@ from wordlab.pages.charts import ranks as charts
 from wordlab.pages.charts.look import BASELINES, Pen
 from wordlab.pages.widgets import link
 from wordlab.pages.widgets.figure import draw
-from wordlab.pages.widgets.run_picker import Shown, by_test, epoch_choice, pick_runs, watched_word
+from wordlab.pages.widgets.run_picker import Shown, by_test, epoch_choice, watched_word
 from wordlab.pages.widgets.tables import Cell, side_by_side, table
 from wordlab.pages.widgets.text import caption, friendly, heading, lead, note
+from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("ranks", "pairs", "band", "words")
 PAIRS = {

@@ -12,8 +12,9 @@ from wordlab.pages.widgets import link
 from wordlab.pages.widgets.figure import draw
 from wordlab.pages.widgets.passages import pin_passages, show_passages
 from wordlab.pages.widgets.ratio_table import ratio_table
-from wordlab.pages.widgets.run_picker import Shown, known_or, pick_runs
+from wordlab.pages.widgets.run_picker import Shown, known_or
 from wordlab.pages.widgets.text import caption, friendly, heading
+from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("i", "j", "probes", "of", "behind")
 

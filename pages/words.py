@@ -14,9 +14,10 @@ from wordlab.pages.widgets import link
 from wordlab.pages.widgets.bias import bias_view
 from wordlab.pages.widgets.figure import draw
 from wordlab.pages.widgets.passages import pin_passages, show_passages
-from wordlab.pages.widgets.run_picker import Shown, pick_runs, vector_kind, watched_word
+from wordlab.pages.widgets.run_picker import Shown, vector_kind, watched_word
 from wordlab.pages.widgets.tables import side_by_side, table
 from wordlab.pages.widgets.text import caption, friendly, heading, note
+from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
 _ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"

@@ -1,7 +1,7 @@
 """Comparing runs on what they share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +11,7 @@ from ..errors import WordlabError
 from ..measures.questions import Questions
 from ..measures.scores import Embedding, Score, score
 from ..memo import memo
-from ..models.base import Model
 from ..solver_settings import RivalSettings, SolverSettings, WordRankSolverSettings
-from ..storage.recipe import asked_model
-from ..storage.request import Request
 from ..storage.trained import Trained
 from .distribution import band_edges, bands_of
 from .snapshot import Snapshot
@@ -134,24 +131,3 @@ def disagreement(first: Snapshot, second: Snapshot, among: Sequence[Snapshot]) -
     places = np.unique(np.concatenate(spans).round().astype(np.int64))
     lists = [nearest_places(rows_of(snapshot, shared), places) for snapshot in (first, second)]
     return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
-
-
-def seeds_of(run: Trained, others: Sequence[Trained]) -> list[Trained]:
-    """The run, and then one of `others` for each further seed of its very request."""
-    if not run.has_text:
-        return [run]
-    key = run.manifest.request_key(seed=0)
-    by_seed = {other.model.seed: other for other in others if other.manifest.request_key(seed=0) == key}
-    return [run, *(other for seed, other in sorted(by_seed.items()) if seed != run.model.seed)]
-
-
-def reseeded(seeds: Sequence[Trained], count: int) -> list[Model]:
-    """Their model, with so many seeds that none of them has."""
-    first = seeds[0]
-    first.check_trainable()
-    model = asked_model(first)
-    if Request(first.corpus, model, first.manifest.longer).key != first.manifest.request_key():
-        model = first.manifest.settled_model  # auto has come to mean other values since it was trained
-    taken = {run.model.seed for run in seeds}
-    free = [seed for seed in range(len(taken) + count) if seed not in taken]
-    return [replace(model, seed=seed) for seed in free[:count]]

@@ -111,8 +111,13 @@ def held_out_test(runs: Sequence[Trained]) -> SharedTest:
 def _questions_for(runs: Sequence[Trained]) -> Corpus:
     """All vocabularies of one text start alike, and a smaller held-out share is always a part of a larger."""
     corpus = min(runs, key=lambda run: run.manifest.vocabulary).corpus
+    return as_test(corpus, min(run.manifest.options.holdout for run in runs))
+
+
+def as_test(corpus: Corpus, holdout: float) -> Corpus:
+    """The same text and vocabulary, counted in the usual way. A narrower window has easier pairs."""
     usual = {name: getattr(CorpusOptions, name) for name in ("window", "weighting", "fraction")}
-    options = corpus.options.with_values({**usual, "holdout": min(run.manifest.options.holdout for run in runs)})
+    options = corpus.options.with_values({**usual, "holdout": holdout})
     return corpus if options == corpus.options else corpus.with_options(**options.values())
 
 

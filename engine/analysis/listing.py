@@ -6,7 +6,7 @@ from ..settings import spelled
 from ..storage.manifest import Status
 from ..storage.run import Run
 from ..storage.trained import Trained
-from .compare import seeds_of
+from .seeds import seeds_of
 
 _MOST_NAMED = 3  # settings in a name
 
@@ -46,16 +46,29 @@ def distinct_names(runs: Sequence[Trained]) -> list[str]:
     return found
 
 
-def latest_batch(runs: Sequence[Run]) -> list[Run]:
-    """Of runs listed newest first, those that were last started together, in their order. A batch that only adds
-    seeds to earlier runs gives way to the batch that those came from."""
+def first_to_show(runs: Sequence[Run]) -> list[Run]:
+    """Of runs listed newest first, those that were last started together, in their order. A lone run, as from the
+    command line, is joined by the newest of another model on the same counts."""
+    batch = _latest_batch(runs)
+    if len(batch) > 1 or not batch[0].has_text:
+        return batch
+    lone = batch[0].manifest
+    same_counts = [
+        run for run in runs if (run.manifest.fingerprint, run.manifest.options) == (lone.fingerprint, lone.options)
+    ]
+    rivals = [run for run in same_counts if run.model.name != lone.model.name]
+    return sorted([*batch, *rivals[:1]], key=lambda run: run.manifest.created)
+
+
+def _latest_batch(runs: Sequence[Run]) -> list[Run]:
+    """A batch that only adds seeds to earlier runs gives way to the batch that those came from."""
     batch = [run for run in runs if run.manifest.batch == runs[0].manifest.batch]
     earlier = [run for run in runs if run not in batch]
     originals = [next(iter(seeds_of(run, earlier)[1:]), None) for run in batch]
     if not originals[0] or not all(originals):
         return batch[::-1]
     first = next(at for at, run in enumerate(earlier) if run.manifest.batch == originals[0].manifest.batch)
-    return latest_batch(earlier[first:])
+    return _latest_batch(earlier[first:])
 
 
 def _short(value: str) -> str:

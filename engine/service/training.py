@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from ..arrays import Array
 from ..corpus.cache import read_cached, write_cached
+from ..corpus.corpus import Corpus
 from ..models.vectors import Vectors
 from ..storage.manifest import Manifest, Status
 from ..storage.request import Request
@@ -44,9 +45,7 @@ def train(
         on_disk: Whether the result should outlast the server, as a lesson's does. Only its last vectors do.
         sharing: How many trainings will be using the machine.
     """
-    if not request.corpus.is_counted:
-        with task.turn():
-            _ = request.corpus.counts
+    count_in_turn(task, request.corpus)
     slot = (request.key, request.watched)
     # The result keeps the text, but not the counts, which are far larger and have a cache of their own.
     text = replace(request.corpus, altered_counts=None)
@@ -75,6 +74,12 @@ def train(
         with _changed:
             del _underway[slot]
             _changed.notify_all()
+
+
+def count_in_turn(task: Task, corpus: Corpus) -> None:
+    if not corpus.is_counted:
+        with task.turn():
+            _ = corpus.counts
 
 
 def run_trainer(trainer: Trainer, trained: Trained, start: Checkpoint | None = None) -> tuple[Status, str]:

@@ -1,6 +1,7 @@
 """What one visitor may see and do. Pages reach runs and jobs only through a workspace, so a classroom can put its
 rules in one place. An action takes the run itself, and checks afresh that the visitor may still do it."""
 
+import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +15,13 @@ from ..storage.bin import Deleted
 from ..storage.importing import import_file
 from ..storage.manifest import Status
 from ..storage.pins import Pins
+from ..storage.request import Request
 from ..storage.run import Run
+from ..storage.trained import Trained
 from ..transformer import hub
-from ..workbench.size import Size, preview_size
 from .runtime import Runtime, runtime
 from .task import Task
+from .training import count_in_turn, train
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,8 @@ class Workspace:
     def rights(self, run: Run) -> Rights:
         return Rights()
 
-    def status(self, run: Run) -> Status:
-        return self._runtime.status(run)
+    def status(self, run: Trained) -> Status:
+        return self._runtime.status(run) if isinstance(run, Run) else run.status
 
     def progress(self, run: Run) -> Progress | None:
         """None unless this process is training or holding the run."""
@@ -81,11 +84,33 @@ class Workspace:
         return self._runtime.place(model, corpus)
 
     @property
+    def key(self) -> str:
+        """In a memo, or among a task's arguments."""
+        return self.owner
+
+    @property
     def pins(self) -> Pins:
         return Pins("" if self.is_teacher else self.owner)
 
-    def preview_size(self) -> Size:
-        return preview_size(self._runtime.machine)
+    @property
+    def is_crowded(self) -> bool:
+        """Whether many visitors share few cores."""
+        return self._runtime.machine.queue.slots < 4
+
+    def train(self, task: Task, request: Request) -> Trained:
+        """In memory, within this visitor's limits. It leaves half of a large machine to the model beside it."""
+        self.allow(request.corpus)
+        count_in_turn(task, request.corpus)
+        self.allow(request.corpus, [request.model])
+        return train(task, request, sharing=2)
+
+    def save(self, results: Sequence[Trained]) -> list[Run]:
+        """Keep these very vectors. One that this visitor has saved already is not saved again."""
+        for result in results:
+            if result.status is not Status.FINISHED:
+                raise WordlabError(f"{result.manifest.name} has not trained to its end, so it cannot be saved.")
+        batch = uuid.uuid4().hex
+        return [self._saved_before(result) or self._save(result, batch) for result in results]
 
     def task(self, work: Callable[[Task], object], is_long: bool = False) -> Task:
         """Start heavy work that is not a run. A long task counts against the visitor's quota of jobs."""
@@ -97,9 +122,6 @@ class Workspace:
 
     def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
         """Raise if counting this corpus, or training these models on it, is beyond this visitor's limits."""
-
-    def allow_previews(self, corpus: Corpus, models: Sequence[Model]) -> None:
-        """As `allow`, but a preview's work is bounded already, so only its memory is checked. Nothing is counted."""
 
     def allow_jobs(self, count: int) -> None:
         """Raise if this visitor may not start so many more jobs."""
@@ -195,6 +217,13 @@ class Workspace:
     def disk_bytes(self) -> int:
         """What this visitor's runs take, those in the bin included."""
         return sum(run.disk_bytes() for run in [*self.runs()[0], *(each.run for each in self.deleted())])
+
+    def _saved_before(self, result: Trained) -> Run | None:
+        own = [run for run in self.runs()[0] if run.status is Status.FINISHED and self.rights(run).delete]
+        return next((run for run in own if (run.manifest.request_key(), run.model) == (result.id, result.model)), None)
+
+    def _save(self, result: Trained, batch: str) -> Run:
+        return Run.save(result, batch)
 
     def _start_again(self, run: Run, more_epochs: int) -> None:
         self._runtime.resume(run, more_epochs, self.owner)

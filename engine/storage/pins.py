@@ -9,14 +9,11 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..corpus.catalogue import catalogue
-from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..files import folder_bytes, home, patiently, replacing
-from ..models.base import Model
 from ..settings import spelled
 from .bin import KEPT_DAYS
-from .recipe import command, settings_of, train_command
+from .recipe import command, settings_of
 from .trained import Trained
 
 FORMAT = 1
@@ -36,14 +33,6 @@ class Source:
     def of(cls, run: Trained, name: str = "", with_paths: bool = False) -> "Source":
         settings = {key: spelled(value) for key, value in settings_of(run).items()}
         return cls(name or run.manifest.name, settings, command(run, with_paths))
-
-    @classmethod
-    def of_preview(cls, corpus: Corpus, model: Model) -> "Source":
-        values = {"corpus": corpus.name, **corpus.options.values(), **model.values()}
-        source = corpus.origin if corpus.origin in catalogue() else corpus.name
-        told = "# A preview: the link repeats it. This trains the same settings in full."
-        line = train_command(source, corpus.options, model.name, model.changes())
-        return cls(f"{model.title}, preview", {key: spelled(value) for key, value in values.items()}, f"{told}\n{line}")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 import time
 import uuid
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -70,8 +70,14 @@ class Run(Trained):
         return cls.save(Trained("", Manifest.new(corpus, model, legs), corpus), batch, folder)
 
     @classmethod
-    def save(cls, trained: Trained, batch: str = "", folder: Path | None = None) -> "Run":
-        """Write a result as it stands, in `new_folder`. Nothing is trained again."""
+    def save(
+        cls,
+        trained: Trained,
+        batch: str = "",
+        folder: Path | None = None,
+        admit: Callable[["Run"], object] | None = None,
+    ) -> "Run":
+        """Write a result as it stands, in `new_folder`. `admit` sees the run before anyone else can."""
         name = new_id(trained.model)
         manifest = replace(trained.manifest, batch=batch or name, created=time.time())
         others = () if folder else runs_folder().resolve().glob("*/corpus.safetensors")
@@ -85,6 +91,8 @@ class Run(Trained):
                 if state := trained.solver_state():
                     write_arrays(draft.snapshot_path("state", draft.epoch), state)
                 draft.update()
+                if admit:
+                    admit(draft)
         except OSError as error:
             raise WordlabError(
                 f"Cannot save a run in {folder or runs_folder()}: {error}. Free some space, or choose another folder."

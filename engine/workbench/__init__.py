@@ -1,1 +1,1 @@
-"""The workbench: short trainings in memory, which show what a setting does while its slider is still in view."""
+"""The workbench: tries, which are real trainings in memory, and what is said and drawn of them."""

@@ -6,6 +6,7 @@ from contextlib import suppress
 import streamlit as st
 from wordlab.engine.analysis import compare, verdict
 from wordlab.engine.analysis.figures import held_out_test
+from wordlab.engine.analysis.seeds import seeds_of
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import STANDARD, Questions
@@ -60,8 +61,12 @@ def _verdict(
     if failures := verdict.failures(names, [each.run for each in pair]):
         raise WordlabError(" ".join(failures))
     seeds = [finished_seeds(each.run) for each in pair]
-    if len(compare.seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
+    if len(seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
         seeds = [[each.run] for each in pair]
+    if failures := verdict.failures(
+        [f"A seed of {name}" for name, side in zip(names, seeds, strict=True) for _ in side], [*seeds[0], *seeds[1]]
+    ):
+        raise WordlabError(failures[0])
     a, b = (
         [Snapshot.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True)
     )

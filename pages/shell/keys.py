@@ -10,12 +10,23 @@ from fnmatch import fnmatchcase
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.models import MODELS
 
-_RUNS = ("run", "recipe", "vectors", "epoch", "word")
+_RUNS = ("run", "recipe", "vectors", "epoch", "word", "repeated")
 _TEXT = ("corpus", "text_of", "own_text", "draft", *CorpusOptions.specs())
-_MODELS = ("glove", "wordrank", "more", "dim", *(f"{model.name}.*" for model in MODELS))
+_MODELS = ("glove", "wordrank", "more", "dim", "effort", *(f"{model.name}.*" for model in MODELS))
 
 SHARED_LINK_KEYS = (*_RUNS, *_TEXT, *_MODELS)
-_IN_NO_LINK = ("missing", "started", "word_in", "options_of", "pasted", "upload", "given", "path")
+_IN_NO_LINK = (
+    "missing",
+    "started",
+    "limits",
+    "saved_before",
+    "word_in",
+    "options_of",
+    "pasted",
+    "upload",
+    "given",
+    "path",
+)
 SETUP_KEYS = (*_TEXT, *_MODELS, "pasted", "upload", "given", "path")  # all that choose a training
 SHARED_KEYS = (*SHARED_LINK_KEYS, *_IN_NO_LINK)
 

@@ -15,6 +15,7 @@ import streamlit as st
 from wordlab.engine.service.task import Task
 from wordlab.engine.storage.pins import Source
 
+TRY = "try"  # stands for the current try among chosen runs, and starts the names of its tasks, which all pages share
 Slot = tuple[str, str]  # a page's name, or "" for all pages, and a key
 
 
@@ -44,15 +45,16 @@ class Visit:
             finally:
                 _acting.reset(token)
 
-    def stop_tasks(self, prefix: str = "") -> None:
-        for name in [name for name in self.tasks if name.startswith(prefix)]:
+    def stop_tasks(self, prefix: str = "", but: str | None = None) -> None:
+        names = [name for name in self.tasks if name.startswith(prefix)]
+        for name in [name for name in names if not (but and name.startswith(but))]:
             self.tasks.pop(name)[1].stop()
 
     def enter(self, page: str, link_keys: tuple[str, ...]) -> None:
         with self.busy:
             if page != self.page:
                 self.submitted.clear()
-                self.stop_tasks()
+                self.stop_tasks(but=TRY)
             self.on_show, self.heading = [], ""
             self.page, self.link_keys, self.first_page = page, link_keys, self.first_page or page
 

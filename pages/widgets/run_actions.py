@@ -11,7 +11,7 @@ from wordlab.engine.storage.recipe import asked_model
 from wordlab.engine.storage.run import Run
 
 from ..shell.visitor import workspace
-from ..workbench.controls import send_to_train
+from ..workbench.setup import send_to_train
 from . import actions, link
 from .run_picker import select
 from .text import caption, friendly, heading, note

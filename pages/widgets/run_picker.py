@@ -9,9 +9,8 @@ from itertools import groupby, zip_longest
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 from wordlab.engine.analysis.figures import SharedTest, shared_tests
-from wordlab.engine.analysis.listing import distinct_names, latest_batch, names
+from wordlab.engine.analysis.listing import distinct_names, first_to_show, names
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import known
 from wordlab.engine.corpus.catalogue import catalogue
@@ -24,15 +23,16 @@ from wordlab.engine.models.base import Model
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.pins import Source
 from wordlab.engine.storage.recipe import Recipe
+from wordlab.engine.storage.request import Request
 from wordlab.engine.storage.run import Run
 from wordlab.engine.storage.trained import Trained
 
 from ..charts.look import Pen, pens
+from ..shell.keys import SETUP_KEYS, is_among
 from ..shell.routes import page
-from ..shell.visit import visit
+from ..shell.visit import TRY, visit
 from ..shell.visitor import FIRST_CORPUS, FIRST_MODELS, workspace
 from . import actions, link
-from .progress import follow
 from .text import caption, friendly, note
 
 MOST = 8
@@ -77,15 +77,26 @@ def credit(runs: Sequence[Shown]) -> None:
 
 def select(runs: Sequence[Run]) -> None:
     """Show these on every page, at their latest epoch."""
-    link.kept().update(run=[run.id for run in runs], missing=[])
+    link.kept().update(run=[run.id for run in runs], missing=[], saved_before=[])
     link.forget("epoch")
-    link.kept("train").update(showing="runs", settings_drawn=None)
+    link.kept("train")["settings_drawn"] = None
+
+
+def add_run(run: Run) -> None:
+    """Show it beside whatever is on show."""
+    link.kept()["run"] = list(dict.fromkeys([*(link.kept().get("run") or [TRY]), run.id]))
+
+
+def shows_try() -> bool:
+    chosen = link.kept().get("run", link.opened("run"))
+    return TRY in (chosen or ())
 
 
 def start(corpus: Corpus, models: Sequence[Model], paused: bool = False, longer: Sequence[int] = ()) -> list[Run]:
     """`Workspace.start`, for a button's work. Asked for the same again, while those runs train or a moment after they
     began, it gives them and starts nothing: that is a second press."""
-    request = (corpus.tokens.fingerprint, corpus.options, tuple(models), paused, tuple(longer))
+    workspace().allow(corpus, models)
+    request = (*(Request(corpus, model, tuple(longer)).key for model in models), paused)
     started = link.kept().setdefault("started", {})
     ids, when = started.get(request, ([], 0.0))
     visible = {run.id: run for run in workspace().runs()[0]}
@@ -98,24 +109,30 @@ def start(corpus: Corpus, models: Sequence[Model], paused: bool = False, longer:
     return runs
 
 
-def current_runs(visible: Sequence[Run]) -> list[Run]:
-    """The visitor's choice, or the link's, or else the runs that were last started together. Once shown they stay,
-    whatever is trained or shared later."""
-    kept, by_id = link.kept(), {run.id: run for run in visible}
+def current_runs(visible: Sequence[Run], may_be_try: bool = True) -> list[Run]:
+    """The saved runs among the visitor's choice, or the link's. With neither, those that were last started together,
+    or else the current try. Once shown they stay, whatever is trained or shared later."""
+    kept = link.kept()
+    by_id = {run.id: run for run in visible}
     if "run" not in kept and (link.opened("run") or link.opened("recipe")):
-        asked = zip_longest(link.opened("run"), link.opened("recipe"), fillvalue="")
-        kept.update(run=[], missing=[each for each in asked if any(each)][:MOST])
-    ids = link.value_of("run", None, list)
+        asked = [each for each in zip_longest(link.opened("run"), link.opened("recipe"), fillvalue="") if any(each)]
+        kept.update(run=[TRY] if shows_try() else [], missing=[each for each in asked if each[0] != TRY][:MOST])
+    ids = kept.get("run")
     if kept.get("missing"):
         found = {each: _find(each[0], each[1], by_id) for each in kept["missing"]}
-        ids = list(dict.fromkeys([*ids, *filter(None, found.values())]))
+        ids = list(dict.fromkeys([*(ids or ()), *filter(None, found.values())]))
         kept.update(run=ids, missing=[each for each, run in found.items() if not run])
     chosen = [by_id[each] for each in ids or () if each in by_id][:MOST]
-    if visible and not chosen and ids != []:
-        chosen = latest_batch([run for run in visible if workspace().rights(run).delete] or visible)[:MOST]
-        kept["run"] = [run.id for run in chosen]
+    if not chosen and ids != [] and not shows_try():
+        has_setup = any(is_among(key, SETUP_KEYS) for key in visit().address)
+        if may_be_try and (not visible or has_setup):
+            kept["run"] = [TRY]
+        elif visible:
+            chosen = first_to_show([run for run in visible if workspace().rights(run).delete] or visible)[:MOST]
+            kept["run"] = [run.id for run in chosen]
     listed = [(run.id, str(recipe) if (recipe := Recipe.of(run)).corpus else "") for run in chosen]
     listed += kept.get("missing", [])
+    listed += [(TRY, "")] if shows_try() else []
     for at, key in enumerate(("run", "recipe")):
         link.publish(key, [each[at] for each in listed] if any(each[at] for each in listed) else [])
     return chosen
@@ -169,7 +186,8 @@ def offer_first_runs() -> None:
 
 
 def run_list(visible: Sequence[Run], chosen: Sequence[Run]) -> None:
-    ids, titles = [run.id for run in chosen], run_titles(visible)
+    ids = ([TRY] if shows_try() else []) + [run.id for run in chosen]
+    titles = {TRY: "The current try", **run_titles(visible)}
     link.control(
         st.multiselect,
         "Runs",
@@ -182,34 +200,6 @@ def run_list(visible: Sequence[Run], chosen: Sequence[Run]) -> None:
         max_selections=MOST,
         select_all=False,
     )
-
-
-def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
-    """The chosen runs that have vectors. If there are none, says what the page is for and ends it."""
-    visible = workspace().runs()[0]
-    chosen = current_runs(visible)
-    if visible:
-        with place or st.container():
-            run_list(visible, chosen)
-    offered, everything = offer_missing(), shown(chosen)
-    follow([(each.run, each.pen) for each in everything])
-    ready = []
-    for each in everything:
-        try:
-            if each.run.epoch >= 0 and each.run.corpus and each.view().vectors:
-                ready.append(each)
-            elif workspace().status(each.run) not in ACTIVE:
-                caption(f"{each.label} has no vectors. {each.run.message}")
-        except WordlabError as error:
-            note(str(error), "warning")
-    if not ready:
-        if not offered and not any(workspace().status(run) in ACTIVE for run in chosen):
-            note(f"{purpose} {'Choose a run above.' if visible else 'There are no runs yet.'}")
-            if not any(run.epoch >= 0 for run in visible):
-                offer_first_runs()
-        st.stop()
-    credit(ready)
-    return ready
 
 
 def vector_kind(**options: Any) -> str:

@@ -13,7 +13,7 @@ from wordlab.engine.tuning.studies import Studies, corpus_of
 from ..charts import tuning as charts
 from ..charts.look import model_pen
 from ..shell.visitor import workspace
-from ..workbench.controls import send_to_train
+from ..workbench.setup import send_to_train
 from . import actions, link
 from .figure import draw
 from .progress import in_queue

@@ -36,21 +36,36 @@ def _progress(tasks: Sequence[Task], doing: str) -> tuple[float, str]:
         doing = f"{doing}: {in_queue(place)}"
     elif is_compiling():
         doing = f"{doing}: compiling, the first time only"
-    return sum(1 if task.wait(0) else task.progress for task in tasks) / len(tasks), f"{doing}…"
+    return sum(map(_share_done, tasks)) / len(tasks), f"{doing}…"
 
 
-def wait_for(tasks: Sequence[Task], doing: str, place: DeltaGenerator | None = None) -> None:
-    """Until they end, whatever the page showed before stays. Touching a control ends the wait, but not the work."""
-    place, due, shown = place or st.empty(), time.monotonic() + 0.15, None
-    while waiting := [task for task in tasks if not task.wait(0)]:
-        waiting[0].wait(0.05)
+def _share_done(task: Task) -> float:
+    if task.wait(0):
+        return 1
+    if not task.progress and (run := task.training) and run.manifest.legs:
+        return max(run.epoch, 0) / run.manifest.legs[-1].last
+    return task.progress
+
+
+def wait_for(
+    tasks: Sequence[Task], doing: str, place: DeltaGenerator | None = None, enough: Callable[[], bool] = lambda: False
+) -> None:
+    """Until they end, or have done `enough`, whatever the page showed before stays. Touching a control ends the wait,
+    but not the work."""
+    place = place or st.empty()
+    due = time.monotonic() + 0.15
+    shown = None
+    while (waiting := [task for task in tasks if not task.wait(0)]) and not enough():
+        waiting[0].wait(0.03)
         visit()  # Streamlit ends a script only at one of its own calls
         # The browser redraws much of the page for each update, on a core that the work could use.
         if time.monotonic() > due and (progress := _progress(tasks, doing)) != shown:
-            due, shown = time.monotonic() + 1.5, progress
+            due = time.monotonic() + 1.5
+            shown = progress
             with place:
                 thin_bar(*progress)
-    place.empty()
+    if not waiting:
+        place.empty()
 
 
 def result_of(name: str, doing: str, work: Callable[..., T], *arguments: Any) -> T:

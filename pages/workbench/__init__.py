@@ -1,1 +1,1 @@
-"""The parts of the Train page: its controls, the panels, and what fills them: previews or saved runs."""
+"""The parts of the Train page: its controls, the panels, and what fills them: the current try or saved runs."""

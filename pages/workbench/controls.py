@@ -1,172 +1,157 @@
-"""The workbench's controls, all made from the settings' declarations. Those with stops are sliders, and the rest
-are one fold away."""
+"""The workbench's controls, all made from the settings' declarations. A few are in front, and the rest are one fold
+away. They only draw: `setup.py` reads what they hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from wordlab.engine.corpus.corpus import Corpus
-from wordlab.engine.corpus.options import TABLE_OPTIONS, CorpusOptions
+from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import MODELS, model_class
 from wordlab.engine.models.base import Model
-from wordlab.engine.models.formula import Formula
+from wordlab.engine.models.formula import STARTERS, Formula
 from wordlab.engine.settings import Spec, spelled
+from wordlab.engine.solver_settings import PRESETS
+from wordlab.engine.workbench.limits import FRACTIONS, VOCABULARY_CAPS
+from wordlab.engine.workbench.tries import EFFORT
 
 from ..charts.look import model_pen
 from ..shell.visitor import FIRST_MODELS
 from ..widgets import link
-from ..widgets.corpus_picker import corpus_choice, corpus_input, fill_setup
-from ..widgets.forms import applies, folded_value, setting_control, settings_form
+from ..widgets.corpus_picker import corpus_choice, corpus_input
+from ..widgets.forms import folded_value, setting_control, settings_form
 from ..widgets.text import caption, heading, note
 from .formula import formula_button, formula_editor
+from .setup import OTHER_MODELS, limits, model_defaults, model_names, model_values, read_setup
 from .sliders import RangePlace, slider, sparkline
 
-_OTHERS = {model.name: model.title for model in MODELS if model.name not in FIRST_MODELS}
 _PAUSED = Spec(False, "Train in full starts paused, to go an epoch at a time", "", bool)
-_RECIPE = Spec("tuned", "Recipe", "", str, choices=("tuned", "published"))
 _RECIPES = {"tuned": "Our tuned defaults", "published": "As published"}
-
-
-@dataclass
-class Setup:
-    source: Any = None  # as corpus_picker gives it
-    options: dict[str, Any] = field(default_factory=dict)
-    models: dict[str, Model] = field(default_factory=dict)
-    is_valid: bool = True
-    is_paused: bool = False
-    range: RangePlace | None = None
-
-
-def send_to_train(corpus: Corpus, models: Sequence[Model]) -> None:
-    """Make the workbench preview these. If they agree on their dimensions, the shared slider takes that."""
-    fill_setup(corpus, models)
-    dims = {model.dim for model in models}
-    link.kept()["dim"] = next(iter(dims)) if len(dims) == 1 else None
-    link.kept().update({f"{model.name}.dim": None for model in models if len(dims) == 1})
-    link.kept("train")["showing"] = "preview"
+_SPEED = {"max_vocab": VOCABULARY_CAPS, "fraction": FRACTIONS}
+_FIRST_SLIDERS = {"glove": ("x_max", "rate"), "wordrank": ("rho", "rate")}
 
 
 class Controls:
     """Draws them. `top` is for what needs more width."""
 
     def __init__(self, top: DeltaGenerator) -> None:
-        self.setup, self._top, self._automatic = Setup(), top, link.kept().get("automatic", {})
+        self.range: RangePlace | None = None
+        self._top = top
         link.publish("range", [asked] if (asked := link.value_of("range", "", lambda texts: texts[-1])) else [])
         with st.container(key="text-choice"):
             choice = corpus_choice()
-        self.setup.source = corpus_input(choice, describe=False)
-        shared, sections = st.container(gap=None), st.container(gap=None)
+        source = corpus_input(choice, describe=False)
+        front = st.container(gap=None)
         self.buttons = st.container(horizontal=True, gap="small")
         # Its forty controls would slow every redraw, so they are drawn only while it is open.
         self._more = st.expander("More settings and models", key="more-settings", on_change="rerun")
-        more = self._open_fold() if self._more.open else self._closed_fold()
-        names = [name for name in FIRST_MODELS if link.value_of(name, True, lambda texts: texts[-1] == "on")] + more
-        with shared:
-            window = CorpusOptions.specs()["window"]
-            self.setup.options["window"] = self._slider(names, "window", "window", window, window.default)
-            self._dim = self._slider(names, "dim", "dim", Model.specs()["dim"], None)
-        for name in (*FIRST_MODELS, *more):
-            with sections:
+        with front:
+            speed = self._shared()
+        if self._more.open:
+            with self._more:
+                link.several("More models", "more", OTHER_MODELS, placeholder="Skip-gram, PPMI-SVD, …")
+                if Formula.name not in model_names():
+                    formula_button()
+                link.tick(_PAUSED.label, "paused")
+                heading("Counting", small=True)
+                settings_form(CorpusOptions, fold=False, without=["window", *speed])
+        for name in dict.fromkeys([*FIRST_MODELS, *model_names()]):
+            with front:
                 self._section(model_class(name))
-        self._offers_formula = Formula.name not in more
+        self.is_paused = folded_value("paused", _PAUSED, False)
+        self.setup = read_setup(source)
 
-    def _open_fold(self) -> list[str]:
-        with self._more:
-            more = link.several("More models", "more", _OTHERS, placeholder="Skip-gram, PPMI-SVD, …")
-            self.setup.is_paused = link.tick(_PAUSED.label, "paused")
-            heading("Counting", small=True)
-            self.setup.options = settings_form(CorpusOptions, fold=False, without=["window"])
-        return more
+    def _shared(self) -> list[str]:
+        """Gives the names of the controls for speed that it drew."""
+        window = CorpusOptions.specs()["window"]
+        self._slider(model_names(), "window", "window", window, window.default)
+        self._slider(model_names(), "dim", "dim", Model.specs()["dim"], None)
+        about = "How long each model trains. More effort usually gives better vectors, and takes longer."
+        with st.container(key="slider-effort", horizontal=True, vertical_alignment="center"):
+            effort = link.choose("Effort", "effort", PRESETS, EFFORT, st.select_slider, help=about)
+        if link.kept().setdefault("effort_drawn", effort) != effort:  # it takes over from any model's own preset
+            for model in MODELS:
+                link.forget(f"{model.name}.preset")
+        link.kept()["effort_drawn"] = effort
+        speed = [name for name in _SPEED if name in limits() or link.opened(name)]
+        for name in speed:
+            spec = CorpusOptions.specs()[name]
+            usual = limits().get(name, spec.default)
+            stops = sorted({*_SPEED[name], folded_value(name, spec, usual)}, key=lambda stop: stop or float("inf"))
+            titles = {stop: f"{stop:,g}" if stop else "all" for stop in stops}
+            with st.container(key=f"slider-{name}", horizontal=True, vertical_alignment="center"):
+                link.choose(spec.label, name, titles, usual, st.select_slider, help=spec.help)
+        return speed
 
-    def _closed_fold(self) -> list[str]:
-        specs = {name: spec for name, spec in CorpusOptions.specs().items() if name not in ("window", *TABLE_OPTIONS)}
-        self.setup.options = {name: folded_value(name, spec, spec.default) for name, spec in specs.items()}
-        self.setup.is_paused = folded_value("paused", _PAUSED, False)
-        link.publish(
-            "more", more := [name for name in dict.fromkeys(link.value_of("more", [], list)) if name in _OTHERS]
-        )
-        return more
-
-    def finish(self) -> None:
-        """After whatever else goes among the buttons."""
-        if self._offers_formula:
-            with self.buttons:
-                formula_button()
-
-    def _slider(self, models: Sequence[str], setting: str, key: str, spec: Spec, default: Any) -> Any:
-        automatic = next((self._automatic[name].get(setting) for name in models if name in self._automatic), None)
-        value = slider(key, spec, default, automatic)
+    def _slider(self, models: Sequence[str], setting: str, key: str, spec: Spec, default: Any) -> None:
+        automatic = link.kept().get("automatic", {})
+        slider(key, spec, default, next((automatic[name].get(setting) for name in models if name in automatic), None))
         if link.kept().get("range") == key:
-            self.setup.range = RangePlace(models, setting, spec, st.container(gap=None))
-        return value
+            self.range = RangePlace(models, setting, spec, st.container(gap=None))
 
     def _section(self, model: type[Model]) -> None:
-        pen, header = model_pen(model.name), st.container(horizontal=True, key=f"model-{model.name}")
+        pen = model_pen(model.name)
+        header = st.container(horizontal=True, key=f"model-{model.name}")
         with header:
             st.html(f'<i class="wl-dot" style="background:{pen.colour}"></i>', width="content")
             if model.name not in FIRST_MODELS:
                 heading(model.title, small=True)
             elif not link.tick(model.title, model.name, True, width="stretch"):
                 return
-        values = self._values(model)
+        if model is Formula:
+            with self._top:
+                formula_editor()
+        in_front = self._front(model)
+        if self._more.open:
+            with self._more:
+                self._folded(model, in_front)
         try:
-            chosen = model.of(values)
+            sketch = model.of(model_values(model)).sketch()
         except WordlabError as error:
-            self.setup.is_valid = False
             if model is not Formula:  # whose editor points at the mistake
                 note(str(error), "warning")
             return
-        self.setup.models[model.name] = chosen
-        if sketch := chosen.sketch():
+        if sketch:
             with header:
                 sparkline(*sketch, pen.colour)
 
-    def _values(self, model: type[Model]) -> dict[str, Any]:
-        if self._more.open:
-            with self._more:
-                heading(model.title, model_pen(model.name).colour, small=True)
-                caption(model.about)
-                defaults, columns = _recipe(model), cycle(st.columns(2))
-        else:
-            defaults = model.published if folded_value(f"{model.name}.recipe", _RECIPE, "tuned") != "tuned" else {}
-        values: dict[str, Any] = {"dim": self._dim}
-        if model is Formula:
-            with self._top:
-                values |= formula_editor()
-        for name, spec in sorted(model.specs().items(), key=lambda item: (item[0] == "rate", item[1].when is not None)):
-            key, default = f"{model.name}.{name}", defaults.get(name, spec.default)
-            if name == "dim":
-                if _has_own_dim(key, spec):
-                    values[name] = self._slider([model.name], name, key, spec, None) or self._dim
-                else:
-                    link.publish(key, [])
-            elif name in values or not applies(spec, model, values):
-                continue
-            elif spec.stops:
-                values[name] = self._slider([model.name], name, key, spec, default)
-            elif self._more.open:
-                with next(columns):
-                    values[name] = setting_control(key, spec, default)
-            else:
-                values[name] = folded_value(key, spec, default)
-        return values
+    def _front(self, model: type[Model]) -> list[str]:
+        """Two sliders, and any other that a link has set. Gives the names of the settings that it drew."""
+        specs = model.specs()
+        defaults = model_defaults(model)
+        values = model_values(model)
+        sliders = [name for name in values if specs[name].stops and name != "dim"]
+        names = [name for name in _FIRST_SLIDERS.get(model.name, sliders[:2]) if name in sliders]
+        names += [name for name in sliders if name not in names and link.opened(f"{model.name}.{name}")]
+        for name in names:
+            self._slider([model.name], name, f"{model.name}.{name}", specs[name], defaults[name])
+        if folded_value(f"{model.name}.dim", specs["dim"], None):  # from a link or a clone, until it is back on auto
+            self._slider([model.name], "dim", f"{model.name}.dim", specs["dim"], None)
+        if values.get("preset") != defaults.get("preset"):
+            caption(f"{model.title} has an effort of its own: {values['preset']}.")
+        return [*names, "dim", *(STARTERS["GloVe"] if model is Formula else ())]
+
+    def _folded(self, model: type[Model], without: Sequence[str]) -> None:
+        heading(model.title, model_pen(model.name).colour, small=True)
+        caption(model.about)
+        _recipe(model)
+        specs = model.specs()
+        defaults = model_defaults(model)
+        names = [name for name in model_values(model) if name not in without]
+        with st.container(gap=None):
+            for name in [name for name in names if specs[name].stops]:
+                self._slider([model.name], name, f"{model.name}.{name}", specs[name], defaults[name])
+        for name, column in zip([name for name in names if not specs[name].stops], cycle(st.columns(2))):
+            with column:
+                setting_control(f"{model.name}.{name}", specs[name], defaults[name])
 
 
-def _has_own_dim(key: str, spec: Spec) -> bool:
-    """From a link or a clone. It gets a slider of its own, until that is put back on auto."""
-    return spelled(link.value_of(key, None, lambda texts: spec.parse(key, texts[-1]))) != "auto"
-
-
-def _recipe(model: type[Model]) -> dict[str, Any]:
-    """The defaults that the chosen recipe puts in place of ours."""
+def _recipe(model: type[Model]) -> None:
     key = f"{model.name}.recipe"
     if not model.published or link.switch("Recipe", key, _RECIPES, label_visibility="collapsed") == "tuned":
-        return {}
+        return
     specs = model.specs()
     changes = ", ".join(f"{specs[name].label.lower()} {spelled(value)}" for name, value in model.published.items())
     caption(f"The paper's solver and objective: {changes}. It is much slower to reach good vectors. {model.departures}")
-    return model.published

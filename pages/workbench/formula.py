@@ -25,7 +25,7 @@ def formula_button() -> None:
     st.button("Your own objective", on_click=_show, args=(True,))
 
 
-def formula_editor() -> dict[str, str]:
+def formula_editor() -> None:
     with st.container(border=True, key="formula"):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             heading("Your objective, of the score s and count x. Start from", small=True)
@@ -45,4 +45,3 @@ def formula_editor() -> dict[str, str]:
             st.code(error.pointer, None)
             caption(_NAMES)
         st.html(_INTO_VIEW, unsafe_allow_javascript=True)
-    return values

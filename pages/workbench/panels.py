@@ -1,15 +1,16 @@
-"""The workbench's panels: maps with neighbours, the rank chart and the losses. Previews and saved runs share them."""
+"""The workbench's panels: maps with neighbours, the rank chart and the losses. Tries and saved runs share them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
-from wordlab.engine.analysis.figures import LABELS
-from wordlab.engine.analysis.words import known
-from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.analysis.compare import has_same_loss
+from wordlab.engine.analysis.figures import LABELS, SharedTest, shared_tests
+from wordlab.engine.analysis.words import known, neighbours
+from wordlab.engine.storage.trained import Trained
+from wordlab.engine.workbench import remarks
 from wordlab.engine.workbench.canvas import Canvas
-from wordlab.engine.workbench.results import Result
 from wordlab.engine.workbench.tries import RANK
 
 from ..charts.look import Pen, compact
@@ -17,118 +18,136 @@ from ..charts.training import loss_chart, measure_chart
 from ..charts.word_map import Panel
 from ..widgets import link
 from ..widgets.figure import draw
+from ..widgets.run_picker import Shown, by_test
 from ..widgets.text import caption, dot, heading, note
 from ..widgets.word_maps import word_maps
 
-MEASURES = {RANK: "Content", "content_unseen_median": "Unseen", "relatedness": "Related", "median": "All pairs"}
 _HEADINGS = {
-    RANK: "Held-out rank by epoch: lower is better",
+    RANK: "Rank by epoch: lower is better",
     "content_unseen_median": "Pairs unseen in training: lower is better",
     "relatedness": "Relatedness by epoch: higher is better",
     "median": "Rank over all pairs: lower is better",
+    "mrr": "MRR over all pairs: higher is better",
+    "hits": "Hits in the top 10: higher is better",
 }
 _NEAR = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    pen: Pen
-    result: Result
-    last_epoch: int
-    ghost: Result | None = None
-    has_ghost_loss: bool = False  # a loss of another objective would be in another unit
+@dataclass(frozen=True)
+class Ghosts:
+    """Earlier results, drawn as dotted lines beside the models of the same name."""
+
+    name: str = ""
+    runs: Sequence[Trained] = ()
+
+    def of(self, run: Trained, test: SharedTest) -> Trained | None:
+        """Only one that can answer the very questions on show."""
+        for ghost in self.runs:
+            if ghost.model.name == run.model.name and ghost.id != run.id and ghost.history:
+                together = shared_tests([*test.runs, ghost])
+                return ghost if [each.corpus.key for each in together] == [test.corpus.key] else None
+        return None
 
 
-def panels(entries: Sequence[Entry], corpus: Corpus, on: Canvas, word: str, ghost_name: str, is_preview: bool) -> None:
-    maps, charts = st.columns([11, 7], gap="medium")
+def panels(runs: Sequence[Shown], ghosts: Ghosts, canvas: Canvas, word: str, kind: str = "sum") -> None:
+    maps, charts = st.columns([25, 13], gap="small")
     with maps:
-        _maps(entries, corpus, on, word, is_preview)
+        _maps(runs, canvas, word, kind)
     with charts, st.container(gap=None, key="curves"):
-        _rank(entries, ghost_name)
-        _losses(entries)
+        tests = by_test(runs)
+        for number, (test, takers) in enumerate(tests, 1):
+            _rank(test, takers, ghosts, "rank" if number == 1 else f"rank-{number}", len(tests) > 1)
+        _losses(runs, ghosts)
 
 
-def _maps(entries: Sequence[Entry], corpus: Corpus, on: Canvas, typed: str, is_preview: bool) -> None:
-    words, problems = known(corpus, [typed])
+def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
+    words, problems = known(runs[0].run.corpus, [typed])
     drawn = []
-    for each in entries:
-        near = each.result.neighbours(words[0], _NEAR) if words else []
-        found = [*words, *near] if near else []
-        lacking = f"“{words[0]}” is not among its words." if words and each.result.embedding else ""
-        told = f"{words[0]} → {', '.join(near)}" if near else lacking
-        shown, frames = each.result.map_with(on, found)
-        title = f"{each.pen.label}: {each.result.failure}" if each.result.failure else each.pen.label
-        points, is_flat = frames[max(frames)], each.result.model.dim == 2
-        film = frames if is_preview else {}
-        drawn.append(Panel(title, each.pen.colour, shown, points, found, told or " ", (), film, is_flat))
-    word_maps("bench", drawn, on.clusters, 316, False, lambda word: link.kept().update(word=word), is_compact=True)
+    for each in runs:
+        snapshot = each.view(kind=kind)
+        found = []
+        told = " "
+        if words and words[0] in snapshot.corpus.index:
+            found = [words[0], *dict(neighbours(snapshot, words[0], _NEAR))]
+            told = f"{words[0]} → {', '.join(found[1:])}"
+        elif words:
+            told = f"“{words[0]}” is not among its words."
+        shown, frames = canvas.film(snapshot, found)
+        points = frames[max(frames)]
+        is_flat = each.run.model.dim == 2
+        drawn.append(
+            Panel(each.label, each.pen.colour, shown, points, found if shown else [], told, (), frames, is_flat)
+        )
+    word_maps("bench", drawn, canvas.clusters, 340, False, lambda word: link.kept().update(word=word), is_compact=True)
     for problem in problems:
         note(problem, "warning")
 
 
-def _rank(entries: Sequence[Entry], ghost_name: str) -> None:
-    offered: dict[str, str] = dict(MEASURES)
-    if any(each.result.untrained for each in entries):
-        del offered["median"]
-    elif (wanted := link.value_of("measure", RANK, lambda texts: texts[-1])) in ("mrr", "hits"):
-        offered[wanted] = wanted
-    measure = link.switch("Measure", "measure", offered, label_visibility="collapsed")
-    basis = next((each.result.basis for each in entries if each.result.basis), {})
-    title = _HEADINGS.get(measure, f"{LABELS[measure]}: higher is better")
-    heading(title if basis.get("held_out", True) else title.replace("Held-out", "Training"), small=True)
-    histories = [(each.pen, each.result.history) for each in entries]
-    ghosts = [(Pen(ghost_name, each.pen.colour), each.ghost.history) for each in entries if each.ghost]
-    figure = measure_chart(histories, measure, LABELS[measure], basis.get("baselines"), height=218, ghosts=ghosts)
-    draw(compact(figure, legend=True), "rank", tools=False)
+def _measure() -> str:
+    wanted = link.value_of("measure", RANK, lambda texts: texts[-1])
+    return wanted if wanted in _HEADINGS else RANK
 
 
-def _losses(entries: Sequence[Entry]) -> None:
-    losses = [each for each in entries if each.last_epoch]
+def _rank(test: SharedTest, runs: Sequence[Shown], ghosts: Ghosts, name: str, is_one_of_several: bool) -> None:
+    measure = _measure()
+    title = _HEADINGS[measure] if test.is_held_out else _HEADINGS[measure].replace("Rank", "Training rank")
+    heading(f"{test.corpus.name}. {title}" if is_one_of_several else title, small=True)
+    histories = [(each.pen, test.curve(each.run)) for each in runs]
+    earlier = [(each.pen.colour, ghosts.of(each.run, test)) for each in runs]
+    dotted = [(Pen(ghosts.name, colour), test.curve(ghost)) for colour, ghost in earlier if ghost]
+    figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=262, ghosts=dotted)
+    draw(compact(figure, legend=True), name, tools=False)
+
+
+def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
+    losses = [each for each in runs if each.run.manifest.legs]
     for first in range(0, len(losses), 2):
         with st.container(horizontal=True, gap="small"):
             for at, each in enumerate(losses[first : first + 2], first + 1):
                 with st.container(gap=None):
-                    heading(f"{each.pen.label}'s loss", each.pen.colour, small=True)
-                    ghost = each.ghost.history if each.ghost and each.has_ghost_loss else ()
-                    figure = loss_chart(each.pen, each.result.history, each.last_epoch, 112, ghost)
+                    heading(f"{each.run.model.title}'s loss", each.pen.colour, small=True)
+                    run = each.run
+                    earlier = [ghost for ghost in ghosts.runs if ghost.id != run.id and has_same_loss(ghost, run)]
+                    ghost = earlier[0].history if earlier else ()
+                    figure = loss_chart(each.pen, run.history, run.manifest.legs[-1].last, 124, ghost)
                     draw(compact(figure), f"loss-{at}", tools=False)
 
 
-def problems(entries: Sequence[Entry]) -> None:
-    for each in entries:
-        if each.result.problem:
-            note(each.result.problem, "warning" if each.result.failure else "info")
+def problems(runs: Sequence[Shown]) -> None:
+    """What went wrong, and why a rank is poor."""
+    for message, has_failed in {each.run.message: bool(each.run.failure) for each in runs}.items():
+        if message:
+            note(message, "warning" if has_failed else "info")
+    for test, takers in by_test(runs):
+        for each in takers:
+            if why := remarks.why_behind(test, each.label, each.run):
+                caption(why)
 
 
-def glance(entries: Sequence[Entry], sentence: str) -> None:
+def standing(runs: Sequence[Shown]) -> str:
+    return " ".join(remarks.standing(test, {each.label: each.run for each in takers}) for test, takers in by_test(runs))
+
+
+def glance(runs: Sequence[Shown], sentence: str) -> None:
     """On a phone the panels are below the controls, so this stays at the foot of the screen."""
     ranks = [
-        f"{dot(each.pen.colour)}{escape(each.pen.label)} <b>{rank:,.0f}</b>"
-        for each in entries
-        if (rank := each.result.last(RANK)) is not None
+        f"{dot(each.pen.colour)}{escape(each.label)} <b>{rank:,.0f}</b>"
+        for test, takers in by_test(runs)[:1]
+        for each in takers
+        if (rank := test.final(each.run).get(RANK)) is not None
     ]
     st.html(f'<div class="wl-glance">Rank: {" &ensp; ".join(ranks)}<br><small>{escape(sentence)}</small></div>')
 
 
-def standing(entries: Sequence[Entry]) -> str:
-    """What the rank chart ends on."""
-    ranks = [f"{each.pen.label} {rank:,.0f}" for each in entries if (rank := each.result.last(RANK)) is not None]
-    basis: Mapping[str, dict] = next((each.result.basis for each in entries if each.result.basis), {})
-    if not ranks or RANK not in (counts := basis["baselines"]["counts"]):
-        return ""
-    told = f"Median rank of a word's real contexts: {', '.join(ranks)}, and plain counting {counts[RANK]:,.0f}."
-    glove = [each.result.last(RANK) or 0 for each in entries if each.result.model.name == "glove"]
-    if glove and min(glove) > basis["baselines"]["frequency"][RANK]:
-        told += " GloVe trails plain frequency: it learns only from pairs that met, so nothing holds the others down."
-    return told
-
-
-def method(entries: Sequence[Entry]) -> None:
-    basis = next((each.result.basis for each in entries if each.result.basis), None)
-    if basis:
-        sample = "every word" if basis["exact"] else f"a fixed sample of {basis['words']:,} words"
-        caption(
-            f"Content rank leaves out the {basis['common']} commonest words. It is taken on {sample}, and the shade "
-            "is its 95% interval. Ranking is WordRank's own objective. Each loss has its own unit. The maps show "
-            "topical words, in clusters found from the counts alone; their axes mean nothing."
-        )
+def method(runs: Sequence[Shown]) -> None:
+    link.choose("The upper chart shows", "measure", {name: LABELS[name] for name in _HEADINGS}, width=260)
+    basis = by_test(runs)[0][0].basis()
+    sample = "every word" if basis["exact"] else f"a fixed sample of {basis['words']:,} words"
+    caption(
+        "Each model is shown a word from held-out text, and puts all words in order by how likely they are to be "
+        "within 10 words of it. The rank is the place of the word that really was, and the chart has its median. "
+        f"Content rank leaves out the {basis['common']} commonest words. It is taken on {sample}, and the shade is its "
+        "95% interval. A dotted line in a model's colour is a ghost: the same model before your last change. Ranking "
+        "is WordRank's own objective. Each loss has its own unit. The maps show topical words, in clusters found from "
+        "the counts alone; their axes mean nothing."
+    )

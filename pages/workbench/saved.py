@@ -1,34 +1,40 @@
 """The workbench while it shows saved runs: starting them, their controls, and a redraw as they train."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from itertools import cycle
 
 import streamlit as st
 from wordlab.engine.analysis.compare import caveats
-from wordlab.engine.corpus.corpus import Corpus
-from wordlab.engine.models.base import Model
+from wordlab.engine.analysis.figures import shared_tests
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.models.formula import Formula
 from wordlab.engine.storage.manifest import ACTIVE, RESUMABLE, Status
-from wordlab.engine.storage.recipe import asked_model
+from wordlab.engine.storage.request import Request
 from wordlab.engine.storage.run import Run
-from wordlab.engine.workbench import results
-from wordlab.engine.workbench.canvas import Canvas, canvas
-from wordlab.engine.workbench.tries import has_same_objective
+from wordlab.engine.storage.trained import Trained
+from wordlab.engine.workbench.canvas import canvas_for
+from wordlab.engine.workbench.tries import automatic, in_full
 
 from ..shell.visitor import workspace
 from ..widgets import actions, link, tasks
 from ..widgets.progress import run_bar
-from ..widgets.run_picker import Shown, credit, select, start, vector_kind, watched_word
+from ..widgets.run_picker import credit, select, shown, start, vector_kind, watched_word
 from ..widgets.text import caption, friendly
 from . import panels
-from .controls import Setup
+from .setup import Setup
 from .sliders import show_automatic
 
 
-def train_in_full(corpus: Corpus, models: Sequence[Model], paused: bool) -> None:
+def train_in_full(setup: Setup, paused: bool) -> None:
     """A model that is on show with these very settings is not trained again. The runs that give way become ghosts."""
-    before = [run for run in workspace().runs()[0] if run.id in link.kept().get("run", [])]
-    kept = {model: run for model in models for run in before if not paused and _is_of(run, corpus, model)}
+    corpus = setup.corpus()
+    _check_formula(setup)
+    models = [in_full(model) for model in setup.models.values()]
+    ids = [*link.kept().get("run", []), *link.kept().get("saved_before", [])]
+    before = [run for run in workspace().runs()[0] if run.id in ids]
+    kept = {model: run for model in models for run in before if not paused and _is_of(run, Request(corpus, model))}
     new = [model for model in models if model not in kept]
     if new:
         kept |= dict(zip(new, start(corpus, new, paused), strict=True))
@@ -41,80 +47,77 @@ def train_in_full(corpus: Corpus, models: Sequence[Model], paused: bool) -> None
     select(runs)
 
 
-def _is_of(run: Run, corpus: Corpus, model: Model) -> bool:
-    manifest = run.manifest
-    is_same = (manifest.fingerprint, manifest.options, manifest.longer) == (
-        corpus.tokens.fingerprint,
-        corpus.options,
-        (),
-    )
-    return is_same and asked_model(run) == model and workspace().status(run) in (Status.FINISHED, *ACTIVE)
+def _check_formula(setup: Setup) -> None:
+    """A typed formula is saved only if it trains."""
+    if formula := setup.models.get(Formula.name):
+        task = workspace().task(partial(workspace().train, request=Request(setup.corpus(), formula)))
+        task.wait()
+        if problem := task.error or (task.result.failure and task.result.message):
+            raise WordlabError(f"Your formula cannot train, so nothing was saved. {problem}")
 
 
-def _pace(runs: Sequence[Shown]) -> float | None:
+def _is_of(run: Run, request: Request) -> bool:
+    return run.manifest.request_key() == request.key and workspace().status(run) in (Status.FINISHED, *ACTIVE)
+
+
+def _pace(runs: Sequence[Run]) -> float | None:
     """Seconds between redraws. A class's server has many pages to draw, so each gets fewer."""
-    statuses = {workspace().status(each.run) for each in runs}
+    statuses = {workspace().status(run) for run in runs}
     if Status.TRAINING in statuses:
         return 1.5 if workspace().in_class else 0.8
     return 3 if Status.PAUSED in statuses and workspace().in_class else None
 
 
-def _automatic(run: Run) -> dict[str, Any]:
-    asked = asked_model(run)
-    names = [name for name, spec in asked.specs().items() if spec.stops and getattr(asked, name) is None]
-    return {name: getattr(run.model, name) for name in names}
+def _has_settings(run: Trained, setup: Setup) -> bool:
+    """Whether Train in full would give this run, or the current try does."""
+    model = setup.models.get(run.model.name)
+    if not model or setup.source is None or setup.needs_download:
+        return False
+    with suppress(WordlabError):
+        keys = [Request(setup.corpus(), each, run.manifest.longer).key for each in (model, in_full(model))]
+        return run.manifest.request_key() in keys
+    return False
 
 
-def _has_settings(run: Run, setup: Setup) -> bool:
-    is_same_model = run.is_built_in and setup.models.get(run.model.name) == asked_model(run)
-    return is_same_model and run.manifest.options.window == setup.options["window"]
+def show_runs(runs: Sequence[Run], setup: Setup) -> None:
+    show_automatic({run.model.name: automatic(run) for run in runs if run.is_built_in})
+    is_set = all(_has_settings(run, setup) for run in runs)
+    pace = _pace(runs)
+    corpus = min(shared_tests(runs)[0].runs, key=lambda run: run.manifest.vocabulary).corpus
+    canvas = tasks.begin("canvas", canvas_for, corpus)
+    has_canvas = canvas.wait(0.5)  # in a class it may be queued behind these very runs, whose controls must not wait
 
-
-def show_runs(runs: Sequence[Shown], setup: Setup) -> None:
-    show_automatic({each.run.model.name: _automatic(each.run) for each in runs if each.run.is_built_in})
-    is_set = all(_has_settings(each.run, setup) for each in runs)
-    pace, corpus = _pace(runs), runs[0].run.corpus
-    on = tasks.result_of("runs' canvas", "Choosing words for the map", canvas, corpus, workspace().preview_size())
-
-    @st.fragment(run_every=pace)
+    @st.fragment(run_every=pace if has_canvas else 0.8)
     def view() -> None:
         visible = {run.id: run for run in workspace().runs()[0]}
-        if _pace(runs) != pace or any(each.run.id not in visible for each in runs):
+        if _pace(runs) != pace or canvas.wait(0) != has_canvas or any(run.id not in visible for run in runs):
             st.rerun()
-        ghosts = [visible[id] for id in link.kept().get("ghosts", []) if id in visible]
-        fresh = [Shown(visible[each.run.id], each.pen) for each in runs]
-        credit(fresh)
+        fresh = [visible[run.id] for run in runs]
+        ghosts = panels.Ghosts("The run before", [visible[id] for id in link.kept().get("ghosts", []) if id in visible])
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
+            word = watched_word("Neighbours of", corpus, width=230)
+            _controls(fresh)
+            kind = vector_kind(label_visibility="collapsed", width=170)
+        everything = shown(fresh)
+        ready = [each for each in everything if each.run.history]
+        credit(everything)
         with friendly():
-            _panels(fresh, ghosts, corpus, on, is_set)
+            if ready and has_canvas:
+                panels.panels(ready, ghosts, tasks.outcome("canvas"), word, kind)
+        for column, run, each in zip(cycle(st.columns(min(2, len(runs)))), fresh, everything):
+            with column:
+                run_bar(run, each.pen)
+        for why_not in {workspace().rights(run).why_not for run in fresh} - {""}:
+            caption(why_not)
+        with friendly():
+            panels.problems(everything)
+            if ready:
+                sliders = [] if is_set else ["The controls are not at these runs' text and settings."]
+                caption(" ".join([*sliders, panels.standing(ready), *caveats(fresh)]))
+                panels.method(ready)
+                panels.glance(ready, "")
 
     view()
-
-
-def _panels(runs: Sequence[Shown], ghosts: Sequence[Run], corpus: Corpus, on: Canvas, is_set: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
-        word = watched_word("Neighbours of", corpus, width=230)
-        _controls([each.run for each in runs])
-        kind = vector_kind(label_visibility="collapsed", width=170)
-    entries = []
-    for each in runs:
-        run, legs = each.run, each.run.manifest.legs
-        earlier = next((g for g in ghosts if g.model.name == run.model.name and not caveats([g, run])), None)
-        same_unit = earlier is not None and has_same_objective(earlier.model, run.model)
-        ghost = results.of_run(earlier, None) if earlier and earlier is not run else None
-        entries.append(
-            panels.Entry(each.pen, results.of_run(run, on, kind), legs[-1].last if legs else 0, ghost, same_unit)
-        )
-    panels.panels(entries, corpus, on, word, "The run before", is_preview=False)
-    for column, each in zip(st.columns(min(2, len(runs))) * len(runs), runs, strict=False):
-        with column:
-            run_bar(each.run, each.pen)
-    panels.problems(entries)
-    sliders = [] if is_set else ["The sliders are not at these runs' settings."]
-    caption(" ".join([*sliders, panels.standing(entries), *caveats([each.run for each in runs])]))
-    for why_not in {workspace().rights(each.run).why_not for each in runs} - {""}:
-        caption(why_not)
-    panels.method(entries)
-    panels.glance(entries, "")
 
 
 def _controls(runs: Sequence[Run]) -> None:

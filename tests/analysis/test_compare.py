@@ -1,6 +1,7 @@
 import pytest
 from wordlab.engine.analysis import compare
 from wordlab.engine.analysis.figures import held_out_test
+from wordlab.engine.analysis.seeds import reseeded, seeds_of
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
 
@@ -21,6 +22,6 @@ def test_runs_that_differ_are_compared_on_what_they_share(ice):
     with pytest.raises(WordlabError, match="different texts"):
         held_out_test([first, brief("analogies")])
     twin = brief(ice, seed=1)
-    assert compare.seeds_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) == [first, twin]
-    assert [model.seed for model in compare.reseeded([first, twin], 2)] == [2, 3]
-    assert compare.seeds_of(engine.resume(first, 1, progress=False), [twin]) == [first]
+    assert seeds_of(first, [first, second, brief(ice, seed=1, dim=3), twin]) == [first, twin]
+    assert [model.seed for model in reseeded([first, twin], 2)] == [2, 3]
+    assert seeds_of(engine.resume(first, 1, progress=False), [twin]) == [first]

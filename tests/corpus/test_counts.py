@@ -75,10 +75,22 @@ def test_counts_are_cached_by_content_and_settings(tmp_path, home, monkeypatch):
     assert "d" in engine.load_corpus(path, min_count=1).words
 
 
-def test_the_cache_keeps_to_its_cap(monkeypatch):
+def test_a_text_that_is_no_file_leaves_nothing_in_the_cache():
+    assert engine.load_corpus(text="my private diary", min_count=1).counts.n_pairs and not cache.cache_bytes()
+
+
+def test_a_fraction_is_a_part_of_the_training_text_with_the_same_questions(ice):
+    half, tenth = (ice.with_options(fraction=share) for share in (0.5, 0.1))
+    assert half.counts.values.sum() / ice.counts.values.sum() == pytest.approx(0.5, abs=0.03)
+    assert (tenth.counts.dense() <= half.counts.dense() + 1e-3).all() and tenth.words == ice.words
+    np.testing.assert_array_equal(tenth.held_out.dense(), ice.held_out.dense())
+
+
+def test_the_cache_keeps_to_its_cap(monkeypatch, tmp_path):
     monkeypatch.setattr(cache, "MAX_BYTES", 3000)
     for number in range(20):
-        assert engine.load_corpus(text=f"a b w{number}", min_count=1).counts.n_pairs == 6
+        (tmp_path / "text.txt").write_text(f"a b w{number}")
+        assert engine.load_corpus(tmp_path / "text.txt", min_count=1).counts.n_pairs == 6
     assert 1000 < cache.cache_bytes() <= 3000
 
 

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 from streamlit import config
-from wordlab.engine.service import warmup
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.manifest import ACTIVE
 from wordlab.engine.tuning.background import studies_at
+from wordlab.engine.workbench import warmup
 from wordlab.pages.shell import visitor
 
 from ..browser import PATIENCE, Server

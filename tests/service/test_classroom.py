@@ -12,15 +12,13 @@ from wordlab.engine.service.classroom.login import Visitor
 from wordlab.engine.service.classroom.quotas import Quotas
 from wordlab.engine.service.classroom.room import Classroom
 from wordlab.engine.service.classroom.workspace import ClassWorkspace
-from wordlab.engine.service.machine import Machine
-from wordlab.engine.service.queue import FairQueue
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.storage import importing
 from wordlab.engine.storage.export import exported
+from wordlab.engine.storage.request import Request
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.studies import Studies
-from wordlab.engine.workbench.size import preview_model, preview_size
 
 from wordlab import engine
 
@@ -129,6 +127,15 @@ def test_a_preview_is_held_to_the_memory_quota_and_to_one_thread(ice, monkeypatc
     with pytest.raises(WordlabError, match="Previewing"):
         workspace("ann", memory_mb=60).allow_previews(ice, [huge])
     assert usual.threads == 1
+
+
+def test_a_try_is_held_to_the_quotas_and_is_saved_for_its_owner_alone(ice):
+    ann = workspace("ann", draws_m=20)
+    with pytest.raises(WordlabError, match="million draws"):
+        runtime.call(ann.train, Request(ice, make_model("glove", draws=10**8)))
+    tried = runtime.call(ann.train, Request(ice, make_model("glove", preset="quick")))
+    (saved,) = ann.save([tried])
+    assert [run.id for run in ann.runs()[0]] == [saved.id] and not workspace("bob").runs()[0]
 
 
 def test_quotas(ice, busy):

@@ -15,6 +15,7 @@ from ...storage.manifest import ACTIVE, Status
 from ...storage.request import Request
 from ...storage.run import Run
 from ...storage.snapshots import expected_bytes
+from ...storage.trained import Trained
 from ...training.presets import resolve
 from ..runtime import Runtime, runtime
 from ..workspace import Rights, Workspace
@@ -79,10 +80,6 @@ class ClassWorkspace(Workspace):
     def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
         if not self.is_teacher:
             allowance.check_training(self.quotas, corpus, models)
-
-    def allow_previews(self, corpus: Corpus, models: Sequence[Model]) -> None:
-        for model in () if self.is_teacher else models:
-            allowance.check_model_memory(self.quotas, corpus, model, f"Previewing {model.title}")
 
     def allow_jobs(self, count: int) -> None:
         if count and not self.is_teacher:
@@ -187,6 +184,10 @@ class ClassWorkspace(Workspace):
             for each in self.deleted():
                 if each.run.id in ids:
                     bin.forget(each)
+
+    def _save(self, result: Trained, batch: str) -> Run:
+        self._allow_disk(expected_bytes(result.corpus, result.model))
+        return Run.save(result, batch, admit=Access(frozenset({self.owner})).save)
 
     def _has_stopped(self, run: Run) -> bool:
         """If not, it is told to stop, and so can no longer be joined. The wait is left to outside the lock."""

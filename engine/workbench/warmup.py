@@ -13,16 +13,18 @@ from ..measures.battery import battery
 from ..models import make_model
 from ..models.vectors import Vectors
 from ..native import cores, is_cached
-from ..workbench.canvas import canvas
-from ..workbench.results import preview
-from ..workbench.size import preview_size
-from .runtime import runtime
-from .task import Task
+from ..service.runtime import runtime
+from ..service.task import Task
+from ..service.workspace import Workspace
+from ..storage.request import Request
+from .canvas import canvas_for
+from .limits import starting_limits
+from .tries import EFFORT
 
 
 @cache
 def warm_up(name: str, models: tuple[str, ...]) -> Task:
-    """A visitor who asks for the same previews meanwhile shares them. Any error meets them on the page."""
+    """A visitor who asks for the same try meanwhile shares them. Any error meets them on the page."""
 
     def work(task: Task) -> None:
         try:
@@ -38,16 +40,19 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
 
 def _prepare(task: Task, name: str, models: tuple[str, ...]) -> None:
     """In an order that leaves the fused step, which another process may be compiling, until last."""
-    helper, corpus, size = _compile_beside(), load_corpus(name), preview_size(runtime.machine)
+    helper = _compile_beside()
+    workspace = Workspace()
+    corpus = load_corpus(name)
+    corpus = corpus.with_options(**starting_limits(corpus, workspace.is_crowded))
     task.progress = 0.2
-    test = canvas(task, corpus, size).test
+    canvas_for(task, corpus)
     task.progress = 0.45
-    battery(test).measure(Vectors(*np.ones((2, 2, 1), np.float32)))
+    battery(corpus).measure(Vectors(*np.ones((2, 2, 1), np.float32)))
     task.progress = 0.8
     if helper:
         helper.wait()
-    previews = [runtime.task(partial(preview, corpus=corpus, model=make_model(each), size=size)) for each in models]
-    for each in previews:
+    requests = [Request(corpus, make_model(each, preset=EFFORT)) for each in models]
+    for each in [runtime.task(partial(workspace.train, request=request)) for request in requests]:
         each.wait()
 
 

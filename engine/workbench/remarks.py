@@ -1,0 +1,42 @@
+"""What the workbench's rank chart ends on, and why, in words."""
+
+from collections.abc import Mapping
+
+from ..analysis.figures import SharedTest
+from ..models.glove import GloVe
+from ..models.gradient import GradientModel
+from ..storage.manifest import Status
+from ..storage.trained import Trained
+from .tries import RANK
+
+_WORSE = 1.05  # times the best epoch's rank, which is well beyond what one epoch's noise does
+
+
+def standing(test: SharedTest, runs: Mapping[str, Trained]) -> str:
+    """`runs` are by their names."""
+    ranks = {name: test.final(run).get(RANK) for name, run in runs.items()}
+    listed = ", ".join(f"{name} {rank:,.0f}" for name, rank in ranks.items() if rank is not None)
+    if not listed:
+        return ""
+    counting = test.basis()["baselines"]["counts"][RANK]
+    return f"Typical rank of the right guess at a nearby word: {listed}, and plain counting {counting:,.0f}."
+
+
+def why_behind(test: SharedTest, name: str, run: Trained) -> str:
+    """For a finished run whose held-out rank stays behind frequency's, or worsens while its loss falls."""
+    curve = [record for record in test.curve(run)[1:] if RANK in record and "loss" in record]
+    if run.status is not Status.FINISHED or not test.is_held_out or not curve:
+        return ""
+    best = min(curve, key=lambda record: record[RANK])
+    last = curve[-1]
+    told = []
+    if last[RANK] > _WORSE * best[RANK] + 1 and last["loss"] < best["loss"]:
+        told.append(
+            f"{name}'s rank is best at epoch {best['epoch']:.0f}, and then worsens while its loss falls: it goes on "
+            "to fit counts that were partly luck, which new text does not repeat."
+        )
+    if last[RANK] > test.basis()["baselines"]["frequency"][RANK]:
+        told.append(f"{name} ranks worse than always guessing the commonest words.")
+    if told and isinstance(run.model, GloVe) and type(run.model).pairs is GradientModel.pairs:
+        told.append("Its loss looks only at pairs that occurred, so nothing holds down the scores of all the others.")
+    return " ".join(told)
