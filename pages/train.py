@@ -29,7 +29,7 @@ def show() -> None:
         st.html(f'<h1 class="wl-heading">{glossed(_ABOUT)}</h1>')
         st.page_link(page("learn"), label="New to word vectors? Start here", icon=":material/school:")
         mode = st.container(width="content")
-    left, right = st.columns([7, 19], gap="medium")
+    left, right = st.columns([7, 20], gap="small")
     top = right.container()
     with left, st.container(gap="small", key="controls"):
         controls = Controls(top)
@@ -136,7 +136,7 @@ def show_try(controls: Controls) -> None:
             current, working = tries.advance(setup, status)
     waiting.empty()
     if current:
-        tries.show_try(current, not working)
+        tries.show_try(current, not working, controls.tries)
     if own_active():
         caption("Your full training is under Saved runs.")
     if working:

@@ -47,7 +47,7 @@ def corpus_choice() -> str:
     if given := link.kept().get("given"):
         choices["given"] = given.name
     return link.choose(
-        "Corpus",
+        "Text",
         "corpus",
         choices | ({"path": "A path on this machine…"} if workspace().is_teacher else {}),
         FIRST_CORPUS,

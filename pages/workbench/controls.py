@@ -45,6 +45,7 @@ class Controls:
         source = corpus_input(choice, describe=False)
         front = st.container(gap=None)
         self.buttons = st.container(horizontal=True, gap="small")
+        self.tries = st.container()
         # Its forty controls would slow every redraw, so they are drawn only while it is open.
         self._more = st.expander("More settings and models", key="more-settings", on_change="rerun")
         with front:

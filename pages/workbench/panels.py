@@ -50,7 +50,7 @@ class Ghosts:
 
 
 def panels(runs: Sequence[Shown], ghosts: Ghosts, canvas: Canvas, word: str, kind: str = "sum") -> None:
-    maps, charts = st.columns([25, 13], gap="small")
+    maps, charts = st.columns([23, 13], gap="small")
     with maps:
         _maps(runs, canvas, word, kind)
     with charts, st.container(gap=None, key="curves"):
@@ -78,7 +78,7 @@ def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
         drawn.append(
             Panel(each.label, each.pen.colour, shown, points, found if shown else [], told, (), frames, is_flat)
         )
-    word_maps("bench", drawn, canvas.clusters, 340, False, lambda word: link.kept().update(word=word), is_compact=True)
+    word_maps("bench", drawn, canvas.clusters, 380, False, lambda word: link.kept().update(word=word), is_compact=True)
     for problem in problems:
         note(problem, "warning")
 
@@ -95,7 +95,7 @@ def _rank(test: SharedTest, runs: Sequence[Shown], ghosts: Ghosts, name: str, is
     histories = [(each.pen, test.curve(each.run)) for each in runs]
     earlier = [(each.pen.colour, ghosts.of(each.run, test)) for each in runs]
     dotted = [(Pen(ghosts.name, colour), test.curve(ghost)) for colour, ghost in earlier if ghost]
-    figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=262, ghosts=dotted)
+    figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=282, ghosts=dotted)
     draw(compact(figure, legend=True), name, tools=False)
 
 
@@ -109,8 +109,8 @@ def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
                     run = each.run
                     earlier = [ghost for ghost in ghosts.runs if ghost.id != run.id and has_same_loss(ghost, run)]
                     ghost = earlier[0].history if earlier else ()
-                    figure = loss_chart(each.pen, run.history, run.manifest.legs[-1].last, 124, ghost)
-                    draw(compact(figure), f"loss-{at}", tools=False)
+                    figure = loss_chart(each.pen, run.history, run.manifest.legs[-1].last, 140, ghost)
+                    draw(compact(figure, left=38), f"loss-{at}", tools=False)
 
 
 def problems(runs: Sequence[Shown]) -> None:

@@ -105,7 +105,8 @@ def _epoch(task: Task) -> int:
     return task.training.epoch if task.training else -1
 
 
-def show_try(current: Try, has_ended: bool) -> None:
+def show_try(current: Try, has_ended: bool, strip: DeltaGenerator) -> None:
+    """`strip` is the place for the tries so far."""
     held = bench()
     runs = []
     for name, run in current.results.items():
@@ -123,12 +124,14 @@ def show_try(current: Try, has_ended: bool) -> None:
     above = st.container() if Formula.name in current.models else None  # its editor pushes the maps' foot out of view
     ghosts = panels.Ghosts(f"Try {ghost.number}", list(ghost.results.values())) if ghost else panels.Ghosts()
     panels.panels(runs, ghosts, held.canvas, word)
-    with above or st.container():
+    said = above or st.container()
+    with st.container():  # whatever waits for further seeds comes and goes in here, and so moves nothing else
         sentence = _sentence(current, ghost, runs) if has_ended else "Training…"
+    with said:
         st.html(f'<p class="wl-changed" role="status">{glossed(sentence)}</p>')
-    with above or st.container():
         panels.problems(runs)
-    _strip(held, current, ghost if has_ended else None)
+    with strip:
+        _strip(held, current, ghost if has_ended else None)
     panels.method(runs)
     caption(f"This try is the real training of all {len(current.corpus.words):,} words in the vocabulary.")
     with st.expander("The commands that give the same vectors"):

@@ -15,7 +15,7 @@ TABLE = "id,body,kind\n" + "\n".join(f"{n},{line},{line.split()[1]}" for n, line
 
 def upload(tab, name, text):
     tab.app.session_state["visit"].kept["", "upload"] = Source(name, ((name, text.encode()),))
-    return tab.set("Corpus", "upload")
+    return tab.set("Text", "upload")
 
 
 def figure(tab, label):
@@ -30,7 +30,7 @@ def test_a_tables_column_and_rows_are_chosen_beside_it_and_block_no_other_text(t
     assert "Only rows where" in page.set("Only rows where", "sort=cat").text and "--" not in page.text
     page.set("Column", "kind")
     assert figure(upload(page, "a.txt", TEXT), "Tokens") == "72"
-    assert figure(page.set("Corpus", "chinese"), "Documents") == "2,400" and "Document 5" in page.text
+    assert figure(page.set("Text", "chinese"), "Documents") == "2,400" and "Document 5" in page.text
 
 
 def test_a_saved_text_takes_more_stop_words_and_refuses_what_needs_its_file(tab):

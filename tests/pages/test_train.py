@@ -9,7 +9,7 @@ from wordlab.engine.service.workspace import Workspace
 
 from wordlab import engine
 
-from ..browser import curves, new_page, nudge, points, press, sentence, settle, text, type_in, until, visit
+from ..browser import curves, go, new_page, nudge, points, press, sentence, settle, text, type_in, until, visit
 from ..conftest import brief
 from ..word_maps import click_word, labelled, maps_at_rest, maps_now
 
@@ -25,7 +25,7 @@ def opened(page, server, query=""):
 def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(server, page):
     opened(page, server)
     first = curves(page, "rank")
-    assert first["WordRank"][-1] < first["GloVe"][-1] < first["By frequency"][0] and "Preview, on" in text(page)
+    assert first["WordRank"][-1] < first["GloVe"][-1] < first["By frequency"][0]
     assert all(re.match("tax → .*taxes", panel["note"]) for panel in maps_at_rest(page, "bench")["panels"])
     for part in (
         ".st-key-bench .maps",
@@ -37,6 +37,14 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     ):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     expect(page.get_by_role("button", name="Train in full").first).to_be_in_viewport(ratio=0.99)
+    type_in(page, "Neighbours of", "war")
+    assert all(panel["note"].count(",") == 4 for panel in maps_at_rest(page, "bench")["panels"])
+    for name in ("Ranks", "Ratios", "Words", "Compare"):
+        go(page, name)
+        assert "GloVe" in text(page) and "WordRank" in text(page) and not page.locator(".wl-warning").count()
+    go(page, "Map")
+    assert [panel["title"].split(":")[0] for panel in maps_at_rest(page, "maps")["panels"]] == ["GloVe", "WordRank"]
+    go(page, "Train")
     page.get_by_role("button", name="Zoom in").first.click()
     before = maps_at_rest(page, "bench")["panels"]
 
@@ -47,7 +55,7 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     assert second["GloVe"] == first["GloVe"] and second["Try 1"] == first["WordRank"] != second["WordRank"]
     old, new = first["WordRank"][-1], second["WordRank"][-1]
     assert new > old and sentence(page).startswith(
-        f"Rank transform ρ: log → identity. WordRank's content rank {old:.0f} → {new:.0f}: "
+        f"Rank transform ρ: log → identity. WordRank's content rank {old:.0f} → {new:.0f}. Over 3 seeds"
     )
     assert after[0]["spots"] == before[0]["spots"] and after[1]["spots"] != before[1]["spots"]
     assert after[1]["zoom"] == before[1]["zoom"] > 1 and not runtime.runs()[0]
@@ -60,21 +68,22 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     assert curves(page, "rank")["WordRank"] == first["WordRank"] and "rho" not in page.url
 
 
-def test_ten_quick_changes_end_on_the_last(server, page, browser):
+def test_many_quick_changes_end_on_the_last(server, page, browser):
     opened(page, server, SMALL)
-    for label, steps in [("Weight power", -1)] * 3 + [("Count cap", 1)] * 4 + [("Rank offset", -1)] * 3:
+    for label, steps in [("Window", -1)] * 3 + [("Count cap", 1)] * 4 + [("Rank transform", 1)] * 2:
         nudge(page, label, steps)
         page.wait_for_timeout(230)  # Streamlit sends a change after 200 ms
-    until(page, lambda: "wordrank.beta=3" in page.url)
+    until(page, lambda: "wordrank.rho=power" in page.url)
     settle(page)
     fresh = new_page(browser)
-    opened(fresh, server, f"{SMALL}&glove.power=0&glove.x_max=1000&wordrank.beta=3")
+    opened(fresh, server, f"{SMALL}&window=3&glove.x_max=1000&wordrank.rho=power")
     until(page, lambda: all(curves(page, f"loss-{n}")["J"] == curves(fresh, f"loss-{n}")["J"] for n in (1, 2)))
     fresh.context.close()
 
 
 def test_a_typed_formula_trains_and_a_bad_one_is_explained(server, page):
     opened(page, server, f"{SMALL}&wordrank=off")
+    page.get_by_text("More settings and models").click()
     press(page, "Your own objective")
     type_in(page, "Loss", "abs(s - log(x))")
     expect(page.locator(".wl-changed")).to_contain_text("Loss: (s - log(x))**2 → abs(s - log(x))")
@@ -116,8 +125,8 @@ def test_train_longer_acts_on_the_runs_on_show_though_a_newer_one_arrives(server
 def test_on_a_phone_the_result_stays_by_the_control_and_a_chart_lets_a_swipe_through(server, browser):
     page = new_page(browser, 390, 780, has_touch=True, is_mobile=True)
     opened(page, server, SMALL)
-    nudge(page, "Weight power", -1)
-    expect(page.locator(".wl-glance")).to_contain_text("0.75 → 0.5")
+    nudge(page, "Count cap", -1)
+    expect(page.locator(".wl-glance")).to_contain_text("10 → 3")
     expect(page.locator(".wl-glance")).to_be_in_viewport()
     page.locator(".st-key-rank").evaluate("chart => chart.scrollIntoView({block: 'center'})")
     box = page.locator(".st-key-rank").bounding_box()
@@ -131,6 +140,7 @@ def test_on_a_phone_the_result_stays_by_the_control_and_a_chart_lets_a_swipe_thr
 
 def finish(train):
     assert all(runtime.wait(run, 120) for run in runtime.runs()[0])
+    assert train.app.session_state["visit"].tasks["canvas"][1].wait(120)
     return train.redraw()
 
 
@@ -138,8 +148,8 @@ def test_training_in_full_again_keeps_the_unchanged_run_and_the_other_as_a_ghost
     train = finish(tab("train", corpus="ice-steam", dim=5).press("Train in full"))
     glove, before = (Workspace().run(id) for id in train.address["run"])
     assert glove.model.dim == before.model.dim == 5
-    train.set("Rank offset β", 3.0)
-    assert train.control("Show").value == "preview" and "run" not in train.address
+    train.set("Rank transform ρ", "identity")
+    assert train.control("Show").value == train.address["run"] == "try"
     finish(train.press("Train in full"))
     assert len(runtime.runs()[0]) == 3 and train.address["run"][0] == glove.id
     lines = {trace["name"]: trace for trace in train.chart("rank")["data"]}
@@ -158,8 +168,8 @@ def test_an_old_link_fills_in_its_settings(tab):
 
 
 def test_a_pinned_try_stays_the_one_to_compare_with(tab):
-    train = tab("train", corpus="ice-steam").press("Pin this try").set("Weight power a", 0.5).set("Window", 3)
-    assert "Against try 1. Window: 10 → 3; Weight power a: 0.75 → 0.5." in train.text
+    train = tab("train", corpus="ice-steam").press("Pin this try").set("Count cap xₘₐₓ", 3.0).set("Window", 3)
+    assert "Against try 1. Window: 10 → 3; Count cap xₘₐₓ: 10 → 3." in train.text
 
 
 def test_the_whole_range_is_drawn_by_its_slider(tab):
@@ -186,7 +196,7 @@ def test_what_goes_wrong_is_explained(tab, query, told):
 
 
 def test_the_watched_word_gives_way_on_a_text_that_lacks_it(tab):
-    train = tab("train", corpus="ice-steam", word="steam").set("Corpus", "analogies")
+    train = tab("train", corpus="ice-steam", word="steam").set("Text", "analogies")
     assert train.control("Neighbours of").value == "king"
 
 
@@ -194,4 +204,42 @@ def test_beside_saved_runs_auto_shows_their_value_and_other_settings_are_owned_u
     run = engine.train(ice, "glove", progress=False)
     shown = tab("train", corpus="ice-steam", run=run.id)
     assert f"auto {run.model.rate:.3g}" in shown.control("Learning rate η").options and "not at these" not in shown.text
-    assert "The sliders are not at these runs' settings" in tab("train", corpus="ice-steam", run=run.id, window=2).text
+    assert "The controls are not at these runs'" in tab("train", corpus="ice-steam", run=run.id, window=2).text
+
+
+def test_other_pages_follow_the_try_and_its_link_rebuilds_it(tab, ice):
+    saved = brief(ice, "lsa")
+    visitor = tab("train", corpus="ice-steam").set("Window", 2).set("Effort", "standard")
+    ranks = [f"{line['y'][-1]:,.0f}" for line in visitor.chart("rank")["data"][:2]]
+    assert [row[1].split()[0] for row in visitor.go("ranks").table("ranks")[:2]] == ranks
+    assert visitor.address == {"run": "try", "corpus": "ice-steam", "window": "2", "effort": "standard"}
+    assert tab("ranks", **visitor.address).table("ranks") == visitor.table("ranks")
+    assert "LSA" in visitor.go("words").set("Runs", [saved.id]).text and "WordRank" not in visitor.text
+    assert "WordRank" in visitor.go("train").set("Window", 3).go("words").text
+
+
+def test_an_old_link_to_a_preview_opens_the_try(tab, ice):
+    train = tab("train", corpus="ice-steam", showing="preview", run=brief(ice).id)
+    assert train.control("Show").value == "try" and len(train.chart("loss-2")["data"][0]["y"]) == 11
+    assert len(train.set("Show", "runs").address["run"]) > 3 and train.set("Show", "try").address["run"] == "try"
+
+
+def test_save_keeps_the_try_and_a_formula_that_cannot_train_is_not_saved(tab):
+    train = tab("train", corpus="ice-steam", more="formula", **{"formula.loss": "log(0 - x - s*s)"})
+    assert "Save" not in train.buttons and "nothing was saved" in train.press("Train in full").text
+    assert "Your formula" in train.set("Loss", "abs(s - log(x))").text.partition("Typical rank")[2].partition("\n")[0]
+    assert not runtime.runs()[0] and "Saved GloVe and WordRank and Your formula" in train.press("Save").text
+    assert [run.model.preset for run in runtime.runs()[0]] == ["quick"] * 3
+
+
+def test_a_crowded_server_starts_with_a_visible_cap_that_a_link_to_a_try_does_not_get(tab, monkeypatch):
+    monkeypatch.setattr("wordlab.pages.workbench.setup.starting_limits", lambda *_: {"max_vocab": 40})
+    train = tab("train", corpus="ice-steam")
+    assert train.control("Vocabulary cap").value == 40 and train.address["max_vocab"] == "40"
+    assert "all 40 words" in train.text and "all 40 words" not in train.set("Vocabulary cap", 0).text
+    assert "all 40 words" not in tab("train", corpus="ice-steam", run="try").text
+
+
+def test_runs_from_the_command_line_open_together(tab, ice):
+    runs = [brief(ice, name).id for name in ("glove", "wordrank")]
+    assert tab("ranks").address["run"] == runs
