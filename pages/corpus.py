@@ -1,10 +1,14 @@
 """Corpus: bring a text, see how it is read, and what training on it will take."""
 
+from contextlib import suppress
+
 import streamlit as st
 from wordlab.engine.corpus import profile
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.corpus.stop_words import listed_words
+from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import memo
 from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model
@@ -34,6 +38,7 @@ def show() -> None:
         if workspace().in_class:
             caption(workspace().limits)
         options = settings_form(CorpusOptions, fold=False)
+        stop_word_file()
     with right:
         if source is None:
             note("Bring a text on the left. You will see how it is read and counted before you train on it.")
@@ -49,6 +54,22 @@ def show() -> None:
         with friendly(), st.spinner("Counting…"):
             costs(corpus)
     charts(corpus)
+
+
+def stop_word_file() -> None:
+    """The file's words go into the Stop words box, so that a link or a saved run needs no file."""
+
+    def take() -> None:
+        if file := st.session_state.stop_word_file:
+            with suppress(WordlabError):  # it is shown below
+                link.kept()["stop_words"] = listed_words(file.name, file.getvalue())
+
+    with st.expander("Stop words from a file"):
+        file = st.file_uploader("A list, one word a line", key="stop_word_file", on_change=take, max_upload_size=1)
+        if file:
+            with friendly():
+                words = listed_words(file.name, file.getvalue()).split()
+                caption(f"Its {len(words):,} words were put in the Stop words box, where you can change them.")
 
 
 def reading(corpus: Corpus) -> None:

@@ -10,7 +10,7 @@ from scipy.cluster.vq import vq
 from ..arrays import Array, largest, unit_rows
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
-from ..corpus.tokenise import stop_list
+from ..corpus.stop_words import stop_list
 from ..measures.content import MOST_COMMON, n_common
 from ..memo import memo
 from .projection import joined

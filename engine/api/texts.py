@@ -11,6 +11,7 @@ from ..analysis import ratios as counted
 from ..corpus import corpus as corpora
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
+from ..corpus.stop_words import with_stop_files
 from ..errors import WordlabError
 from ..reading.given import given_text
 from ..reading.source import Source
@@ -34,7 +35,7 @@ def load_corpus(
         options = defaults | options
         if missing:
             warnings.warn(f"Missing values were skipped: {missing:,}.", stacklevel=2)
-    corpus = corpora.load_corpus(source, CorpusOptions.of(options))
+    corpus = corpora.load_corpus(source, CorpusOptions.of(with_stop_files(options)))
     for warning in corpus.warnings:
         warnings.warn(warning, stacklevel=2)
     return corpus

@@ -13,6 +13,7 @@ from ..api.training import resume, train
 from ..corpus.catalogue import find_source
 from ..corpus.corpus import Corpus, load_corpus
 from ..corpus.options import CorpusOptions
+from ..corpus.stop_words import with_stop_files
 from ..errors import WordlabError
 from ..measures.questions import read_questions
 from ..models import make_model, model_class
@@ -53,7 +54,7 @@ def _assignments(args: Namespace) -> dict[str, str]:
 
 def _corpus(args: Namespace, **defaults: Any) -> Corpus:
     assigned = {k: v for k, v in _assignments(args).items() if k in CorpusOptions.specs()} if "set" in args else {}
-    options = CorpusOptions.of({**defaults, **given(args, list(CorpusOptions.specs())), **assigned})
+    options = CorpusOptions.of(with_stop_files({**defaults, **given(args, list(CorpusOptions.specs())), **assigned}))
     if args.corpus == "-":
         source = Source.from_stdin()
     else:

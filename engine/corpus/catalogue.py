@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import quote
 
 from ..errors import WordlabError
 from ..files import ROOT, home
@@ -29,6 +30,7 @@ class Entry:
     years: list[int] = field(default_factory=list)  # the first and last to take, by the package's metadata.csv
     url: str = ""
     sha256: str = ""
+    parts: dict[str, str] = field(default_factory=dict)  # each file's checksum, if `url` and `file` are folders
     # Words worth a first look: watch, pair, probes, analogy.
     examples: dict[str, list[str]] = field(default_factory=dict)
     preview: list[int] = field(default_factory=list)  # the documents to show first, from 1, if not the opening ones
@@ -46,13 +48,22 @@ class Entry:
         return Path(spec.origin).parent / self.file
 
     @property
+    def downloads(self) -> list[tuple[str, str, Path]]:
+        """Each file's address, checksum and place."""
+        if self.parts:
+            return [(self.url + quote(name), sha256, self.path / name) for name, sha256 in sorted(self.parts.items())]
+        return [(self.url, self.sha256, self.path)] if self.url else []
+
+    @property
     def at_hand(self) -> bool:
-        return not self.url or self.path.exists()
+        return all(path.exists() for _, _, path in self.downloads)
 
     def source(self, on_bytes: OnBytes | None = None) -> Source:
-        if not self.at_hand:
-            download(self.url, self.sha256, self.path, on_bytes, _NO_NETWORK)
-        files = Source.from_path(self.path).files
+        for url, sha256, path in self.downloads:
+            if not path.exists():
+                download(url, sha256, path, on_bytes, _NO_NETWORK)
+        paths = [path for _, _, path in self.downloads] or [self.path]
+        files = tuple(file for path in paths for file in Source.from_path(path).files)
         if self.years:
             with (self.path.parent / "metadata.csv").open(encoding="utf-8", newline="") as metadata:
                 year_of = {f"{row['fileid']}.txt": int(row["year"]) for row in csv.DictReader(metadata)}

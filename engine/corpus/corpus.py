@@ -15,14 +15,15 @@ from ..reading.limits import BYTES_A_TOKEN
 from ..reading.read import Reader
 from ..reading.reading import notes_of, warnings_of
 from ..reading.source import Source
-from ..reading.spelling import case_folded, normalise
+from ..reading.spelling import case_folded, loosely, normalise
 from ..settings import spelled
 from .cache import cached
 from .catalogue import find_source
 from .counts import Counts, count, expected_pairs, window_weights
 from .options import READING_OPTIONS, CorpusOptions
 from .split import Share, Stretches, stretches
-from .tokenise import Tokens, stop_list, tokenise
+from .stop_words import LANGUAGES, refuse_paths, stop_list
+from .tokenise import Tokens, tokenise
 
 LONGEST_WORD = 1000  # characters
 BYTES_A_PAIR = 24  # a context, a count and a weight, and a second copy of each while they are being made
@@ -62,6 +63,11 @@ class Corpus:
     @cached_property
     def index(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def _any_case(self) -> dict[str, int]:
+        """Imported words may have capitals, and spaces or underscores. Of two alike, the more frequent wins."""
+        return {loosely(word): number for word, number in reversed(self.index.items())}
 
     @property
     def documents(self) -> int:
@@ -155,9 +161,8 @@ class Corpus:
                 )
         tokens = self.tokens
         if added := wanted - had:
-            tokens = tokens.without(frozenset(map(case_folded, added)) if tokens.is_case_folded else added)
-        if not len(tokens.ids):
-            raise OptionError(f"Every word of {self.name} is a stop word. Shorten Stop words.", "stop_words")
+            refuse_paths(options.stop_words)
+            tokens = _without(frozenset(map(case_folded, added)) if tokens.is_case_folded else added, tokens, self.name)
         return replace(self, tokens=tokens, options=options, altered_counts=None).checked()
 
     def checked(self) -> "Corpus":
@@ -178,16 +183,24 @@ class Corpus:
     def find(self, typed: str) -> int:
         """A typed word's number, or an error that says why it has none."""
         spell = case_folded if self.tokens.is_case_folded else normalise
-        word = typed if typed in self.index else spell(typed.strip())
-        for form in (word, word.removesuffix(".")):  # an abbreviation's last full stop is not in its token
+        word = spell(typed.strip())
+        for form in (typed, typed.strip(), word, word.removesuffix(".")):  # the token of "U.S." is u.s
             if form in self.index:
                 return self.index[form]
+        if (number := self._any_case.get(loosely(typed))) is not None:
+            return number
         advice = did_you_mean(word, self.words) or f" Try a word of this corpus, such as {self.words[-1]}."
         if word not in self.tokens.words:
             raise WordlabError(f"“{typed}” is not in {self.name}.{advice}")
         seen = int(self.tokens.frequency[self.tokens.words.index(word)])
         fix = "lower the minimum count" if seen < self.options.min_count else "raise the vocabulary cap"
         raise WordlabError(f"“{typed}” is too rare for the vocabulary (seen {seen:,}×); {fix} to keep it.{advice}")
+
+
+def _without(stop_words: frozenset[str], tokens: Tokens, name: str) -> Tokens:
+    if stop_words.issuperset(tokens.words):
+        raise OptionError(f"Every word of {name} is a stop word. Shorten Stop words.", "stop_words")
+    return tokens.without(stop_words)
 
 
 def load_corpus(source: str | Path | Source, options: CorpusOptions | None = None) -> Corpus:
@@ -197,10 +210,19 @@ def load_corpus(source: str | Path | Source, options: CorpusOptions | None = Non
 
     def read() -> Tokens:
         reader = Reader(found, options)
-        tokens = tokenise(reader.documents(), options.tokenizer, stop_list(options.stop_words))
+        refuse_paths(options.stop_words)
+        tokens = tokenise(reader.documents(), options.tokenizer)
         if not len(tokens.ids):
             raise WordlabError(f"There are no words in {found.name}. Choose a file or paste a text that has some.")
-        return replace(tokens, readings=tuple(reader.readings))
+        tokens = replace(tokens, readings=tuple(reader.readings))
+        if not (stop_words := stop_list(options.stop_words)):
+            return tokens
+        if stop_words.isdisjoint(tokens.words):
+            reader.readings[0].warnings.append(
+                f"None of the stop words is in {found.name}, so nothing was removed. Give words, a file that lists "
+                f"them, or one of these languages: {', '.join(LANGUAGES)}."
+            )
+        return _without(stop_words, tokens, found.name)
 
     key = ("tokens", found.digest, *(getattr(options, name) for name in READING_OPTIONS))
     tokens = cached(key, read, Tokens.pack, Tokens.unpack, lambda each: each.fingerprint if found.origin else "")

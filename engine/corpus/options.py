@@ -74,7 +74,8 @@ class CorpusOptions(Settings):
     stop_words: str = setting(
         "",
         "Stop words",
-        "Words to remove first, split by commas; english stands for a list of 318 common ones.",
+        "Common words to remove before counting, split by commas. A language, such as english, german or chinese, "
+        "stands for its usual list. On the command line, so does the path of a file for the words in it.",
         rare=True,
     )
     documents: str = setting(
@@ -87,7 +88,7 @@ class CorpusOptions(Settings):
     markup: str = setting(
         "remove",
         "Markup",
-        "Tags, entities, web and e-mail addresses, subtitles' times, and Project Gutenberg's header and licence.",
+        "Tags, entities, escapes, web and e-mail addresses, subtitles' times, and Project Gutenberg's licence.",
         choices=("remove", "keep"),
         rare=True,
     )
@@ -95,7 +96,7 @@ class CorpusOptions(Settings):
         None, "Encoding", "The file's encoding, such as utf-8 or cp1252; auto detects it.", kind=str, rare=True
     )
     column: str | None = setting(
-        None, "Column", "The column or field that holds the text, in a table.", kind=str, rare=True
+        None, "Column", "The name or number (from 1) of the column that holds a table's text.", kind=str, rare=True
     )
     where: str = setting(
         "", "Only rows where", "A test on another column of a table, such as label=good or year<1900.", rare=True

@@ -5,12 +5,10 @@ import json
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.util import find_spec
+from functools import cached_property
 from itertools import count
-from pathlib import Path
-from runpy import run_path
 
 import numpy as np
 import regex
@@ -56,12 +54,20 @@ class Tokens:
         return any(each.is_case_folded for each in self.readings)
 
     def without(self, stop_words: frozenset[str]) -> "Tokens":
-        """What reading the text again with these stop words would give."""
+        """The text less these words, with a note of what went."""
         is_kept = np.array([word not in stop_words for word in self.words])
         words = [word for word in self.words if word not in stop_words]
         keep = is_kept[self.ids]
         starts = np.unique(np.concatenate([[0], np.cumsum(keep)])[self.starts])
-        return Tokens(words, (np.cumsum(is_kept) - 1).astype(np.int32)[self.ids[keep]], starts, self.readings)
+        readings = deepcopy(self.readings[:1]) + self.readings[1:]
+        for first in readings[:1]:
+            if gone := [word for word in self.words if word in stop_words]:
+                first.remarks.insert(
+                    0,
+                    f"Stop words removed: {(~keep).sum():,} of {len(keep):,} tokens, and {len(gone):,} distinct words. "
+                    f"The commonest: {', '.join(gone[:8])}.",
+                )
+        return Tokens(words, (np.cumsum(is_kept) - 1).astype(np.int32)[self.ids[keep]], starts, readings)
 
     @cached_property
     def frequency(self) -> Array:
@@ -104,20 +110,7 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
 }
 
 
-def stop_list(typed: str) -> frozenset[str]:
-    words = {normalise(word) for word in regex.split(r"[\s,，、]+", typed) if word}
-    return frozenset(words - {"english"} | _english() if "english" in words else words)
-
-
-@cache
-def _english() -> set[str]:
-    """scikit-learn's list, from its own file: importing the library would add two seconds to the app's start."""
-    spec = find_spec("sklearn")
-    assert spec and spec.origin
-    return set(run_path(str(Path(spec.origin).parent / "feature_extraction" / "_stop_words.py"))["ENGLISH_STOP_WORDS"])
-
-
-def tokenise(documents: Iterable[str], tokenizer: str, stop_words: frozenset[str] = frozenset()) -> Tokens:
+def tokenise(documents: Iterable[str], tokenizer: str) -> Tokens:
     """Cuts at white space first, so that the slow Unicode rules run once for each distinct chunk."""
     chunks, chunk_ids, starts = number_chunks(documents)
     split, plain = _SPLITTERS[tokenizer], tokenizer != "characters"
@@ -129,8 +122,6 @@ def tokenise(documents: Iterable[str], tokenizer: str, stop_words: frozenset[str
             if plain and chunk.isascii() and chunk.isalnum()
             else [word for piece in chunk.split() for word in split(normalise(piece))]
         )
-        if stop_words:
-            words = [word for word in words if word not in stop_words]
         parts.extend(map(numbers.__getitem__, words))
         sizes.append(len(words))
 

@@ -16,12 +16,13 @@ from cachetools import TTLCache
 from ..errors import WordlabError
 from ..files import home
 from ..reading.decode import decode
-from ..reading.documents import Room, document_kind, excel_sheets
+from ..reading.documents import document_kind
 from ..reading.download import download
 from ..reading.limits import BYTES_A_NODE, TextMeter
 from ..reading.lines import lines_of
 from ..reading.source import MAX_BYTES, Source
-from ..reading.spelling import normalise
+from ..reading.spelling import loosely
+from ..reading.worker import Parser
 
 STANDARD = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt", "Google analogies": "questions-words.txt"}
 # The same three files as gensim's wheel holds, from its repository.
@@ -114,7 +115,7 @@ def parse_questions(name: str, data: bytes, most_bytes: int = MAX_BYTES) -> Ques
     header may stand above the first question. Cells are split by tabs, semicolons, commas or spaces."""
     meter = TextMeter(name)
     if document_kind(name, data) == "Excel":
-        text = next(iter(excel_sheets(name, data, Room(meter, most_bytes)).values()), "")
+        text = next(iter(Parser(meter, most_bytes).parse("Excel", name, data).values()), "")
     else:
         text = decode(name, data, None).text
     meter.check(2 * BYTES_A_NODE * (text.count("\n") + text.count("\r")))
@@ -202,7 +203,7 @@ def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions
     if not body:
         raise WordlabError(f"There are no questions in {name}. {_FORMS}")
 
-    words = [(normalise(line.cells[places[0]]), normalise(line.cells[places[1]])) for line in body]
+    words = [(loosely(line.cells[places[0]]), loosely(line.cells[places[1]])) for line in body]
     one, other, rating = (f"{at + 1} ({names[at][:30]})" if names and names[at] else f"{at + 1}" for at in places)
     note = f"Read {len(words):,} pairs from columns {one} and {other}, with their ratings from column {rating}."
     if all(_TAGGED.fullmatch(word) for pair in words for word in pair):
@@ -253,7 +254,7 @@ def _body(name: str, lines: list[_Line], width: int) -> tuple[list[_Line], list[
 
 def _analogies(name: str, lines: list[_Line]) -> Questions:
     above, body = _body(name, lines, 4)
-    spelling = cache(normalise)
+    spelling = cache(loosely)
     words = [tuple(map(spelling, line.filled)) for line in body]
     note = f"Read {len(words):,} analogies of four words: a is to b as c is to d.{_on_skipped(above)}"
     return Questions(name, words, [], [line.section or "" for line in body], note)
@@ -262,7 +263,7 @@ def _analogies(name: str, lines: list[_Line]) -> Questions:
 def _relation(name: str, lines: list[_Line]) -> Questions:
     """BATS's form: each line is a word and its answer, or several right answers split by slashes."""
     above, body = _body(name, lines, 2)
-    pairs = [(normalise(line.filled[0]), normalise(line.filled[1]).strip("/").split("/")) for line in body]
+    pairs = [(loosely(line.filled[0]), loosely(line.filled[1]).strip("/").split("/")) for line in body]
     if len(pairs) < 2 or all(_number(answers[0]) is not None for _, answers in pairs):
         raise WordlabError(f"There are no questions in {name}. {_FORMS}")
     steps = range(1, 1 + max(1, min(_PARTNERS, len(pairs) - 1, _MOST_ASKED // len(pairs))))

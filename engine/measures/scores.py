@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, unit_rows
-from ..reading.spelling import case_folded, normalise
+from ..reading.spelling import case_folded, loosely
 from .questions import Questions
 from .uncertainty import margin_of_mean
 
@@ -31,7 +31,7 @@ class Embedding:
     @cached_property
     def folded(self) -> list[str]:
         """Imported vectors may tell Paris from paris, and questions do not."""
-        return [word.lower() if word.isascii() else normalise(word) for word in self.words]
+        return [loosely(word) for word in self.words]
 
     @cached_property
     def index(self) -> dict[str, int]:

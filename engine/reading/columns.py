@@ -1,35 +1,42 @@
 """Which columns a text has, for a page that offers them as a choice."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..memo import memo
-from .decode import decode
-from .documents import Room, document_kind, excel_sheets
+from .decode import NotText, decode
+from .documents import document_kind
 from .limits import TextMeter
-from .read import may_be_table
+from .read import may_be_table, outweighs, text_files
 from .source import Source
-from .tables import column_names, is_table, looks_like_table
+from .tables import column_samples, is_table, looks_like_table
+from .worker import Parser
 
 
 class Columns(NamedTuple):
-    names: list[str]  # the likeliest to hold the text first; empty if there is no table with a header
-    is_optional: bool  # the files' names do not say that they are tables, so they may be read as plain text
+    samples: dict[str, str]  # a few cells, by the column's name or number, the likeliest to hold the text first
+    is_optional: bool  # the source may be read with no column, as plain text
 
 
 @memo(8)
 def table_columns(source: Source, encoding: str | None = None) -> Columns:
-    """The columns that all of the source's tables have. A workbook has those of all its sheets."""
-    room = Room(TextMeter(source.name), source.most_bytes)
-    named: list[list[str]] = []
-    guessed: list[list[str]] = []
-    for name, data in source.unpacked(room.meter.add):
-        kind = document_kind(name, data)
-        if kind == "Excel":
-            sheets = excel_sheets(name, data, room).values()
-            named.append(list(dict.fromkeys(column for sheet in sheets for column in column_names(name, sheet))))
-        elif not kind and is_table(name):
-            named.append(column_names(name, decode(name, data, encoding).text))
-        elif not kind and may_be_table(name) and looks_like_table(text := decode(name, data, encoding).text):
-            guessed.append(column_names(name, text))
-    tables = named or guessed or [[]]
-    return Columns([column for column in tables[0] if all(column in other for other in tables)], not named)
+    """The columns of the source's largest table. A workbook has those of all its sheets."""
+    meter = TextMeter(source.name)
+    parser = Parser(meter, source.most_bytes)
+    samples: dict[str, str] = {}
+    table_sizes: list[int] = []
+    other_sizes: list[int] = []
+    files, _ = text_files(source, meter)
+    for name, data in sorted(files, key=lambda file: len(file[1]), reverse=True):
+        with suppress(NotText):
+            kind = document_kind(name, data)
+            (table_sizes if kind == "Excel" or is_table(name) else other_sizes).append(len(data))
+            if samples:
+                continue
+            if kind == "Excel":
+                for sheet in parser.parse(kind, name, data).values():
+                    samples |= {key: cells for key, cells in column_samples(name, sheet).items() if key not in samples}
+            elif not kind and may_be_table(name):
+                text = decode(name, data, encoding).text
+                samples = column_samples(name, text) if is_table(name) or looks_like_table(text) else {}
+    return Columns(samples, not outweighs(table_sizes, other_sizes))

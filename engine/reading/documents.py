@@ -1,23 +1,20 @@
-"""The text of PDF, Word, EPUB and Excel files. Each is known by its content. Libraries are imported when needed."""
+"""The text in PDF, Word, EPUB and Excel files. The functions in FORMATS run in the worker, which imports a library when
+it is needed."""
 
 import csv
 import io
-import logging
 import posixpath
 import re
-import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..errors import WordlabError
-from .archives import ZIP, TooLarge
-from .decode import decode
-from .limits import BYTES_A_NODE, TextMeter
-from .markup import page_paragraphs
+from . import markup
+from .archives import ZIP
+from .decode import NotText, decode
 from .reading import Reading
 from .wrapping import SENTENCE_END
 
@@ -30,56 +27,34 @@ _UNREAD = {
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
     b"PAR1\x15": "a Parquet table. Save it as CSV",
 }
-_MEDIA = re.compile(r"\.(png|jpe?g|gif|tiff?|bmp|[ew]mf|webp|[ot]tf|woff2?|mp[34]|bin)$", re.IGNORECASE)
-
-
-@dataclass
-class Room:
-    """What all the documents of one source may still come to."""
-
-    meter: TextMeter
-    limit: int
-    used: int = 0
-
-    def take(self, size: int) -> None:
-        self.used += size
-        if self.used > self.limit:
-            raise TooLarge(self.meter.name, self.limit)
-
-    def joined(self, pieces: Iterable[str], between: str) -> str:
-        """A small file can repeat one long piece without end, so the text is measured as it comes."""
-        text, metered = io.BytesIO(), 0
-        for piece in pieces:
-            self.take(text.write((piece + between).encode("utf-8", "replace")))
-            if text.tell() - metered > 1 << 16:
-                self.meter.add(text.getbuffer()[metered:])
-                metered = text.tell()
-        return text.getvalue().decode()
+_IN_A_RUN = {"br": " ", "cr": " ", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}  # Word's elements, besides text
 
 
 def document_kind(name: str, data: bytes) -> str | None:
     """PDF, Word, EPUB or Excel; or None for what may be text."""
     for start, advice in _UNREAD.items():
         if data.startswith(start):
-            raise WordlabError(f"{name} is {advice}.")
+            raise NotText(f"{name} is {advice}.")
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return "PDF"
     if not data.startswith(ZIP):
         return None
-    with _opening(name, "office"):
-        parts = zipfile.ZipFile(io.BytesIO(data)).namelist()
+    parts = zipfile.ZipFile(io.BytesIO(data)).namelist()  # the Unpacker has already read this index
     for path, kind in _PARTS.items():
         if any(part.startswith(path) for part in parts):
             return kind
-    raise WordlabError(f"{name} is an office document that Wordlab cannot read. Save it as .docx, .xlsx or plain text.")
+    raise NotText(f"{name} is an office document that Wordlab cannot read. Save it as .docx, .xlsx or plain text.")
 
 
-def pdf_text(name: str, data: bytes, room: Room, reading: Reading, clean: bool) -> str:
+def damaged(name: str, kind: str) -> WordlabError:
+    return WordlabError(f"{name} is a damaged or cut-off {kind} file. Get it again, or open it and save it as text.")
+
+
+def pdf_text(pages: list[str], reading: Reading, clean: bool) -> str:
     """Wrapped lines, with a blank one after each paragraph. `clean` takes out page numbers and running heads."""
-    with _opening(name, "PDF"):
-        pages = [page.strip() for page in room.joined(_pdf_pages(name, data, room), "\f").split("\f")[:-1]]
+    name = reading.file
     if not any(pages):
-        raise WordlabError(
+        raise NotText(
             f"{name} has no text, so it is probably scanned pictures of pages. Run it through text recognition (OCR) "
             "first, such as OCRmyPDF."
         )
@@ -95,23 +70,15 @@ def pdf_text(name: str, data: bytes, room: Room, reading: Reading, clean: bool) 
     return "\n".join(line + "\n" if len(line) < 0.8 * width and SENTENCE_END.search(line) else line for line in lines)
 
 
-def _pdf_pages(name: str, data: bytes, room: Room) -> Iterator[str]:
+def _pdf_pages(name: str, data: bytes) -> list[str]:
     import pypdf
 
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
-        for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-            contents = page.get_contents()
-            drawing = len(contents.get_data()) if contents is not None else 0
-            room.take(drawing)
-            room.meter.check(50 * drawing)
-            yield page.extract_text().replace("\f", "\n")
+        return [page.extract_text().replace("\f", "\n").strip() for page in pypdf.PdfReader(io.BytesIO(data)).pages]
     except pypdf.errors.FileNotDecryptedError:
-        raise WordlabError(f"{name} is locked with a password. Save a copy without one.") from None
+        raise NotText(f"{name} is locked with a password. Save a copy without one.") from None
     except pypdf.errors.LimitReachedError:
-        raise WordlabError(
-            f"A page of {name} unpacks to more than the PDF reader's limit. Copy its text into a .txt file."
-        ) from None
+        raise MemoryError from None
 
 
 def _without_running_heads(pages: list[list[str]], removed: Counter[str]) -> Iterator[str]:
@@ -130,27 +97,29 @@ def _without_running_heads(pages: list[list[str]], removed: Counter[str]) -> Ite
                 yield line
 
 
-def word_text(name: str, data: bytes, room: Room) -> str:
+def _word_paragraphs(name: str, data: bytes) -> list[str]:
     """The body's paragraphs, those in tables and text boxes too, with tracked changes accepted."""
-    import docx
+    from lxml import etree
 
-    runs = "(.|w:hyperlink|w:ins|w:moveTo|w:smartTag|w:fldSimple|w:sdt/w:sdtContent|w:hyperlink/w:ins)/w:r"
-    with _opening(name, "Word"):
-        _check_parts(data, room)
-        body = docx.Document(io.BytesIO(data)).element.body
-        paragraphs = body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]")  # a text box is saved twice
-        texts = ("".join(run.text for run in paragraph.xpath(runs)) for paragraph in paragraphs)
-        return room.joined((text.replace("\n", " ") for text in texts), "\n\n")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        part = next(each for each in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", each))
+        root = markup.xml_root(archive.read(part))
+    w = f"{{{etree.QName(root).namespace}}}"  # a strict document has another namespace
+    etree.strip_elements(root, f"{w}del", f"{w}moveFrom", f"{w}rt", "{*}Fallback")  # a text box is saved twice
+    texts = []
+    for paragraph in reversed(list(root.iter(f"{w}p"))):  # so that a text box is read before the paragraph around it
+        pieces = paragraph.iter(*(w + tag for tag in ("t", *_IN_A_RUN)))
+        texts.append("".join(each.text or _IN_A_RUN.get(each.tag.removeprefix(w), "") for each in pieces))
+        paragraph.clear()
+    return texts[::-1]
 
 
-def epub_text(name: str, data: bytes, room: Room) -> str:
+def _epub_paragraphs(name: str, data: bytes) -> list[str]:
     """The chapters' paragraphs, in reading order."""
-    from xml.etree.ElementTree import fromstring
-
-    with _opening(name, "EPUB"), zipfile.ZipFile(io.BytesIO(data)) as book:
-        _check_parts(data, room)
-        package_path = fromstring(book.read("META-INF/container.xml")).findall(".//{*}rootfile")[0].attrib["full-path"]
-        package = fromstring(book.read(package_path))
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        container = markup.xml_root(book.read("META-INF/container.xml"))
+        package_path = container.find(".//{*}rootfile").attrib["full-path"]
+        package = markup.xml_root(book.read(package_path))
         items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
         spine = [items[each.get("idref")] for each in package.iterfind(".//{*}itemref")]
         chapters = dict.fromkeys(
@@ -160,59 +129,42 @@ def epub_text(name: str, data: bytes, room: Room) -> str:
         )
         locks = book.read("META-INF/encryption.xml") if "META-INF/encryption.xml" in book.namelist() else b""
         if any(chapter.encode() in locks for chapter in chapters):
-            raise WordlabError(f"{name} is locked with DRM. Use a copy that has none.")
+            raise NotText(f"{name} is locked with DRM. Use a copy that has none.")
         pages = (decode(f"{name}/{chapter}", book.read(chapter), None).text for chapter in chapters)
-        return room.joined((paragraph for page in pages for paragraph in page_paragraphs(page)), "\n\n")
+        return [paragraph for page in pages for paragraph in markup.page_paragraphs(page)]
 
 
-def excel_sheets(name: str, data: bytes, room: Room) -> dict[str, str]:
+def _excel_sheets(name: str, data: bytes) -> dict[str, str]:
     """Each visible sheet that has anything in it, as CSV. A formula gives the value that was saved with it."""
     import openpyxl
+    from openpyxl.cell.cell import ERROR_CODES
+    from openpyxl.utils.escape import unescape
 
     sheets = {}
-    with _opening(name, "Excel"):
-        _check_parts(data, room)
-        with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-            for sheet in book.worksheets:
-                if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # the size that a file declares may be wrong, or vast
-                    sheets[sheet.title] = room.joined(_csv_lines(sheet.iter_rows(values_only=True), room), "")
-    return {title: text for title, text in sheets.items() if text}
+    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        sheet.reset_dimensions()  # the size that a file declares may be wrong, or vast
+        text = io.StringIO()
+        table = csv.writer(text, quoting=csv.QUOTE_ALL)
+        for row in sheet.iter_rows(values_only=True) if sheet.sheet_state == "visible" else ():
+            cells = ["" if cell is None or cell in ERROR_CODES else unescape(str(cell)) for cell in row]
+            if any(cells):
+                table.writerow(cells)
+        if text.tell():
+            sheets[sheet.title] = text.getvalue()
+    return sheets
 
 
-def _csv_lines(rows: Iterable[tuple[object, ...]], room: Room) -> Iterator[str]:
-    for row in rows:
-        room.take(1 + len(row))  # empty rows and cells take time, though they are not in the file
-        if any(cell is not None for cell in row):
-            line = io.StringIO()
-            csv.writer(line, quoting=csv.QUOTE_ALL).writerow(row)
-            yield line.getvalue()
+class Format(NamedTuple):
+    parse: Callable[[str, bytes], Any]  # from a name and bytes (UTF-8, for markup) to what JSON can hold
+    seconds_a_megabyte: float  # allowed
 
 
-def _check_parts(data: bytes, room: Room) -> None:
-    """These formats are zips of XML, which their libraries unpack and parse whole."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        held = sum(part.file_size for part in archive.infolist())
-        if held > room.limit:
-            raise TooLarge(room.meter.name, room.limit)
-        for part in archive.infolist():
-            room.take(0 if _MEDIA.search(part.filename) else part.file_size // 10)  # for the time that parsing takes
-            with archive.open(part) as stream:
-                while block := stream.read(1 << 20):
-                    held += 2 * len(block) + BYTES_A_NODE * (block.count(b"<") - block.count(b"</"))
-                    room.meter.check(held)
-
-
-@contextmanager
-def _opening(name: str, kind: str) -> Iterator[None]:
-    """On a damaged file, these libraries raise whatever error the damage happens to lead to."""
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")
-            yield
-    except (WordlabError, MemoryError, ImportError):
-        raise
-    except Exception:
-        raise WordlabError(
-            f"{name} is a damaged or cut-off {kind} file. Get it again, or open it and save it as plain text."
-        ) from None
+FORMATS = {
+    "PDF": Format(_pdf_pages, 120),
+    "Word": Format(_word_paragraphs, 30),
+    "EPUB": Format(_epub_paragraphs, 30),
+    "Excel": Format(_excel_sheets, 60),
+    "HTML": Format(lambda _, data: markup.page_paragraphs(data.decode()), 5),
+    "TEI": Format(lambda _, data: markup.tei_paragraphs(data), 5),
+    "subtitle": Format(lambda _, data: markup.subtitle_cues(data.decode()), 5),
+}

@@ -9,7 +9,7 @@ from ..memory import memory_left
 
 BYTES_A_TOKEN = 20
 BYTES_A_DOCUMENT = 80  # its start, and the arrays that assign it to a share
-BYTES_A_NODE = 400  # a parser's record of one tag, one subtitle line or one JSON object
+BYTES_A_NODE = 400  # a parser's record of one JSON object, or one line of a test set
 
 
 @dataclass

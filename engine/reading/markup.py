@@ -3,11 +3,10 @@
 import html
 import html.entities
 from collections import Counter
-from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
 
 import regex
-
-from ..errors import OptionError
 
 # These may stand inside a word. Any other tag ends one.
 _INLINE = set("a abbr b big cite code del em font i ins mark q s small span strike strong sub sup tt u wbr".split())  # noqa: SIM905
@@ -31,14 +30,33 @@ _COLOUR_CODE = regex.compile(r"\x1b\[[0-9;]*[mK]")  # a terminal's
 _LINK_TARGET = regex.compile(r"(?<=\])\([^()\s]*+(?:\([^()\s]*+\)[^()\s]*+)?(?: \"[^\"\n]*+\")?\)")
 _WEB_ADDRESS = regex.compile(r"(?i)(?<![a-z0-9])(?:(?:https?|ftp)://|www\.(?=\w))[^\s<>\"—\u2e80-\ud7af\uff00-\uffef]+")
 _MAIL_ADDRESS = regex.compile(r"(?i)(?<![a-z0-9._+-])(?:mailto:)?[a-z0-9._+-]++@[a-z0-9-]++(?:\.[a-z0-9-]++)+")
-_GUTENBERG = regex.compile(r"\*\*\* ?(START|END) OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*\*\*", regex.I)
-_GUTENBERG_FAREWELL = regex.compile(r"^End of (the |this )?Project Gutenberg.{0,400}\Z", regex.I | regex.M | regex.S)
+_LABEL = regex.compile(r"__label__\S*")
+_GUTENBERG = regex.compile(
+    r"\*\*\* ?(?:(?P<start>START)|END) OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*\*\*"
+    r"|(?P<old>\*END[* ]THE SMALL PRINT![^\r\n]{0,200})"  # the licence, which came first in older books
+    r"|(?P<farewell>^End of (?:the |this )?Project Gutenberg)",
+    regex.I | regex.M,
+)
+_LONGEST_HEADER = 30_000  # characters
+_TEI = regex.compile(r"<(TEI|TEI\.2|teiCorpus)[\s>]")
+_TEI_UNREAD = ("teiHeader", "fw", "note", "del", "gap", "figDesc", "rdg")
+_TEI_EDITED = ("corr", "reg", "expan")  # the side of a <choice> that is read
+_TEI_GAPS = {
+    **dict.fromkeys(("p", "head", "ab", "lg", "sp", "speaker", "stage", "item", "row", "div", "u"), _BREAK),
+    **dict.fromkeys(("l", "lb", "pb", "cb", "cell", "w", "s", "label"), " "),
+}
 _CUE_TIME = r"(?:\d+:)?\d\d:\d\d[,.]\d+"
 _SUBTITLES = regex.compile(rf"\s*+(?:WEBVTT|\[Script Info\]|\d+\s+{_CUE_TIME} --> )")
 
 
-def is_page(name: str, text: str) -> bool:
-    return name.lower().endswith((".html", ".htm", ".xhtml")) or bool(_PAGE.match(text[:4096]))
+def markup_kind(name: str, text: str) -> str | None:
+    """subtitle, TEI or HTML, which need a parser; or None."""
+    head = text[:4096]
+    if _SUBTITLES.match(head):
+        return "subtitle"
+    if name.lower().endswith((".html", ".htm", ".xhtml")) or _PAGE.match(head):
+        return "HTML"
+    return "TEI" if head.lstrip().startswith("<") and _TEI.search(head) else None
 
 
 def page_paragraphs(page: str) -> list[str]:
@@ -53,50 +71,77 @@ def page_paragraphs(page: str) -> list[str]:
         for node in tree.body.css(selector):
             node.insert_before(gap)
             node.insert_after(gap)
-    paragraphs = (" ".join(each.split()) for each in tree.body.text().split(_BREAK))
-    return list(filter(None, paragraphs))
+    return _paragraphs(tree.body.text())
 
 
-def are_subtitles(text: str) -> bool:
-    return bool(_SUBTITLES.match(text[:4096]))
+def _paragraphs(text: str) -> list[str]:
+    return [" ".join(words) for each in text.split(_BREAK) if (words := each.split())]
 
 
-def subtitle_cues(name: str, text: str, removed: Counter[str]) -> Iterator[str]:
+def xml_root(data: bytes, encoding: str | None = None) -> Any:
+    """No other file is opened, whatever entities the document declares."""
+    from lxml import etree
+
+    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, remove_comments=True, remove_pis=True)
+    return etree.fromstring(data.lstrip(), parser)
+
+
+def tei_paragraphs(data: bytes) -> list[str]:
+    """A scholarly edition's text, as its editor would have it read."""
+    from lxml import etree
+
+    root = xml_root(data, "utf-8")
+    for choice in root.findall(".//{*}choice"):
+        edited = [side for side in choice.iterfind("*") if etree.QName(side).localname in _TEI_EDITED]
+        choice[:] = (edited or list(choice))[:1]
+        choice.text = None
+        for side in choice:
+            side.tail = None
+    etree.strip_elements(root, *(f"{{*}}{tag}" for tag in _TEI_UNREAD), with_tail=False)
+    for element in root.iter("{*}*"):
+        is_inside_word = element.get("break") == "no" or element.get("ref", "").startswith("char:EOL")
+        gap = "\u00ad" if is_inside_word else _TEI_GAPS.get(etree.QName(element).localname, "")
+        element.text = gap + (element.text or "")
+        element.tail = gap + (element.tail or "")
+    text = regex.sub(r"[-¬]?\s*\u00ad[\s\u00ad]*", "", "".join(root.itertext()))  # the soft hyphens from above
+    return _paragraphs(html.unescape(text))
+
+
+def subtitle_cues(text: str) -> list[str]:
     """What is said in each cue of SRT, WebVTT or SubStation subtitles."""
     import pysubs2
 
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip()
-    form = "ass" if text.startswith("[") else "vtt" if text.startswith("WEBVTT") else "srt"
-    try:
-        cues = pysubs2.SSAFile.from_string(text, form, keep_unknown_html_tags=True)
-    except (pysubs2.Pysubs2Error, ValueError, LookupError, TypeError):
-        raise OptionError(
-            f"The subtitles in {name} are damaged. Get them again, or set Markup to keep to read them as text.",
-            "markup",
-        ) from None
-    removed["subtitles' numbers and times"] += len(cues)
-    for cue in cues:
-        said = cue.plaintext
-        if form == "vtt":  # pysubs2 leaves the next cue's name, and any NOTE, after a blank line
-            said = regex.sub(r"<[^<>]*>", "", said.partition("\n\n")[0])
-        if not cue.is_comment:
-            yield said
+    form = {"[": "ass", "W": "vtt"}.get(text[0], "srt")
+    text = regex.sub(f"<{_CUE_TIME}>", "", text)  # pysubs2 would take a line with two of these for a cue's times
+    events = pysubs2.SSAFile.from_string(text, form, keep_unknown_html_tags=True)
+    said = [event.plaintext for event in events if not event.is_comment]
+    if form == "vtt":  # pysubs2 leaves the next cue's name, and any NOTE, after a blank line
+        said = [regex.sub(r"<[^<>]*>", "", each.partition("\n\n")[0]) for each in said]
+    cues = [[line.strip() for line in each.strip().split("\n")] for each in said if each.strip()]
+    # Automatic captions roll: a cue starts with the line that ended the one before.
+    repeats = [False] + [cue[0] == before[-1] for before, cue in pairwise(cues)]
+    if sum(repeats) > len(cues) / 2:
+        cues = [cue[1:] if repeat else cue for cue, repeat in zip(cues, repeats, strict=True)]
+    return [" ".join(cue) for cue in cues]
 
 
 def without_gutenberg(text: str, removed: Counter[str]) -> str:
-    """What lies between each START line and its END. Several books may be in one file."""
-    if "***" not in text or not (marks := list(_GUTENBERG.finditer(text))):
+    """What lies between each book's header and its end. Several books may be in one file."""
+    if "***" not in text and "*END" not in text:
         return text
     books = []
-    start: int | None = 0
-    for mark in marks:
-        if mark[1].upper() == "START":
+    start: int | None = 0  # None between one book's end and the next one's start
+    for mark in _GUTENBERG.finditer(text):
+        if mark["farewell"] and not start:
+            continue
+        if mark["start"] or (mark["old"] and (start is None or mark.start() < _LONGEST_HEADER)):
             books += [text[start : mark.start()]] if start else []
             start = mark.end()
         elif start is not None:
-            books.append(_GUTENBERG_FAREWELL.sub("", text[start : mark.start()]))
+            books.append(text[start : mark.start()])
             start = None
-    removed["Project Gutenberg's headers and licences"] += len(marks)
+        removed["Project Gutenberg's headers and licences"] += 1
     return "\n\n".join(books if start is None else [*books, text[start:]])
 
 
@@ -120,6 +165,9 @@ def without_tags(text: str, removed: Counter[str]) -> str:
     if "\x1b" in text:
         text, count = _COLOUR_CODE.subn("", text)
         removed["colour codes"] += count
+    if "__label__" in text:
+        text, count = _LABEL.subn(" ", text)
+        removed["fastText's labels"] += count
     if "&" in text:
         text = _ENTITY.sub(character, text)
     if "<" in text:

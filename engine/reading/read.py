@@ -4,24 +4,50 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..corpus.options import CorpusOptions
-from ..errors import OptionError
+from ..errors import OptionError, WordlabError
 from . import documents, markup
-from .decode import decode
+from .decode import NotText, decode
 from .limits import BYTES_A_NODE, TextMeter
 from .lines import lines_of
+from .mending import mended
 from .reading import Reading
 from .row_filter import RowFilter
 from .segment import segmented
 from .source import PASTED, Source
-from .tables import chosen_sheets, is_plainly_table, is_table, looks_like_table, table_documents
+from .tables import NoColumn, chosen_sheets, is_plainly_table, is_table, looks_like_table, table_documents
+from .worker import Parser
 from .wrapping import is_hard_wrapped, paragraphs
 
-_NEVER_A_TABLE = re.compile(r"\.(md|x?html?|srt|vtt)$|(^|/)(readme|licen[cs]e)[^/]*$", re.IGNORECASE)
+_NEVER_A_TABLE = re.compile(r"\.(md|x?html?|srt|vtt)$", re.IGNORECASE)
+_BESIDE_TEXTS = re.compile(
+    r"\.(png|jpe?g|gif|tiff?|bmp|webp|heic|svg|ico|[ot]tf|woff2?|mp[34]|m4a|wav|flac|mov|css|js)$"
+    r"|(^|/)(readme|licen[cs]e)(\.\w+)*$",
+    re.IGNORECASE,
+)
 
 
 def may_be_table(name: str) -> bool:
     """Whether naming a column makes this file a table, as it must for a spreadsheet's .txt."""
     return not _NEVER_A_TABLE.search(name)
+
+
+def text_files(source: Source, meter: TextMeter) -> tuple[list[tuple[str, bytes]], list[str]]:
+    """The files that may hold the text, and the names of the others: empty files, pictures, a README and the like."""
+    files = list(source.unpacked(meter.add))
+    kept, passed = [], []
+    for name, data in files:
+        if not data or data.isspace():
+            passed.append(f"{name} (empty)")
+        elif _BESIDE_TEXTS.search(name) and len(files) > 1:
+            passed.append(name)
+        else:
+            kept.append((name, data))
+    return (kept, passed) if kept else (files, [])
+
+
+def outweighs(sizes: list[int], other_sizes: list[int]) -> bool:
+    """Whether some files are the main part of a source, and do not merely lie beside the others."""
+    return len(sizes) >= len(other_sizes) and sum(sizes) > sum(other_sizes)
 
 
 class Reader:
@@ -30,46 +56,70 @@ class Reader:
     def __init__(self, source: Source, options: CorpusOptions) -> None:
         self.source, self.options = source, options
         self.readings: list[Reading] = []
-        self._room = documents.Room(TextMeter(source.name), source.most_bytes)
+        self._meter = TextMeter(source.name)
+        self._parser = Parser(self._meter, source.most_bytes)
         self._rows = RowFilter.parse(options.where) if options.where.strip() else None
         self._cleans = options.markup == "remove" and options.tokenizer != "whitespace"
 
     def documents(self) -> Iterator[str]:
-        files = list(self.source.unpacked(self._room.meter.add))[::-1]
+        files, passed = text_files(self.source, self._meter)
         is_alone = len(files) == 1
-        while files:
-            reading = Reading(files[-1][0], "", (), "paragraphs")
-            self.readings.append(reading)
-            found = self._file(files.pop()[1], reading, is_alone)
-            if self._cleans:
-                found = (markup.without_addresses(document, reading.removed) for document in found)
-            if self.options.tokenizer not in ("whitespace", "characters"):
-                found = segmented(found, self.options.tokenizer, reading)
-            yield from found
+        refusals: list[WordlabError] = []
+        read_sizes: list[int] = []
+        table_sizes: list[int] = []  # of those that lack the column, whose refusals come first
+        files.reverse()
+        while files:  # each is let go once it is read
+            name, data = files.pop()
+            reading = Reading(name, "", "paragraphs")
+            try:
+                yield from self._cleaned(self._file(data, reading, is_alone), reading)
+            except NoColumn as refusal:
+                refusals.insert(len(table_sizes), refusal)
+                table_sizes.append(len(data))
+                passed.append(f"{name} (a table without the text's column)")
+            except NotText as refusal:
+                refusals.append(refusal)
+            else:
+                self.readings.append(reading)
+                read_sizes.append(len(data))
+        has_rows = any(each.documents == "rows" for each in self.readings)
+        wants_rows = self.options.column or self._rows or outweighs(table_sizes, read_sizes)
+        if (refusals and not self.readings) or (table_sizes and wants_rows and not has_rows):
+            raise refusals[0]
+        if self.readings:
+            self._sum_up(self.readings[0], passed, refusals[len(table_sizes) :])
+
+    def _sum_up(self, first: Reading, passed: list[str], unread: list[WordlabError]) -> None:
+        if passed:
+            more = f" and {len(passed) - 8:,} more" if len(passed) > 8 else ""
+            first.remarks.insert(0, f"Passed over: {', '.join(passed[:8])}{more}.")
+        first.warnings[:0] = [f"Passed over: {refusal}" for refusal in unread[:3]]
+        if len(unread) > 3:
+            first.warnings.insert(3, f"Passed over {len(unread) - 3:,} more that have no text that can be read.")
         if self._rows:
-            outcome = self._rows.outcome(self.source.name)
-            self.readings[0].remarks.insert(0, outcome)
+            first.remarks.insert(0, self._rows.outcome(self.source.name))
+
+    def _cleaned(self, found: Iterable[str], reading: Reading) -> Iterable[str]:
+        if self._cleans:
+            found = (markup.without_addresses(document, reading.removed) for document in mended(found, reading))
+        if self.options.tokenizer in ("whitespace", "characters"):
+            return found
+        return segmented(found, self.options.tokenizer, reading)
 
     def _file(self, data: bytes, reading: Reading, is_alone: bool) -> Iterable[str]:
         name = reading.file
         if kind := documents.document_kind(name, data):
             reading.encoding = kind
-            return self._workbook(data, reading) if kind == "Excel" else self._document(data, reading)
-        text, reading.encoding, reading.others = decode(name, data, self.options.encoding)
+            return self._workbook(data, reading) if kind == "Excel" else self._parsed(kind, data, reading)
+        text, reading.encoding = decode(name, data, self.options.encoding)
+        if not (self.options.encoding or reading.encoding.startswith("utf")):
+            reading.remarks.append(f"The text was taken to be {reading.encoding}. If words look wrong, set Encoding.")
         if self._is_table(name, text, is_alone):
             return self._table(name, text, reading)
-        if self._rows:
-            return self._no_table(reading)
-        if self._cleans and markup.are_subtitles(text):
-            self._room.meter.check(BYTES_A_NODE * text.count("\n"))
-            reading.documents = "subtitles"
-            return self._without_tags(markup.subtitle_cues(name, text, reading.removed), reading)
         is_list = name == PASTED and self.options.documents == "lines"  # each line may be a page of its own
-        if self._cleans and not is_list and markup.is_page(name, text):
-            self._room.meter.check(BYTES_A_NODE * text.count("<"))
-            reading.removed["tags"] += text.count("<")
-            return self._paragraphs("\n\n".join(markup.page_paragraphs(text)), reading)
-        return self._plain_text(text, reading)
+        if self._cleans and (kind := markup.markup_kind(name, text)) and (kind == "subtitle" or not is_list):
+            return self._parsed(kind, text.encode("utf-8", "replace"), reading)
+        return self._no_table(reading) if self._rows else self._plain_text(text, reading)
 
     def _is_table(self, name: str, text: str, is_alone: bool) -> bool:
         column = self.options.column
@@ -83,7 +133,7 @@ class Reader:
     def _table(self, name: str, text: str, reading: Reading) -> Iterable[str]:
         reading.documents = "rows"
         if text[:100].lstrip().startswith("["):  # a JSON list is parsed whole
-            self._room.meter.check(BYTES_A_NODE * (text.count("{") + text.count("[")))
+            self._meter.check(BYTES_A_NODE * (text.count("{") + text.count("[")))
         if not (is_table(name) or self.options.column or self._rows):
             return self._guessed_table(name, text, reading)
         return self._without_tags(table_documents(name, text, self.options.column, self._rows), reading)
@@ -97,7 +147,7 @@ class Reader:
             raise OptionError(f"This looks like a table. {way_out} Or else: {error}", error.option) from None
 
     def _workbook(self, data: bytes, reading: Reading) -> Iterator[str]:
-        sheets = documents.excel_sheets(reading.file, data, self._room)
+        sheets = self._parser.parse("Excel", reading.file, data)
         chosen = chosen_sheets(sheets, self.options.column)
         if left := [title for title in sheets if title not in chosen]:
             reading.remarks.append(
@@ -109,25 +159,25 @@ class Reader:
             cells = table_documents(f"{reading.file} ({title})", sheets[title], self.options.column, self._rows)
             yield from self._without_tags(cells, reading)
 
-    def _document(self, data: bytes, reading: Reading) -> Iterable[str]:
+    def _parsed(self, kind: str, data: bytes, reading: Reading) -> Iterable[str]:
+        """Of a format that has paragraphs or cues of its own."""
         if self._rows:
             return self._no_table(reading)
-        if reading.encoding == "PDF":
-            text = documents.pdf_text(reading.file, data, self._room, reading, self._cleans)
-        else:
-            read = documents.word_text if reading.encoding == "Word" else documents.epub_text
-            text = read(reading.file, data, self._room)
-        return self._paragraphs(text, reading)
+        found = self._parser.parse(kind, reading.file, data)
+        if kind == "subtitle":
+            reading.documents = "subtitles"
+            reading.removed["subtitles' numbers and times"] += len(found)
+            return self._without_tags(found, reading)
+        if kind in ("HTML", "TEI"):
+            reading.removed["tags"] += data.count(b"<")
+        text = documents.pdf_text(found, reading, self._cleans) if kind == "PDF" else "\n\n".join(found)
+        if self._cleans:
+            text = markup.without_gutenberg(text, reading.removed)
+        return self._split(text, self.options.documents != "lines", reading)
 
     def _no_table(self, reading: Reading) -> Iterable[str]:
         reading.remarks.append(f"{reading.file} was left out, since it has no rows to choose from.")
         return ()
-
-    def _paragraphs(self, text: str, reading: Reading) -> Iterable[str]:
-        """Of a format that has paragraphs of its own."""
-        if self._cleans:
-            text = markup.without_gutenberg(text, reading.removed)
-        return self._split(text, self.options.documents != "lines", reading)
 
     def _plain_text(self, text: str, reading: Reading) -> Iterable[str]:
         if self._cleans:

@@ -10,7 +10,6 @@ from typing import Any
 class Reading:
     file: str
     encoding: str  # or the format, such as PDF, if the file is not plain text
-    others: tuple[str, ...]  # encodings that fit the bytes too, and would give another text
     documents: str  # lines, paragraphs, rows or subtitles
     removed: Counter[str] = field(default_factory=Counter)  # how many of each kind of markup
     remarks: list[str] = field(default_factory=list)  # what was assumed, and how to change it
@@ -18,18 +17,17 @@ class Reading:
     is_case_folded: bool = False  # see spelling.case_folded
 
     def saved(self) -> list[Any]:
-        fields = [self.file, self.encoding, self.others, self.documents]
+        fields = [self.file, self.encoding, [], self.documents]  # the third is no longer used
         return fields if self.is_case_folded else [*fields, dict(self.removed), self.remarks, self.warnings]
 
     @classmethod
     def from_saved(cls, saved: list[Any]) -> "Reading":
         """The runs that have only the first four fields are those that were saved with full case folding."""
-        file, encoding, others, documents, *rest = saved
+        file, encoding, _, documents, *rest = saved
         removed, remarks, warnings = rest or ({}, [], [])
         return cls(
             str(file),
             str(encoding),
-            tuple(map(str, others)),
             str(documents),
             Counter({str(kind): int(count) for kind, count in dict(removed).items()}),
             list(map(str, remarks)),
@@ -39,16 +37,10 @@ class Reading:
 
 
 def warnings_of(readings: Sequence[Reading], most: int = 5) -> list[str]:
-    doubts = [
-        f"{each.file} was read as {each.encoding}, but it could also be {' or '.join(each.others)}. "
-        "If its words look wrong, set Encoding."
-        for each in readings
-        if each.others
-    ]
-    return list(dict.fromkeys(warning for each in readings for warning in each.warnings))[:most] + doubts[:most]
+    return list(dict.fromkeys(warning for each in readings for warning in each.warnings))[:most]
 
 
-def notes_of(readings: Sequence[Reading], most: int = 5) -> list[str]:
+def notes_of(readings: Sequence[Reading], most: int = 8) -> list[str]:
     notes = list(dict.fromkeys(remark for each in readings for remark in each.remarks))[:most]
     removed = Counter[str]()
     for each in readings:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import cache
+from itertools import accumulate, chain, islice, pairwise
+from typing import Any
 
 import regex
 
@@ -63,7 +65,24 @@ def _is_unsplit(runs: list[str], sample: str) -> bool:
 def _cut(document: str) -> str:
     if document.isascii() or not _ANY.search(document):
         return document
+    plain = " ".join(map(normalise, document.split()))
+    return str(_HAN.sub(lambda run: f" {' '.join(_words(run[0]))} ", plain))
+
+
+def _words(run: str) -> list[str]:
+    """jieba's dictionary is of simplified characters. So the run is cut where its simplified form would be."""
     import rjieba  # loads a dictionary, so only when Chinese is met
 
-    plain = " ".join(map(normalise, document.split()))
-    return str(_HAN.sub(lambda run: f" {' '.join(rjieba.cut(run[0]))} ", plain))
+    simple = converter("t2s").convert(run)
+    if simple == run or len(simple) != len(run):
+        return list(rjieba.cut(run))
+    ends = accumulate(map(len, rjieba.cut(simple)), initial=0)
+    return [run[start:end] for start, end in pairwise(ends)]
+
+
+@cache
+def converter(direction: str) -> Any:
+    """Between traditional and simplified characters: t2s, s2t, or s2tw for Taiwan's."""
+    import opencc
+
+    return opencc.OpenCC(direction)

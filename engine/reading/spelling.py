@@ -15,6 +15,11 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", lower).replace("\u0e4d\u0e32", "\u0e33")  # NFKC splits this Thai vowel
 
 
+def loosely(phrase: str) -> str:
+    """One spelling for New York, new york and New_York, as test sets and imported vectors variously have it."""
+    return "_".join(phrase.lower().split() if phrase.isascii() else map(normalise, phrase.split()))
+
+
 def case_folded(text: str) -> str:
     """The spelling in runs that were saved with full case folding: masse for maße, and σ for ς."""
     return unicodedata.normalize("NFKC", _composed(text).casefold())

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
@@ -11,16 +11,22 @@ from statistics import mode
 from typing import Any, NamedTuple
 
 from ..errors import OptionError, WordlabError
+from .decode import NotText
 from .lines import lines_of
 from .row_filter import RowFilter
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _HEADER_WITHIN = 20  # rows; exports often put a title and notes above the header
 
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")  # or a date
 _SEPARATORS = ",\t;|"
 _HEAD = 1 << 20  # characters that are searched for a header
 
 Row = list[str]
+
+
+class NoColumn(OptionError):
+    """A table in which the text's column cannot be found. Beside other files, it is passed over."""
 
 
 class _Header(NamedTuple):
@@ -70,21 +76,34 @@ def is_plainly_table(text: str, column: str) -> bool:
     return 2 * sum(len(row) == header.width for row in rows) > len(rows)
 
 
-def column_names(name: str, text: str) -> list[str]:
-    """A table's columns: "text" first, and then by how many letters their first rows hold."""
+def column_samples(name: str, text: str) -> dict[str, str]:
+    """A few cells of each column, by its name or number: "text" first, and then by how many letters they hold."""
     if _is_json(name, text):
         records = [record for _, _, record in islice(_records(text), 1000) if isinstance(record, dict)]
         cells = [cell for record in records for cell in record.items() if not isinstance(cell[1], dict | list)]
     else:
         header = _named_header(text, None) or _likely_header(text)
-        if header.row < 0:
-            return []
-        names, *rows = _first_rows(text, header.separator)[header.row :]
-        cells = [cell for row in [names, *rows] for cell in zip(map(str.strip, names), row, strict=False)]
-    letters = Counter[str]()
+        if header.row < 0 and header.width == 1:
+            return {}
+        rows = _first_rows(text, header.separator)[header.row + 1 :]
+        cells = [cell for row in rows for cell in zip(_columns(text, header), row, strict=False)]
+    columns = defaultdict(list)
     for column, value in cells:
-        letters[column] += sum(map(str.isalpha, str(value)[:1000]))
-    return sorted(filter(None, letters), key=lambda column: (column.casefold() != "text", -letters[column]))
+        columns[column].append(_as_cell(value)[:1000])
+    letters = {column: sum(map(str.isalpha, "".join(values))) for column, values in columns.items()}
+    order = sorted(columns, key=lambda column: (column.casefold() != "text", -letters[column]))
+    return {column: " | ".join(map(_short, columns[column][:3])) for column in order}
+
+
+def _short(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return cell if len(cell) <= 30 else f"{cell[:29]}…"
+
+
+def _columns(text: str, header: _Header) -> list[str]:
+    """What picks each column: its name, or else its number."""
+    names = _first_rows(text, header.separator)[header.row] if header.row >= 0 else [""] * header.width
+    return [name if name and not name.isdecimal() else str(at) for at, name in enumerate(map(str.strip, names), 1)]
 
 
 def _is_json(name: str, text: str) -> bool:
@@ -110,7 +129,8 @@ def _fields(name: str, text: str, column: str, only: RowFilter | None) -> Iterat
     keys: dict[str, None] = {}
     for unit, number, record in _records(text):
         if not isinstance(record, dict):
-            raise WordlabError(f"{unit} {number} of {name} is not a whole JSON object. Mend or remove it.")
+            problem = f"{unit} {number} of {name} is not a whole JSON object. Mend or remove it."
+            raise WordlabError(problem) if keys else NotText(problem)
         keys.update(dict.fromkeys(record))
         value = record.get(column)
         if isinstance(value, dict | list):
@@ -158,6 +178,8 @@ def _first_full_row(rows: list[Row]) -> tuple[int, int]:
 def _named_header(text: str, column: str | None) -> _Header | None:
     """The header that has `column`, or else "text". A header is seldom below the first row of full width."""
     wanted = (column or "text").strip().casefold()
+    if wanted.isdecimal():
+        return _numbered_header(text, int(wanted[:9]))
     found = []
     for separator in _SEPARATORS:
         rows = _first_rows(text, separator)
@@ -173,15 +195,42 @@ def _named_header(text: str, column: str | None) -> _Header | None:
     return min(found)[1] if found else None
 
 
+def _numbered_header(text: str, number: int) -> _Header | None:
+    """A number is always a column's place, from 1. A first row that has a sentence there is kept."""
+    header = _likely_header(text)
+    if not 1 <= number <= header.width:
+        return None
+    is_name = header.row >= 0 and len(_first_rows(text, header.separator)[header.row][number - 1].split()) <= 3
+    return header._replace(place=number - 1, row=header.row if is_name or header.row < 0 else header.row - 1)
+
+
 def _likely_header(text: str) -> _Header:
-    """Where no column's name is known: the first full row, by the separator that gives the most columns."""
-    shapes = {separator: _first_full_row(_first_rows(text, separator)) for separator in _SEPARATORS}
-    separator = max(shapes, key=lambda each: shapes[each][0])
-    width, row = shapes[separator]
-    if width > 1:
-        return _Header(separator, row, width, 0)
-    is_named = len(" ".join(_first_rows(text, separator)[row]).split()) == 1  # a lone column's name would be one word
-    return _Header(",", 0 if is_named else -1, 1, 0)
+    """Where no column's name is known: the first full row, by the separator that gives the most even rows."""
+    tables = {separator: _first_rows(text, separator) for separator in _SEPARATORS}
+
+    def merit(separator: str) -> tuple[bool, float, bool, int]:
+        widths = [len(row) for row in tables[separator]]
+        width = mode(widths[::-1])
+        return width > 1, round(widths.count(width) / len(widths), 1), separator == "\t", width
+
+    separator = max(tables, key=merit)
+    rows = tables[separator]
+    filled, first = _first_full_row(rows)
+    if len(rows[first]) == 1 or (filled == 1 and not merit(separator)[0]):
+        is_named = len(" ".join(rows[first]).split()) == 1  # a lone column's name would be one word
+        return _Header(",", 0 if is_named else -1, 1, 0)
+    return _Header(separator, first if _is_header(rows[first], rows[first + 1 :]) else -1, len(rows[first]), 0)
+
+
+def _is_header(top: Row, body: list[Row]) -> bool:
+    """Names stand above numbers. Failing that, a row is data if it has a number, or a cell that comes again below."""
+    if top in (["", *map(str, range(len(top) - 1))], list(map(str, range(len(top))))):  # as pandas writes
+        return True
+    columns = [(name.strip(), [row[at].strip() for row in body if at < len(row)]) for at, name in enumerate(top)]
+    columns = [(name, cells) for name, cells in columns if name]
+    if any(not _NUMBER.match(name) and cells and all(map(_NUMBER.fullmatch, cells)) for name, cells in columns):
+        return True
+    return not any(_NUMBER.fullmatch(name) or name in cells for name, cells in columns)
 
 
 def _find_header(name: str, text: str, column: str | None) -> _Header:
@@ -189,7 +238,11 @@ def _find_header(name: str, text: str, column: str | None) -> _Header:
         return header
     header = _likely_header(text)
     if column or header.width > 1:
-        raise _choose_column(name, _first_rows(text, header.separator)[max(header.row, 0)])
+        columns = _columns(text, header)
+        if header.row < 0:
+            first = _first_rows(text, header.separator)[0]
+            columns = [f"{number} (“{_short(cell)}”)" for number, cell in zip(columns, first, strict=False)]
+        raise _choose_column(name, columns)
     return header
 
 
@@ -228,15 +281,15 @@ def _cells(name: str, text: str, column: str | None, only: RowFilter | None) -> 
 
 
 def _tested_place(name: str, text: str, header: _Header, only: RowFilter) -> int:
-    columns = [cell.strip() for cell in _first_rows(text, header.separator)[header.row]] if header.row >= 0 else []
+    columns = _columns(text, header)
     for place, column in enumerate(columns):
-        if column.casefold() == only.column.casefold():
+        if only.column.casefold() in (column.casefold(), str(place + 1)):
             return place
     raise _no_such_filter(name, only, columns)
 
 
 def _listed(columns: list[str]) -> str:
-    return ", ".join(column[:40] for column in columns[:20]) or "no header"
+    return ", ".join(column[:40] for column in columns[:20])
 
 
 def _no_such_filter(name: str, only: RowFilter, columns: list[str]) -> OptionError:
@@ -245,5 +298,5 @@ def _no_such_filter(name: str, only: RowFilter, columns: list[str]) -> OptionErr
     )
 
 
-def _choose_column(name: str, columns: list[str]) -> OptionError:
-    return OptionError(f"Set Column to the one in {name} that holds the text. It has: {_listed(columns)}.", "column")
+def _choose_column(name: str, columns: list[str]) -> NoColumn:
+    return NoColumn(f"Set Column to the one in {name} that holds the text. It has: {_listed(columns)}.", "column")

@@ -4,6 +4,7 @@ import io
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import IO
 
 import numpy as np
@@ -18,6 +19,7 @@ from ..reading.source import MAX_BYTES
 from .vector_rows import FORM, Rows, is_number, vector_rows
 
 USUAL_WORDS = 50_000  # the most frequent words of a published file: enough for the test sets, and quick to show
+_ALL_SHOWN = 1000  # words; in a whole file of no more, their order matters little
 _BYTES_A_NUMBER, _BYTES_A_WORD = 16, 400  # of memory, with the copies that are made on the way to a saved run
 
 
@@ -64,7 +66,30 @@ def read_vectors(
             raise WordlabError(f"The vector of “{example}” in {name} is not finite. Mend or remove it.")
         notes.append(f"Left out, as their vectors are not finite: {unsound:,}, such as “{example}”.")
         words, matrix = [word for word, keep in zip(words, is_sound, strict=True) if keep], matrix[is_sound]
+    is_zero = ~matrix.any(1)  # such a vector has no direction, so its word is in effect unknown
+    if is_zero.all():
+        raise WordlabError(f"Every vector in {name} is all zeros. Get it again, or export it again.")
+    if is_zero.any():
+        example = words[is_zero.argmax()]
+        notes.append(f"Left out, as their vectors are all zeros: {is_zero.sum():,}, such as “{example}”.")
+        words = [words[at] for at in np.flatnonzero(~is_zero)]
+        matrix = matrix[~is_zero]
+    if (taken.has_more or len(words) > _ALL_SHOWN) and _is_alphabetical(words):
+        notes.insert(0, _on_order(name, words, taken.has_more))
     return VectorFile(words, matrix, notes)
+
+
+def _is_alphabetical(words: list[str]) -> bool:
+    """Nearly, since programs differ on where capitals and accents go. In order of frequency, about half would be."""
+    in_order = sum(a <= b or a.lower() <= b.lower() for a, b in pairwise(words))
+    return len(words) >= 8 and in_order >= 0.97 * (len(words) - 1)
+
+
+def _on_order(name: str, words: list[str], has_more: bool) -> str:
+    told = f"{name} is in alphabetical order, so its first words are not the most frequent."
+    if has_more:
+        return f"{told} Only “{words[0]}” to “{words[-1]}” were taken. To take all, set “Words to take” to 0."
+    return f"{told} Maps and analogies use only the first words of a large file."
 
 
 def holds_vectors(name: str, stream: IO[bytes]) -> bool:
@@ -163,7 +188,7 @@ def _decoded(name: str, raw: list[bytes], notes: list[str]) -> list[str]:
     spoilt = [word for word in beyond if word.decode("utf-8", "ignore").encode() != word]
     encoding = "utf-8"
     if 2 * len(spoilt) > len(beyond) and not all(map(_is_cut_utf8, spoilt)):
-        encoding = detect(name, b" ".join(raw))[0]
+        encoding = detect(name, b" ".join(raw))
         notes.append(f"Its words were read as {encoding}. If they look wrong, save the file as UTF-8.")
     elif spoilt:
         example = spoilt[0].decode("utf-8", "replace")

@@ -98,15 +98,17 @@ def _with_columns(given: Source | Path) -> Text:
     """Offers a table's columns, and a test on its rows. Other text has neither, so neither can block it."""
     encoding = link.value_of("encoding", "", lambda texts: texts[-1]).strip()
     try:
-        names, is_optional = table_columns(_source_of(given), None if encoding in ("", "auto") else encoding)
+        samples, is_optional = table_columns(_source_of(given), None if encoding in ("", "auto") else encoding)
     except (WordlabError, MemoryError):  # loading it will say what is wrong
         return given
-    if not names:
+    if not samples:
         return given
-    specs, choices = CorpusOptions.specs(), {name: name for name in names}
+    specs = CorpusOptions.specs()
+    names = list(samples)
+    choices = {name: f"{name}: {cells}" for name, cells in samples.items()}
     if is_optional:
         choices = {"": "None: read it as plain text"} | choices
-    with st.container(horizontal=True):
+    with st.container():
         usual = names[0] if names[0].casefold() == "text" else None
         column = link.choose(specs["column"].label, "column", choices, usual, help=specs["column"].help)
         if not column:

@@ -79,6 +79,16 @@ def test_a_download_reports_progress_and_is_kept(served):
     assert entry.source().files[0][1] == TEXT
 
 
+def test_a_download_of_several_files_goes_on_where_it_stopped(served):
+    novels = catalogue()["four-novels"]
+    entry = replace(novels, url=f"{served[0].url}/", parts=dict.fromkeys(novels.parts, served[0].sha256))
+    with pytest.raises(WordlabError, match="checksum"):
+        replace(entry, parts=entry.parts | {"红楼梦.txt": "0" * 64}).source()
+    assert not entry.at_hand and len(list(entry.path.iterdir())) == 2
+    (entry.path / "tmp-left-by-a-killed-download").write_text("no")
+    assert entry.source().files == tuple((name, TEXT) for name in sorted(novels.parts)) and entry.at_hand
+
+
 def test_a_wrong_checksum_keeps_nothing(served):
     entry = replace(served[0], sha256="0" * 64)
     with pytest.raises(WordlabError, match="checksum"):

@@ -121,13 +121,13 @@ def test_an_accent_that_comes_late_is_seen(encoding):
     assert "café" in load(("we sat by the door\n" * 30_000 + "of the café in Zürich").encode(encoding)).words
 
 
-def test_an_ambiguous_encoding_is_reported(tmp_path, capsys):
+def test_a_detected_encoding_is_reported(tmp_path, capsys):
     from wordlab.engine.cli import main
 
     text = "Rybak wstał wcześnie rano i długo patrzył na rzekę. Potem wrócił do domu i opowiedział żonie o szczupaku."
     (tmp_path / "a.txt").write_bytes(text.encode("iso8859-2"))
     assert main(["counts", str(tmp_path / "a.txt"), "--min-count", "1"]) == 0
-    assert "could also be" in capsys.readouterr().err
+    assert "taken to be iso8859" in capsys.readouterr().err
 
 
 def test_many_distinct_words_across_batches(monkeypatch):
