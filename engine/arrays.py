@@ -18,6 +18,13 @@ def aligned_bytes(size: int, boundary: int) -> Array:
     return spare[-spare.ctypes.data % boundary :][:size]
 
 
+def read_only(array: Array) -> Array:
+    """A view that refuses writes. numba compiles a kernel again for one, so give each argument one kind only."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def weighted_quantile(values: Array, weights: Array, share: float) -> float:
     """The least whole number at or below which `share` of the weight lies."""
     below = np.cumsum(np.bincount(values, weights))

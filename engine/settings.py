@@ -1,9 +1,9 @@
 """Each setting is declared once. Validation, flags, widgets and sweeps all read that declaration."""
 
 import math
+from abc import ABCMeta
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from functools import cache
+from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, Self
 
 from .errors import WordlabError
@@ -27,10 +27,11 @@ class Spec:
     when: tuple[str, str] | None = None  # matters only when that other setting has that value
     search: tuple[Any, ...] = ()  # for a sweep: a sensible low and high, or the choices to try
     stops: tuple[Any, ...] = ()  # where its slider snaps; a setting that has any is on the workbench's first screen
+    has_auto: bool = False  # it was declared with None, though a subclass may have given it another default
 
     def parse(self, name: str, value: Any) -> Any:
         """The value in its proper type, whether it arrives typed or as text."""
-        if self.default is None and value in (None, "auto"):
+        if self.has_auto and value in (None, "auto"):
             return None
         if self.kind is bool:
             if str(value).lower() not in _TRUTH:
@@ -69,6 +70,7 @@ class Spec:
 def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     """A dataclass field that carries its Spec."""
     details.setdefault("kind", str if "choices" in details else type(default))
+    details["has_auto"] = default is None
     return field(default=default, metadata={"spec": Spec(default, label, help, **details)})
 
 
@@ -81,8 +83,20 @@ def spelled(value: Any, digits: int = 15) -> str:
     )
 
 
+class _DefaultsAsWritten(ABCMeta):
+    """A dataclass overlooks `x_max = 100` in a subclass, unless it has both an annotation and the decorator."""
+
+    def __call__(cls, *arguments: Any, **values: Any) -> Any:
+        return super().__call__(*arguments, **{**_new_defaults(cls), **values})
+
+
+def _new_defaults(cls: Any) -> dict[str, Any]:
+    declared = {each.name: each.default for each in fields(cls) if each.init and each.default is not MISSING}
+    return {name: getattr(cls, name) for name, default in declared.items() if getattr(cls, name) is not default}
+
+
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(metaclass=_DefaultsAsWritten):
     """A frozen record of settings that is valid from the moment it exists."""
 
     def __post_init__(self) -> None:
@@ -90,10 +104,13 @@ class Settings:
             object.__setattr__(self, name, spec.parse(name, getattr(self, name)))
 
     @classmethod
-    @cache
     def specs(cls) -> dict[str, Spec]:
-        """A subclass fixes an inherited setting by declaring it again as a plain field."""
-        return {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
+        """A subclass gives a setting another default by assigning to it, and fixes it by declaring a plain field."""
+        specs = {each.name: each.metadata["spec"] for each in fields(cls) if each.metadata}
+        for name, value in _new_defaults(cls).items():
+            if name in specs:
+                specs[name] = replace(specs[name], default=specs[name].parse(name, value))
+        return specs
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -104,9 +121,10 @@ class Settings:
 
     @classmethod
     def _known(cls, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        specs = cls.specs()
         for name in values:
-            if name not in cls.specs():
-                raise WordlabError(f"There is no setting {name!r} here. Choose from: {', '.join(cls.specs())}.")
+            if name not in specs:
+                raise WordlabError(f"There is no setting {name!r} here. Choose from: {', '.join(specs)}.")
         return values
 
     def values(self) -> dict[str, Any]:
@@ -114,4 +132,4 @@ class Settings:
 
     def changes(self) -> dict[str, Any]:
         """The values that are not the defaults."""
-        return {name: value for name, value in self.values().items() if value != self.specs()[name].default}
+        return {name: getattr(self, name) for name, spec in self.specs().items() if getattr(self, name) != spec.default}

@@ -8,8 +8,12 @@ import sys
 import sysconfig
 import tomllib
 import venv
+from importlib import metadata
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
 
 from .browser import ROOT, Server, table, visit
 from .conftest import need
@@ -90,6 +94,14 @@ def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
         visit(page, f"{server.url}/words")
         assert table(page, "analogy")[0][0].startswith("queen")
         assert not page.get_by_text("Deploy").count()  # so the packaged configuration was found
+
+
+def test_uv_fetches_no_python_or_streamlit_that_is_newer_than_we_know():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert list(SpecifierSet(project["requires-python"]).filter(["3.11.0", "3.14.9", "3.15.0"])) == ["3.11.0", "3.14.9"]
+    (streamlit,) = [each for each in map(Requirement, project["dependencies"]) if each.name == "streamlit"]
+    tested = Version(metadata.version("streamlit"))
+    assert tested in streamlit.specifier and f"{tested.major}.{tested.minor + 1}" not in streamlit.specifier
 
 
 def test_uv_installs_the_versions_in_requirements_txt():

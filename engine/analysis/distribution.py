@@ -93,7 +93,7 @@ def _scored(corpus: Corpus, model: GradientModel, vectors: Vectors) -> tuple[Sco
     counts = corpus.counts
     panel = choose_panel(corpus.tokens.frequency[: counts.size], 2e6)
     rows = counts.rows(panel.words)
-    weights = model.weights(rows)
+    weights = model.weights(rows.with_own_values())
     return Scored(vectors.scores(panel.words)), rows, weights * rows.per_pair(panel.stands_for)
 
 

@@ -27,18 +27,20 @@ def _versions() -> dict[str, str]:
 
 def _devices() -> dict[str, str]:
     import psutil
-    import torch
 
     from ..native import cores
     from ..native.lanes import WIDTH
-    from ..training.devices import fault
+    from ..training import devices
 
     memory = psutil.virtual_memory().total / 2**30
-    return {
-        "cpu": f"{platform.machine()}, {cores()} cores, {WIDTH} lanes, {memory:.0f} GiB of memory",
-        "cuda": fault("cuda") or f"works: {torch.cuda.get_device_name()}",
-        "mps": fault("mps") or "works, but is used only if chosen",
-    }
+    found = {"cpu": f"{platform.machine()}, {cores()} cores, {WIDTH} lanes, {memory:.0f} GiB of memory"}
+    if fault := devices.torch_fault():
+        return {**found, "failed": fault}
+    import torch
+
+    found["cuda"] = devices.unusable_card() or devices.fault("cuda") or f"works: {torch.cuda.get_device_name()}"
+    found["mps"] = devices.fault("mps") or "works, but is used only if chosen"
+    return found
 
 
 def _folders() -> dict[str, str]:
@@ -72,7 +74,7 @@ def _training() -> dict[str, str]:
 
 
 def examine() -> dict[str, dict[str, Any]]:
-    """A part that fails has only "failed", with the reason."""
+    """A part that fails has "failed", with the reason."""
     parts: dict[str, Callable[[], dict[str, str]]] = {
         "versions": _versions,
         "devices": _devices,

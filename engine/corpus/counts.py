@@ -7,7 +7,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy.sparse import csr_array
 
-from ..arrays import Array, runs_of
+from ..arrays import Array, read_only, runs_of
 from ..native import at_once, in_threads, kernel
 from ..native.lanes import prefetch
 from .split import Stretches
@@ -15,11 +15,27 @@ from .split import Stretches
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """X in compressed rows: word w's contexts are contexts[starts[w]:starts[w + 1]], in rising order."""
+    """X in compressed rows: word w's contexts are contexts[starts[w]:starts[w + 1]], in rising order.
+
+    Every training in the process shares these arrays, so they are read-only.
+    """
 
     starts: Array  # (words + 1,) int64
     contexts: Array  # (pairs,) int32
     values: Array  # (pairs,) float32
+
+    def __post_init__(self) -> None:
+        for name, array in self.pack().items():
+            object.__setattr__(self, name, read_only(array))
+
+    def copy(self) -> "Counts":
+        return Counts(self.starts.copy(), self.contexts.copy(), self.values.copy())
+
+    def with_own_values(self) -> "Counts":
+        """The same counts, whose `values` are a copy that may be written to."""
+        lent = Counts(self.starts, self.contexts, self.values)
+        vars(lent).update(values=self.values.copy(), totals=self.totals.copy())
+        return lent
 
     @classmethod
     def of(cls, matrix: csr_array) -> "Counts":
@@ -36,10 +52,10 @@ class Counts:
     @cached_property
     def totals(self) -> Array:
         """X_i for every word."""
-        return self.row_sums(self.values)
+        return read_only(self.row_sums(self.values))
 
     def row_sums(self, per_pair: Array) -> Array:
-        return _row_sums(self.starts, per_pair)
+        return _row_sums(self.starts, read_only(per_pair))
 
     def per_pair(self, per_word: Array) -> Array:
         """Each word's value, repeated for each of its pairs."""

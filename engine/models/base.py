@@ -3,12 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any, ClassVar
 
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..settings import Settings, setting
+from .source import read_source
 from .vectors import Vectors
 
 
@@ -48,6 +50,8 @@ class Model(Settings, ABC):
         for name, value in usual.items():
             if name not in vars(cls):
                 setattr(cls, name, value)
+        for filename in {each.__code__.co_filename for each in vars(cls).values() if isinstance(each, FunctionType)}:
+            read_source(filename)  # now, before anyone edits it
 
     def latex(self) -> str:
         return self.formula

@@ -17,7 +17,7 @@ from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
 from ..settings import setting
 from ..solver_settings import GloVeSolverSettings
-from .gradient import GradientModel, Group, capped_power, fitted_biases
+from .gradient import GradientModel, Group, capped_power, fitted_biases, targets_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,7 +103,7 @@ class GloVe(GloVeSolverSettings, GradientModel):
             return None, None
         if self.solver == "adagrad":
             return np.zeros(counts.size, np.float32), np.zeros(counts.size, np.float32)
-        return fitted_biases(counts, weights, self.targets(counts.values))
+        return fitted_biases(counts, weights, targets_of(self, counts.values))
 
     def sketch(self) -> tuple[str, str, Array] | None:
         weights = capped_power(np.geomspace(0.1, 1000, 41), self.x_max, self.power)

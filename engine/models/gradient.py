@@ -89,6 +89,12 @@ class RivalModel(RivalSettings, GradientModel):
         return self.rivals if self.has_rivals else 0
 
 
+def targets_of(model: GradientModel, values: Array) -> Array:
+    """`Group.target` for these counts. The model gets a copy of them, so it may work in place."""
+    targets = model.targets(values.copy())
+    return values if targets is None else targets
+
+
 def capped_power(values: Array, cap: float, power: float) -> Array:
     """min(1, (x / cap)^power), in place on one copy: NumPy's log and exp use SIMD, and its power does not."""
     weights: Array = np.log(values)

@@ -1,18 +1,59 @@
-"""Which of torch's devices really work here."""
+"""Which of torch's devices really work here, and if one does not, why not and how to mend it."""
 
+import os
 import shutil
+import warnings
 from functools import cache
 from pathlib import Path
+
+_REINSTALL = "uv pip install --reinstall-package torch --torch-backend auto -r requirements.txt"
+_OTHER_BUILD = (
+    f"For a torch that suits the card, run `{_REINSTALL}` in the Wordlab folder, and then start with "
+    "`uv run --no-sync wordlab`."
+)
 
 
 def may_have_cuda() -> bool:
     """Importing torch takes seconds, so auto asks it only on a machine that shows some sign of a GPU."""
-    nodes = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
-    return any(Path(node).exists() for node in nodes) or bool(shutil.which("nvidia-smi"))
+    return has_nvidia_card() or any(Path(node).exists() for node in ("/dev/kfd", "/dev/dxg"))  # AMD's, and WSL's
+
+
+def has_nvidia_card() -> bool:
+    """By its driver, and unless the user has hidden it."""
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return False
+    return Path("/dev/nvidiactl").exists() or bool(shutil.which("nvidia-smi"))
 
 
 def is_present(device: str) -> bool:
     return not fault(device)
+
+
+def trusts_cuda() -> bool:
+    """Whether auto may choose it."""
+    return may_have_cuda() and is_present("cuda") and not _trial_fault()
+
+
+def unusable_card() -> str:
+    """If there is a card that auto passes over: why, and how to mend it. Otherwise empty.
+    On a machine with a card, the first call takes seconds."""
+    if not may_have_cuda():
+        return ""
+    if is_present("cuda"):
+        return _trial_fault()
+    return fault("cuda") if has_nvidia_card() else ""
+
+
+@cache
+def torch_fault() -> str:
+    """Why torch cannot be imported; empty if it can. On Windows, a DLL that does not load raises OSError."""
+    try:
+        import torch  # noqa: F401
+    except Exception as error:
+        return (
+            f"torch cannot be loaded: {_first_line(error)}. Install it again: run `{_REINSTALL}` in the Wordlab folder."
+        )
+    return ""
 
 
 @cache
@@ -20,13 +61,41 @@ def fault(device: str) -> str:
     """Why the device cannot be used; empty if it can. An old card claims to be available, and fails only at work."""
     if device == "cpu":
         return ""
+    if torch_fault():
+        return torch_fault()
     import torch
 
-    if not (torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()):
+    with warnings.catch_warnings(action="ignore"):  # about an old driver, which we say ourselves
+        is_available = torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
+    if not is_available and device == "cuda" and has_nvidia_card():
+        if torch.version.cuda is None:
+            return f"There is an NVIDIA card, but this torch was built without CUDA. {_OTHER_BUILD}"
+        return (
+            f"There is an NVIDIA card, but torch cannot reach it. Its driver may be too old for CUDA "
+            f"{torch.version.cuda}: update the driver, or change torch. {_OTHER_BUILD}"
+        )
+    if not is_available:
         return f"torch finds no {device} device on this machine."
     try:
         table = torch.ones(4, 4, device=device)
         float((table @ table).sum())
-    except RuntimeError as error:
-        return f"The {device} device failed a test: {str(error).strip().splitlines()[0].rstrip('.')}."
+    except Exception as error:
+        cure = f" {_OTHER_BUILD}" if "no kernel image" in str(error) else ""
+        return f"The {device} device failed a test: {_first_line(error)}.{cure}"
     return ""
+
+
+@cache
+def _trial_fault() -> str:
+    """Empty if a few real steps on the GPU match the CPU's."""
+    from .torch.trial import steps_match
+
+    cure = "Update its driver. If that does not help, report it with the output of `wordlab doctor`."
+    try:
+        return "" if steps_match("cuda") else f"A few trial steps on the GPU did not match the CPU's. {cure}"
+    except Exception as error:
+        return f"A few trial steps on the GPU failed: {_first_line(error)}. {cure}"
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

@@ -11,7 +11,7 @@ from ..measures.rank_bounds import rank_bounds
 from ..measures.scored import Scored
 from ..models.formula import Formula
 from ..models.glove import GloVe
-from ..models.gradient import GradientModel, Group
+from ..models.gradient import GradientModel, Group, targets_of
 from ..models.sgns import SGNS
 from ..models.skipgram import SkipGram
 from ..models.stepping_stones import SquaredError
@@ -36,8 +36,7 @@ def by_definition(model: GradientModel, scored: Scored, counts: Counts, words: A
         import torch
 
         convert = torch.tensor
-    targets = model.targets(pairs.values)
-    wanted = convert(np.asarray(pairs.values if targets is None else targets, float))
+    wanted = convert(np.asarray(targets_of(model, pairs.values), float))
     n_rivals = counts.size if model.has_rivals else 0
     every = convert(np.arange(n_rivals))
     weights = convert(model.rival_weights(counts)[:n_rivals].astype(float))
@@ -61,11 +60,11 @@ def tangent_loss(model: Any, scored: Scored, pairs: Counts, xi: Array) -> Array:
 
 
 def _glove(model: GloVe, scored: Scored, _: Counts, pairs: Counts) -> Array:
-    return (scored.at(pairs).astype(np.float64) - model.targets(pairs.values)) ** 2
+    return (scored.at(pairs).astype(np.float64) - targets_of(model, pairs.values)) ** 2
 
 
 def _squared_error(model: SquaredError, scored: Scored, _: Counts, pairs: Counts) -> Array:
-    return (model.targets(pairs.values) - np.exp(scored.at(pairs).astype(np.float64))) ** 2
+    return (targets_of(model, pairs.values) - np.exp(scored.at(pairs).astype(np.float64))) ** 2
 
 
 def _wordrank(model: WordRank, scored: Scored, _: Counts, pairs: Counts) -> Array:

@@ -16,6 +16,7 @@ from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import at_once, in_background
 from ..native.blas import one_blas_thread
+from .lending import solved
 from .monitor import LossMonitor, Monitor
 from .outcome import has_converged
 from .schedule import Epoch, Leg, epochs_after, extended
@@ -134,7 +135,7 @@ class Trainer:
 
     def _solve(self, model: DirectModel) -> None:
         self.doing, began = "factorising", time.perf_counter()
-        vectors = model.fit(self.corpus)
+        vectors = solved(model, self.corpus)
         self._seconds += time.perf_counter() - began
         self.on_step()
         monitor = Monitor(self.corpus) if self.measured else None

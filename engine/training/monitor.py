@@ -14,6 +14,7 @@ from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import at_once, cores
 from .exact import exact_loss, tangent_loss
+from .lending import pairs_of
 from .twins import mirrored
 
 _SCORES = 2.25e6  # so the loss is exact up to 1,500 words
@@ -58,7 +59,7 @@ class LossMonitor(Monitor):
 
     def __init__(self, corpus: Corpus, model: GradientModel, weights: Array) -> None:
         super().__init__(corpus)
-        self.model, self.pairs, panel = model, model.pairs(corpus), self.panel
+        self.model, self.pairs, panel = model, pairs_of(model, corpus), self.panel
         if model.device not in (None, "cpu"):  # the cores are idle, and epochs too short for one thread to keep up
             self.threads = min(cores(), _MOST_THREADS)
         rows, places = self.pairs.rows(panel.words), self.pairs.places(panel.words)

@@ -111,15 +111,16 @@ def _wants_gpu(model: GradientModel, corpus: Corpus) -> bool:
 
 def _device(model: GradientModel, corpus: Corpus) -> str:
     """Never MPS, which has not been tested, and is reported to abort the process when two threads use it."""
-    return "cuda" if _wants_gpu(model, corpus) and devices.may_have_cuda() and devices.is_present("cuda") else "cpu"
+    return "cuda" if _wants_gpu(model, corpus) and devices.trusts_cuda() else "cpu"
 
 
 def fallback_note(model: Model, corpus: Corpus) -> str:
-    """For a model that is not yet placed: a sentence if auto passes over a GPU that is there but does not work."""
+    """For a model that is not yet placed here: a few sentences if auto passes over a GPU that is there."""
+    model = moved_here(model)
     if not isinstance(model, GradientModel) or model.device or not _wants_gpu(model, corpus):
         return ""
-    fault = devices.fault("cuda") if devices.may_have_cuda() else ""
-    return f"{fault} So this run used the CPU." if "failed" in fault else ""
+    fault = devices.unusable_card()
+    return f"This run used the CPU, and not the GPU. {fault}" if fault else ""
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:

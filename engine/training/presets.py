@@ -19,6 +19,7 @@ from ..models.skipgram import SkipGram
 from ..models.stepping_stones import SquaredError
 from ..models.wordrank import WordRank
 from ..solver_settings import PRESETS
+from .lending import pairs_of
 
 M = TypeVar("M", bound=Model)
 FULL_SOFTMAX = 256  # words
@@ -44,7 +45,7 @@ def resolve(model: M, corpus: Corpus) -> M:
         automatic |= {"max_slope": 8.0, "rivals": 32, **tuned(model, corpus)}
         if model.solver == "reference":  # every step visits every pair
             steps = _by_preset(model, (15, 30, 90))
-            automatic |= {"epochs": 10, "draws": steps * model.pairs(corpus).n_pairs, "rate": 0.03}
+            automatic |= {"epochs": 10, "draws": steps * pairs_of(model, corpus).n_pairs, "rate": 0.03}
     return replace(model, **{name: value for name, value in automatic.items() if getattr(model, name, 0) is None})
 
 
@@ -84,7 +85,7 @@ def _usual(model: GradientModel, corpus: Corpus) -> dict[str, Any]:
 @tuned.register(GloVe)
 def _glove(model: GloVe | Formula, corpus: Corpus) -> dict[str, Any]:
     if model.solver == "adagrad":  # an epoch is one pass over Ω, or several if Ω is tiny
-        passes, pairs = _by_preset(model, (5, 15, 50)), model.pairs(corpus).n_pairs
+        passes, pairs = _by_preset(model, (5, 15, 50)), pairs_of(model, corpus).n_pairs
         return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
     # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
     usual = {**_usual(model, corpus), "max_slope": 2.0}

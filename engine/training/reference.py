@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ..arrays import Array
 from ..corpus.counts import Counts
-from ..models.gradient import GradientModel, Group
+from ..models.gradient import GradientModel, Group, targets_of
 from ..models.vectors import Vectors
 from .schedule import Epoch
 from .solver import Solver, checked
@@ -23,8 +23,7 @@ class ReferenceSolver(Solver):
         x = torch.tensor(counts.dense())  # (words, contexts)
         self.weight = torch.tensor(counts.matrix(weights / weights.sum()).toarray())  # 0 outside Ω
         values = x.where(x != 0, 1)  # any count will do where the weight is 0, and log 0 would not
-        targets = model.targets(values.numpy().ravel())
-        self.target = values if targets is None else torch.tensor(targets).view(x.shape)
+        self.target = torch.tensor(targets_of(model, values.numpy().ravel())).view(x.shape)
         self.importance = (1 - torch.eye(counts.size)) * torch.tensor(model.rival_weights(counts))
         self.totals = x.sum(1)[:, None].clamp(min=1e-9), x.sum(0)[None, :].clamp(min=1e-9), x.sum()
         self.scale = model.scale(counts)
@@ -37,7 +36,8 @@ class ReferenceSolver(Solver):
             score = score + self.learned["word_bias"][:, None]
         if "context_bias" in self.learned:
             score = score + self.learned["context_bias"][None, :]
-        loss = self.model.loss(Group(score, self.target, score[:, None, :], self.importance, None, self.totals))
+        target = self.target.clone()  # a loss may change it in place
+        loss = self.model.loss(Group(score, target, score[:, None, :], self.importance, None, self.totals))
         penalty = self.model.decay / 2 * (u.square().sum(1)[:, None] + v.square().sum(1)[None, :])
         return (self.weight * (self.scale * loss + penalty)).sum()
 

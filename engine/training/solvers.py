@@ -10,7 +10,9 @@ from ..corpus.counts import Counts
 from ..errors import WordlabError
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
+from . import devices
 from .fused.solver import FusedSolver
+from .lending import pairs_of, writes_explained
 from .published.adagrad import AdaGradSolver
 from .published.two_stage import TwoStageSolver
 from .solver import Solver
@@ -18,8 +20,10 @@ from .solver import Solver
 
 def weighted_pairs(model: GradientModel, corpus: Corpus) -> tuple[Counts, Array]:
     """Ω and its weights, which may come from a user's code or formula, and so are checked before a kernel sees them."""
-    counts = model.pairs(corpus)
-    weights = np.ascontiguousarray(model.weights(counts), np.float32)
+    if model.step == "torch" and (fault := devices.torch_fault()):
+        raise WordlabError(f"{model.title} needs torch here, but {fault}")
+    counts = pairs_of(model, corpus)
+    weights = np.require(model.weights(counts.with_own_values()), np.float32, ["C", "W"])
     if weights.shape != counts.values.shape:
         raise WordlabError(f"{model.title}'s weights must be one number for each pair, in the shape of counts.values.")
     if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
@@ -31,10 +35,11 @@ def weighted_pairs(model: GradientModel, corpus: Corpus) -> tuple[Counts, Array]
 
 
 def make_solver(model: GradientModel, counts: Counts, weights: Array, start: Vectors | None = None) -> Solver:
-    return _solver_class(model)(model, counts, weights, start or _from_seed(model, counts, weights))
+    with writes_explained(model):
+        return _solver_class(model)(model, counts, weights, start or start_from_seed(model, counts, weights))
 
 
-def _from_seed(model: GradientModel, counts: Counts, weights: Array) -> Vectors:
+def start_from_seed(model: GradientModel, counts: Counts, weights: Array) -> Vectors:
     noise = np.random.default_rng([model.seed, 0]).standard_normal((2, counts.size, model.dim), np.float32)
     noise *= model.start_size() / math.sqrt(model.dim)
     return Vectors(noise[0], noise[1], *model.start_biases(counts, weights))

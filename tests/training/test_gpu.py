@@ -9,7 +9,7 @@ import torch
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
-from wordlab.engine.training.devices import is_present
+from wordlab.engine.training.devices import is_present, unusable_card
 from wordlab.engine.training.monitor import LossMonitor
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.schedule import Epoch
@@ -77,6 +77,9 @@ def test_divergence_on_a_gpu_is_explained(ice, device):
 
 @only_with("cuda")
 class TestCuda:
+    def test_auto_trusts_it(self):
+        assert unusable_card() == ""
+
     def test_runs_at_once_end_as_they_do_alone(self, ice):
         names = ["glove", "wordrank", "skipgram"]
         models = [make_model(name, device="cuda", preset="quick", seed=seed) for seed, name in enumerate(2 * names)]

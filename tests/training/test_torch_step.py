@@ -9,14 +9,20 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
+from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.schedule import Epoch
+from wordlab.engine.training.solver import Diverged
+from wordlab.engine.training.torch.cuda import Backlog
 from wordlab.engine.training.torch.solver import BatchedSolver
 from wordlab.engine.training.torch.step import TorchStep, bounded, losses
 
-from ..conftest import fit
+from ..conftest import fit, solver_for
 from ..models.test_objectives import random_vectors
 from .test_fused_step import OBJECTIVES
+
+EVERY_OPERATION = "max(abs(s), sqrt(x)) + min(2, sigmoid(-s))**2 + relu(s) * log2(xi * xj / n) + rivals(exp(r - s))"
+FORMULAS = [("formula", each) for each in (*STARTERS.values(), {"loss": EVERY_OPERATION})]
 
 
 def test_the_slope_bound_takes_the_same_share_from_pushes_and_pulls():
@@ -44,7 +50,7 @@ def on_meta(corpus, model):
         return list(solver.run(Epoch(1, 0.1, 0.1)))
 
 
-@pytest.mark.parametrize(("name", "settings"), OBJECTIVES, ids=str)
+@pytest.mark.parametrize(("name", "settings"), OBJECTIVES + FORMULAS, ids=str)
 def test_an_epoch_stays_on_the_device(ice, name, settings):
     assert on_meta(ice, make_model(name, **settings))[-1] == 1
 
@@ -59,12 +65,56 @@ def test_that_check_catches_a_slip(ice, monkeypatch, slip):
         on_meta(ice, model)
 
 
-def test_out_of_memory_halves_the_batch_and_goes_on(ice, monkeypatch):
+@pytest.mark.parametrize("name", ["glove", "wordrank", "skipgram"])  # with two biases, one and none
+def test_vectors_fetched_from_a_device_are_a_copy_of_the_hosts(ice, name):
+    solver = solver_for(ice, place(make_model(name, step="torch", device="cpu", draws=3000), ice))
+    list(solver.run(Epoch(1, 0.1, 0.1)))
+    wanted = solver.vectors().pack()
+    solver.device = torch.device("mps")
+    found = solver.vectors().pack()
+    solver.step.contexts[3, 0] = torch.nan
+    np.testing.assert_equal(found, wanted)
+    with pytest.raises(Diverged):
+        solver.vectors()
+
+
+def test_the_host_runs_only_so_far_ahead_of_the_gpu(monkeypatch):
+    recorded, awaited = [], []
+
+    class Event:
+        def __init__(self, blocking):
+            assert blocking  # or waiting would keep a core busy
+
+        def record(self):
+            recorded.append(self)
+
+        def synchronize(self):
+            awaited.append(self)
+
+    monkeypatch.setattr(torch.cuda, "Event", Event)
+    backlog = Backlog(3)
+    for _ in range(5):
+        backlog.add()
+    assert awaited == recorded[:2]
+    backlog.wait()
+    assert awaited == recorded and len(recorded) == 5
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError(),
+        RuntimeError("DefaultCPUAllocator: not enough memory: you tried to allocate 1073741824 bytes."),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
+    ids=["cuda", "windows", "cublas"],
+)
+def test_out_of_memory_halves_the_batch_and_goes_on(ice, monkeypatch, error):
     usual, room = TorchStep.slopes, [16]
 
     def slopes(self, score, batch):
         if len(score) > room[0]:
-            raise torch.OutOfMemoryError
+            raise error
         return usual(self, score, batch)
 
     monkeypatch.setattr(TorchStep, "slopes", slopes)

@@ -1,5 +1,6 @@
 """What runs is the model's `loss`, however it was changed."""
 
+import functools
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 from wordlab.engine.measures.scored import Scored
-from wordlab.engine.models import MODELS, make_model
+from wordlab.engine.models import MODELS, make_model, skipgram, wordrank
+from wordlab.engine.models.code import members_digest
 from wordlab.engine.models.formula import Formula
 from wordlab.engine.training import twins
 from wordlab.engine.training.exact import by_definition, exact_loss
@@ -24,7 +26,7 @@ WITH_TWINS = [each for each in MODELS if issubclass(each, engine.GradientModel) 
 
 
 def test_the_twins_were_written_for_todays_losses():
-    now = {o: {name: twins.digest(getattr(o, name)) for name in names} for o, names in twins.MIRRORED.items()}
+    now = {owner: (names, members_digest(owner(), names)) for owner, (names, _) in twins.MIRRORED.items()}
     assert now == twins.MIRRORED
     assert all(twins.mirrored(model()) for model in WITH_TWINS)
 
@@ -65,6 +67,38 @@ def test_a_twin_stays_only_while_all_that_it_mirrors_does(ice, monkeypatch):
     assert brief(ice, "glove").model.step == "torch"
 
 
+def test_a_wrapped_loss_is_the_one_that_trains(ice, monkeypatch):
+    usual = engine.GloVe.loss
+
+    @functools.wraps(usual)
+    def clamped(self, group):
+        group.target.clamp_(max=1)
+        return usual(self, group)
+
+    monkeypatch.setattr(engine.GloVe, "loss", clamped)
+    run = brief(ice, decay=0)
+    scores = Scored(run.vectors().scores(np.arange(len(ice.words)))).at(ice.counts)
+    assert run.model.step == "torch" and np.median(scores[ice.counts.values > 20]) == pytest.approx(1, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("kind", "target", "name", "value"),
+    [
+        ("glove", engine.GloVe.loss, "__code__", Higher.loss.__code__),  # as IPython's autoreload does
+        ("glove", engine.GloVe, "targets", lambda self, values: None),
+        ("glove", engine.GloVe, "rival_count", lambda self: 8),
+        ("wordrank", wordrank, "LN2", 1.0),
+        ("wordrank", engine.WordRank.transform, "__defaults__", (np.log10,)),
+        ("wordrank", engine.WordRank, "has_rivals", False),
+        ("skipgram", skipgram.SkipGram, "targets", lambda self, values: values),
+    ],
+)
+def test_any_change_to_what_a_twin_assumes_drops_it(monkeypatch, kind, target, name, value):
+    assert twins.mirrored(make_model(kind))
+    monkeypatch.setattr(target, name, value)
+    assert twins.mirrored(make_model(kind)) is None
+
+
 @pytest.mark.parametrize("settings", [{"solver": "adagrad"}, {"step": "fused"}], ids=str)
 def test_asking_for_a_twin_that_does_not_mirror_the_loss_is_refused(ice, settings):
     with pytest.raises(engine.WordlabError, match="Choose the"):
@@ -75,7 +109,8 @@ def test_an_edit_to_the_models_own_file_drops_its_twin(tmp_path):
     for folder in ("engine", "wordlab"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     path = tmp_path / "engine" / "models" / "glove.py"
-    path.write_text(path.read_text("utf-8").replace("group.target) ** 2", "group.target) ** 4"), "utf-8")
+    clamped = "group.target.clamp_(max=1)\n        return (group.score"
+    path.write_text(path.read_text("utf-8").replace("return (group.score", clamped), "utf-8")
     script = "from wordlab.engine.training.twins import *; print(mirrored(GloVe()), mirrored(WordRank()).name)"
     told = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert told.stdout == "None wordrank\n", told.stderr

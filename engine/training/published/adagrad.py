@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Array
 from ...corpus.counts import Counts
 from ...models.glove import GloVe
+from ...models.gradient import targets_of
 from ...models.vectors import Vectors
 from ...native import in_threads, kernel
 from ...native.lanes import padded
@@ -23,7 +24,7 @@ class AdaGradSolver(Solver):
 
     def __init__(self, model: GloVe, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
-        self.pair_words, self.targets = counts.pair_words(), model.targets(counts.values)
+        self.pair_words, self.targets = counts.pair_words(), targets_of(model, counts.values)
         self.weights = weights / max(np.float32(1), weights.max())  # word totals as weights run to millions
         width = padded(self.parameters.dim + 2, 8)  # it is stored, so it cannot follow this machine's lanes
         self.state = {"squares": np.ones((2, counts.size, width), np.float32)}

@@ -13,7 +13,7 @@ from torch import Tensor
 from ...arrays import Array
 from ...corpus.counts import Counts
 from ...errors import WordlabError
-from ...models.gradient import GradientModel
+from ...models.gradient import GradientModel, targets_of
 from ...models.vectors import Vectors
 from ..fused.step import SHARING
 from ..sampled import SampledSolver
@@ -25,6 +25,8 @@ from .step import Batch, TorchStep, losses
 
 _UNITS = 2.0**52  # the weights' total in whole numbers: MPS has no float64, and float32 cannot place a mark
 _AHEAD = 32  # batches queued on a GPU: enough to keep it busy while the host shuffles the next round
+# As MPS, the CPU's allocator on Unix and on Windows, and cuBLAS say it.
+_NO_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "CUBLAS_STATUS_ALLOC_FAILED")
 _MEMORY = "The {} device ran out of memory {}. Lower the vocabulary cap or the dimensions, or choose the cpu device."
 
 
@@ -38,10 +40,10 @@ class BatchedSolver(SampledSolver):
         self.unit = _UNITS / self.mass.sum()
         ends = laid_end_to_end(weights, self.unit, np.empty(len(weights), np.int64))
         self.row_edges = np.where(counts.starts > 0, ends[counts.starts - 1], 0)
-        targets, p = model.targets(counts.values), self.parameters
+        p = self.parameters
         with self._needing_room("holding the counts"):
             self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
-            self.targets = self.put(counts.values if targets is None else targets.astype(np.float32, copy=False))
+            self.targets = self.put(targets_of(model, counts.values).astype(np.float32, copy=False))
             self.rival_sets = self.put(self.rivals.sets).long()
             self.importance = self.put(self.rivals.importance * model.rival_weights(counts)[self.rivals.sets])
             self.totals = self.put(counts.totals.astype(np.float32)) if model.needs_totals else None
@@ -52,8 +54,9 @@ class BatchedSolver(SampledSolver):
         self._full_step: TorchStep | None = None  # compiled, at the first full batch
 
     def put(self, array: Array) -> Tensor:
-        """On the CPU this shares the array's memory."""
-        return torch.from_numpy(array).to(self.device)
+        """On the CPU this shares the array's memory, unless that is read-only, which a tensor cannot be."""
+        tensor = torch.from_numpy(array) if array.flags.writeable else torch.tensor(array)
+        return tensor.to(self.device)
 
     def send(self, array: Array) -> Tensor:
         """`put`, without waiting for CUDA's queue. It takes pinned memory, which torch keeps, so not for the counts."""
@@ -158,8 +161,8 @@ class BatchedSolver(SampledSolver):
 
 
 def _is_memory(error: Exception) -> bool:
-    """CUDA has a class for it; MPS and the CPU allocator only say so in words."""
-    told = isinstance(error, RuntimeError) and any(w in str(error) for w in ("out of memory", "can't allocate memory"))
+    """CUDA's allocator has a class for it; the others only say so in words."""
+    told = isinstance(error, RuntimeError) and any(words in str(error) for words in _NO_MEMORY)
     return told or isinstance(error, torch.OutOfMemoryError)
 
 
