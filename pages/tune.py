@@ -11,7 +11,6 @@ from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
 from wordlab.engine.tuning.studies import Studies
-from wordlab.engine.workbench.size import TRIAL_SIZE
 from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
 from wordlab.pages.widgets import actions, link
 from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
@@ -26,7 +25,6 @@ LINK_KEYS = (
     "tuned",
     "goal",
     "trial_preset",
-    "trial_size",
     "vary",
     "values.*",
     "repeats",
@@ -96,26 +94,21 @@ def setup(studies: Studies) -> None:
     titles = {name: f"{spec.label} ({name})" for name, spec in specs.items()}
     space, seeds, budget = one_setting(specs, titles) if mode == "one" else search(specs, titles)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        sizes = {"full": "The whole vocabulary", "preview": "A preview: about a second"}
-        is_preview = link.choose("Each trial trains", "trial_size", sizes, width=250) == "preview"
-        preset = link.choose(
-            "Preset in full" if is_preview else "Preset of each trial", "trial_preset", PRESETS, width=200
-        )
+        preset = link.choose("Effort of each trial", "trial_preset", PRESETS, width=200)
         with st.popover("Corpus settings"):
             options = CorpusOptions.of(settings_form(CorpusOptions, fold=False))
 
         def begin() -> None:
             corpus, plans = load(source, options), []
-            size = TRIAL_SIZE if is_preview else None
             for name in names:
                 fixed = {"preset": preset} if "preset" in model_class(name).specs() else {}
-                plans.append(Plan.make(corpus, name, fixed, space, goal, seeds, workspace().owner, size))
+                plans.append(Plan.make(corpus, name, fixed, space, goal, seeds, workspace().owner))
             link.kept()["study"] = background.start(studies, workspace(), corpus, plans, budget)
 
         actions.submit("Start the sweep", begin, READING, type="primary")
     caption(
-        "All trials are judged on the same pairs or questions. A search's winner is then trained in full, and tested "
-        "on ones that the search never saw."
+        "All trials are judged on the same pairs or questions. A search's winner is then tested on ones that the "
+        "search never saw."
     )
 
 

@@ -14,13 +14,16 @@ from ..models import make_model, model_class
 from ..models.base import Model
 from ..settings import Spec
 from ..training.presets import two_figures
-from ..workbench.size import Size, preview_corpus, preview_model
 from .earlier_rules import earlier_rules
 from .judge import GOALS, RANKED
 
 FORMAT = 5
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
+PREVIEWS = (
+    "This study's trials were previews: smaller models on fewer words, whose figures may not hold for the real "
+    "training. More trials need a new study."
+)
 
 Range = list[Any]  # [low, high] of a number; of anything else, the choices
 
@@ -79,7 +82,7 @@ class Plan:
     seeds: int = 0  # above 0, `space` is one setting's values, and each is trained from this many seeds
     owner: str = field(default="", compare=False)
     format: int = field(default=FORMAT, compare=False)  # it also says which rules the presets follow
-    preview: list[int] | None = None  # the words and draws of a Size, if trials are previews
+    preview: list[int] | None = None  # in format 4, trials could be previews, of so many words and draws
 
     @classmethod
     def make(
@@ -91,7 +94,6 @@ class Plan:
         goal: str,
         seeds: int = 0,
         owner: str = "",
-        preview: Size | None = None,
     ) -> "Plan":
         specs = searchable(model)
         quick = {"preset": "quick"} if "preset" in model_class(model).specs() else {}
@@ -104,8 +106,6 @@ class Plan:
         }
         if goal not in GOALS:
             raise WordlabError(f"The goal must be one of {', '.join(GOALS)}, not {goal!r}.")
-        if preview and goal not in ("content-rank", "relatedness"):
-            raise WordlabError("A preview has too few words for this goal. Choose content rank or relatedness.")
         if goal in RANKED and not model_class(model).has_contexts:
             raise WordlabError(f"{model} ranks no contexts. Choose relatedness or a score as the goal.")
         if not space or not all(space.values()):
@@ -129,7 +129,6 @@ class Plan:
             goal,
             seeds,
             owner,
-            preview=[preview.words, preview.draws] if preview else None,
         )
 
     @property
@@ -145,21 +144,13 @@ class Plan:
         return f"{self.corpus[:40]}-{self.model}-{digest[:6]}"
 
     def apply(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
-        """These settings in full. Unless they change the counts themselves, they share `corpus`'s."""
+        """A trial's corpus and model. Unless its settings change the counts, it shares `corpus`'s."""
         options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
         rest = {name: value for name, value in tried.items() if name not in options}
         corpus = corpus.with_options(**options) if options else corpus
         model = make_model(self.model, **{**self.settings, **rest})
         then = earlier_rules(self.format, corpus, model)
         return corpus, replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
-
-    def apply_to_trial(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
-        """As `apply`, but cut down to a preview if the study's trials are."""
-        corpus, model = self.apply(corpus, tried)
-        if not self.preview:
-            return corpus, model
-        size = Size(self.preview[0], self.preview[1])
-        return preview_corpus(corpus, size), preview_model(model, corpus, size)
 
     def saved(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,6 +1,6 @@
 """What a study has found so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
@@ -11,6 +11,7 @@ from optuna.trial import FrozenTrial, TrialState
 from ..settings import spelled
 from .judge import GOALS
 from .plan import Plan
+from .storage import abandoned
 from .studies import plan_of
 
 
@@ -101,6 +102,9 @@ class Report:
 
 def report(study: optuna.Study) -> Report:
     trials = [_trial(trial) for trial in study.get_trials(False) if trial.state is not TrialState.WAITING]
+    if any(trial.state == "running" for trial in trials):
+        dead = abandoned(study)
+        trials = [replace(trial, state="failed") if trial.number in dead else trial for trial in trials]
     saved = study.user_attrs
     found = Report(study.study_name, plan_of(study), trials, saved.get("verdict"), saved.get("budget", {}))
     stale = found.verdict and found.best and found.verdict["trial"] != found.best.number

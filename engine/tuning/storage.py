@@ -1,5 +1,8 @@
 """Optuna's storage, with one gap in its heartbeats closed."""
 
+from typing import Any
+
+import optuna
 from optuna.storages import RDBStorage
 from sqlalchemy import text
 
@@ -19,3 +22,9 @@ class Storage(RDBStorage):
         for trial_id in found:
             self.record_heartbeat(trial_id)
         return super()._get_stale_trial_ids(study_id)
+
+
+def abandoned(study: optuna.Study) -> list[int]:
+    """The numbers of the trials that are stored as running, though their workers have fallen silent."""
+    storage: Any = study._storage
+    return [storage.get_trial_number_from_id(each) for each in storage._get_stale_trial_ids(study._study_id)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import optuna
+from optuna.exceptions import UpdateFinishedTrialError
 from optuna.samplers import TPESampler
 from optuna.trial import FrozenTrial, TrialState
 
@@ -21,9 +22,8 @@ from ..settings import spelled
 from ..storage.request import Request
 from ..training.loop import Checkpoint
 from ..training.placement import place
-from ..training.presets import resolve
 from .judge import Judge
-from .plan import is_wide, searchable
+from .plan import PREVIEWS, is_wide, searchable
 from .studies import plan_of
 
 
@@ -42,11 +42,12 @@ class Sweep:
         self._allow = allow
         self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
         self._task = task or Task(runtime.machine)
-        place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, not in each trial
-        tried_on, usual = self.plan.apply_to_trial(corpus, {})
-        self._judge = Judge(tried_on, self.plan.goal, Share.HELD_OUT)
+        if self.plan.preview:
+            raise WordlabError(PREVIEWS)
+        usual = place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, here
+        self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
-        warm_up = 2 * resolve(usual, tried_on).values().get("epochs", 0) // 3
+        warm_up = 2 * usual.values().get("epochs", 0) // 3
         study.sampler = TPESampler(multivariate=True)
         study.pruner = optuna.pruners.NopPruner() if self.plan.seeds else optuna.pruners.MedianPruner(4, warm_up + 1)
 
@@ -61,7 +62,12 @@ class Sweep:
             if self.plan.seeds and not self._grid_has_more():
                 break
             with self._task.turn():
-                self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
+                try:
+                    self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
+                except Exception as error:
+                    if not _was_given_up(error):
+                        raise
+                    self._tell("This worker was silent for too long, as in a sleep, so its trial will be tried again.")
         if not self.plan.seeds:
             self._give_verdict()
 
@@ -101,7 +107,7 @@ class Sweep:
                 raise optuna.TrialPruned
 
         try:
-            corpus, model = self.plan.apply_to_trial(self.corpus, {**tried, **self._local})
+            corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
             problem = train(self._task, Request(corpus, model, watched=False), judge_epoch).failure
         except WordlabError as error:
@@ -118,7 +124,7 @@ class Sweep:
         return value
 
     def _give_verdict(self) -> None:
-        """Train the winner and the defaults again, in full, and measure both where the search never looked."""
+        """Train the winner and the defaults again, and measure both where the search never looked."""
         if not self.study.get_trials(False, [TrialState.COMPLETE]):
             return
         best = self.study.best_trial
@@ -131,3 +137,11 @@ class Sweep:
             trained = train(self._task, Request(corpus, model, watched=False))
             verdict[name] = None if trained.failure else judge(trained.vectors())
         self.study.set_user_attr("verdict", verdict)
+
+
+def _was_given_up(error: Exception) -> bool:
+    """Whether another worker has taken this one for dead, and failed its trial. Optuna has no one error for that."""
+    return any(
+        isinstance(each, UpdateFinishedTrialError) or "Cannot tell a FAIL trial" in str(each)
+        for each in (error, error.__context__)
+    )

@@ -7,6 +7,7 @@ from wordlab.engine.models import model_class
 from wordlab.engine.settings import spelled
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.judge import GOALS, RANKED
+from wordlab.engine.tuning.plan import PREVIEWS
 from wordlab.engine.tuning.report import Report, Trial, importances, report
 from wordlab.engine.tuning.studies import Studies, corpus_of
 
@@ -79,13 +80,15 @@ def _progress(studies: Studies, found: Report, running: bool) -> None:
         on = [studies, found.name]
         if running and task:
             actions.button("Stop", task.stop, on)
-        elif unfinished:
+        elif unfinished and not plan.preview:
             actions.button("Resume", partial(background.resume, studies, workspace(), found.name), on)
         if not running:
             with st.popover("Delete…", key=f"delete-{found.name}"):
                 caption(f"Its {found.judged} trials cannot be restored. Runs that were opened from it stay.")
                 delete = partial(background.delete, studies, workspace(), found.name)
                 actions.button("Delete this study for good", delete, on)
+    if plan.preview:
+        note(PREVIEWS)
     if task and task.error:
         note(task.error, "warning")
     if plan.seeds:
