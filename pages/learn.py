@@ -11,6 +11,16 @@ from wordlab.pages.widgets.text import friendly
 
 LINK_KEYS = (
     "lesson",
+    "puzzle",
+    "guess",
+    "strip",
+    "counted",
+    "kept",
+    "learner",
+    "step",
+    "shape",
+    "question",
+    "leave_out",
     "sentence",
     "reach",
     "counting",
@@ -35,6 +45,8 @@ LINK_KEYS = (
     "lists",
     "moved",
 )
+# The browser runs it again only when its text changes, which is when the lesson does.
+_TO_TOP = '<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0); // lesson {}</script>'
 
 
 def show() -> None:
@@ -46,6 +58,8 @@ def show() -> None:
         _turn_to("Next", order[place + 1 :])
     name = NAMES[number]
     lesson = lay_out(name)
+    _turn_to("Next lesson", order[place + 1 :])
+    st.html(_TO_TOP.format(number), unsafe_allow_javascript=True)
     if link.kept().get("lesson_drawn") != number:
         visit().stop_tasks()
     link.kept()["lesson_drawn"] = number

@@ -1,8 +1,10 @@
 """How the count-fitting objectives behave."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..analysis.ratios import all_probes, implied_ratios
+from ..analysis.ratios import all_probes, implied_ratios, row
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..models.glove import GloVe
@@ -13,6 +15,35 @@ from ..storage.trained import Trained
 def counted_and_implied(corpus: Corpus, trained: Trained, i: str, j: str) -> tuple[list[str], Array, Array]:
     words, p_i, p_j = all_probes(corpus, i, j)
     return words, p_i / p_j, np.array(implied_ratios(corpus, trained.model, trained.vectors(), i, j, words), float)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One pair's count, beside the parts of GloVe's score for it."""
+
+    count: float
+    total: float  # of the word's row
+    dot: float
+    word_bias: float
+    context_bias: float
+
+    @property
+    def score(self) -> float:
+        return self.dot + self.word_bias + self.context_bias
+
+    @property
+    def implied_chance(self) -> float:
+        return float(np.exp(self.score)) / self.total
+
+
+def fit_of(corpus: Corpus, trained: Trained, word: str, context: str) -> Fit:
+    i = corpus.find(word)
+    k = corpus.find(context)
+    vectors = trained.vectors()
+    assert vectors.context is not None and vectors.word_bias is not None and vectors.context_bias is not None
+    counts = row(corpus, i).weighted
+    dot = float(vectors.word[i] @ vectors.context[k])
+    return Fit(counts[k], counts.sum(), dot, float(vectors.word_bias[i]), float(vectors.context_bias[k]))
 
 
 def weight_curve(model: GloVe) -> tuple[Array, Array]:
@@ -35,10 +66,11 @@ def by_count(corpus: Corpus, trained: Trained) -> tuple[Array, Array, Array]:
 def context_shares(corpus: Corpus, trained: Trained, word: str) -> tuple[Array, Array]:
     """A word's counted contexts, likeliest first: P, and the model's own figure for it."""
     number = np.array([corpus.find(word)])
-    row, scores = corpus.counts.rows(number), trained.vectors().scores(number)[0].astype(float)
-    order = np.argsort(-row.values, kind="stable")
-    predicted = np.exp(scores) / (row.values.sum() if trained.model.predicts_counts else np.exp(scores).sum())
-    return row.values[order] / row.values.sum(), predicted[row.contexts[order]]
+    own = corpus.counts.rows(number)
+    scores = trained.vectors().scores(number)[0].astype(float)
+    order = np.argsort(-own.values, kind="stable")
+    predicted = np.exp(scores) / (own.values.sum() if trained.model.predicts_counts else np.exp(scores).sum())
+    return own.values[order] / own.values.sum(), predicted[own.contexts[order]]
 
 
 def tail_shares(counted: Array, predicted: Array) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ import numpy as np
 from ..analysis.figures import held_out_test
 from ..analysis.snapshot import Snapshot
 from ..arrays import Array, largest
+from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.content import MOST_COMMON
 from ..measures.questions import standard_questions
@@ -23,9 +24,8 @@ from ..service.task import Task
 from ..service.training import train
 from ..storage.request import Request
 from ..storage.trained import Trained
-from .samples import text
 
-CORPUS, SEEDS = "sotu", 3
+SEEDS = 3
 WORK = {"dim": 50, "device": "cpu"}
 
 
@@ -51,18 +51,18 @@ RUNGS = (
 Ladder = dict[Rung, list[Trained]]  # a seed each
 
 
-def climb(task: Task, rungs: Sequence[Rung] = RUNGS, seeds: int = SEEDS) -> Ladder:
+def climb(task: Task, corpus: Corpus, rungs: Sequence[Rung] = RUNGS, seeds: int = SEEDS) -> Ladder:
     """Every rung's first seed comes before any second. The task's result grows as each one ends."""
     found: Ladder = {}
     for done, (seed, rung) in enumerate(product(range(seeds), rungs), 1):
-        task.result = found = {**found, rung: [*found.get(rung, []), trained(task, rung, seed)]}
+        task.result = found = {**found, rung: [*found.get(rung, []), trained(task, corpus, rung, seed)]}
         task.progress = done / (seeds * len(rungs))
     return found
 
 
-def trained(task: Task, rung: Rung, seed: int) -> Trained:
+def trained(task: Task, corpus: Corpus, rung: Rung, seed: int) -> Trained:
     model = make_model(rung.model, seed=seed, **WORK, **rung.settings)
-    return train(task, Request(text(CORPUS), model, watched=False), on_disk=True)
+    return train(task, Request(corpus, model, watched=False), on_disk=True)
 
 
 @memo(len(RUNGS) * SEEDS)
@@ -91,9 +91,8 @@ class Kind:
     examples: list[str]
 
 
-def kinds_of_pairs(task: Task, word: str) -> tuple[Kind, Kind, Kind]:
+def kinds_of_pairs(task: Task, corpus: Corpus, word: str) -> tuple[Kind, Kind, Kind]:
     """A word's contexts that occurred; that did not, but do in shuffled text; and all the rest."""
-    corpus = text(CORPUS)
     with task.turn():
         row = GloVeZeros().pairs(corpus).rows(np.array([corpus.find(word)])).dense(len(corpus.words))[0]
     by_frequency = 1 / np.arange(1, len(row) + 1)

@@ -12,6 +12,8 @@ from ..service.training import train
 from ..storage.request import Request
 from ..storage.trained import Trained
 
+REAL = "sotu"
+SYNTHETIC = "ice-steam"
 COMMON_WORDS = 1000
 STEPS = ("skipgram", "squared-error", "log-squares", "capped-weights", "glove")
 
@@ -23,17 +25,17 @@ def text(name: str) -> Corpus:
 
 @memo(4)
 def sample(name: str) -> Corpus:
-    """All of a synthetic text. Of sotu, its commonest words, which keeps real text quick."""
+    """All of a synthetic text. Of a real one, its commonest words, which keeps it quick."""
     return text(name).with_options(holdout=0, max_vocab=COMMON_WORDS)
 
 
-def brief(corpus: str, model: str, **settings: Any) -> Model:
+def brief(corpus: Corpus, model: str, **settings: Any) -> Model:
     """A model that trains on this sample in a moment."""
-    on_real_text = corpus == "sotu"
+    on_real_text = len(corpus.words) >= COMMON_WORDS
     work = {"epochs": 4, "draws": 1_000_000 if on_real_text else 100_000, "threads": 1, "device": "cpu"}
     usual = {name: value for name, value in work.items() if name in make_model(model).specs()}
     return make_model(model, **{"dim": 24 if on_real_text else 16, **usual, **settings})
 
 
-def trained(task: Task, corpus: str, model: Model) -> Trained:
-    return train(task, Request(sample(corpus), model, watched=False))
+def trained(task: Task, corpus: Corpus, model: Model) -> Trained:
+    return train(task, Request(corpus, model, watched=False))

@@ -15,7 +15,7 @@ from .look import COLOURS, GREY, Pen, axis, chart, diagonal, literal, numbered_t
 def ratio_bars(ratios: Mapping[str, float], title: str) -> go.Figure:
     ticks = numbered_ticks([short(word) for word in ratios])
     bar = go.Bar(y=list(ratios.values()), marker_color=COLOURS[2], texttemplate="%{y:.2~r}", textposition="outside")
-    return chart([bar], axis("Word i", **ticks), axis(title, range=[0, 1.2 * max(*ratios.values(), 1)]), 250)
+    return chart([bar], axis("Word", **ticks), axis(title, range=[0, 1.2 * max(*ratios.values(), 1)]), 250)
 
 
 def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array, probes: Sequence[str]) -> go.Figure:
@@ -29,13 +29,13 @@ def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array
     dots = Pen("Probes k", pen.colour).line(
         counted, implied, mode="markers+text", size=9, hovertext=list(map(literal, words)), **labels
     )
-    x, y = (axis(title, True, range=span, dtick=1) for title in ("Counted ratio", "Ratio implied by the vectors"))
+    x, y = (axis(title, True, range=span, dtick=1) for title in ("Ratio in the counts", "Ratio by the vectors"))
     return chart([dots, diagonal(10 ** span[0], 10 ** span[1], "A perfect fit")], x, y, 400)
 
 
 def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chosen: float) -> go.Figure:
     titles = {
-        "rank": Pen("True rank", GREY),
+        "rank": Pen("Rank", GREY),
         "hinge": Pen("Hinge bound", COLOURS[1]),
         "logistic": Pen("Logistic bound", COLOURS[2], "dash"),
     }
@@ -62,7 +62,7 @@ def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chos
     }
     return chart(
         traces,
-        axis("The context's score, s(w, c)"),
+        axis("The context's score"),
         axis("Rank, and its bounds", range=[-0.8, 2.2 * len(rivals)]),
         360,
         shapes=[mark],
@@ -80,8 +80,23 @@ def update_chart(states: Sequence[Array]) -> go.Figure:
     return chart(traces, x, y, 300, annotations=arrows)
 
 
+def stages_chart(pen: Pen, history: Sequence[Mapping[str, float]]) -> go.Figure:
+    """From a stage 2 on. The bound parts from the loss in each stage 1, and drops back to it at each stage 2."""
+    bounds = [(each["epoch"], each[name]) for each in history for name in ("bound_before", "bound") if name in each]
+    renewed = [each for each in history if "bound_before" in each]
+    ring = {"symbol": "circle-open", "size": 13, "color": GREY, "line": {"width": 2}}
+    traces = [
+        Pen("True loss", pen.colour).line([each["epoch"] for each in history], [each["loss"] for each in history]),
+        Pen("By old slopes", GREY, "dash").line(*np.transpose(bounds[1:])),
+        Pen("Stage 2", GREY).line(
+            [each["epoch"] for each in renewed], [each["loss"] for each in renewed], mode="markers", marker=ring
+        ),
+    ]
+    return chart(traces, axis("Epoch"), axis("Loss"), 280)
+
+
 def ladder_chart(titles: Sequence[str], scores: Sequence[Sequence[float]], measure: str) -> go.Figure:
-    """A dot a seed, and a bar at their mean. The rungs are kinds, so no line joins them."""
+    """A dot a seed, and a bar at their mean. The models are kinds, so no line joins them."""
     traces, colours = [], (COLOURS[0], COLOURS[8], COLOURS[5], COLOURS[1])
     for at, (title, seeds, colour) in enumerate(zip(titles, scores, colours, strict=True)):
         if seeds:

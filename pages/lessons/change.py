@@ -1,4 +1,3 @@
-import streamlit as st
 from wordlab.engine.analysis.drift import headline, of_content_words
 from wordlab.engine.analysis.ratios import top_company
 from wordlab.engine.analysis.words import neighbours
@@ -16,10 +15,8 @@ def show(lesson: Lesson) -> None:
     found = tasks.result_of("lesson", "Training on both eras, and on two random halves", eras)
     caption(headline(found.drifts, "the early addresses", "the modern ones"))
     drifts = of_content_words(found.drifts, found.sides[0].corpus)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        draw(drift_chart(drifts[:12]), "lesson")
-    with right:
+    draw(drift_chart(drifts[:12]), "lesson")
+    with lesson.beside["read"]:
         word = link.choose("Word", "moved", [each.word for each in drifts[:100]])
         for era, side in zip(ERAS.values(), found.sides, strict=True):
             word_line(era, dict(neighbours(side, word, 5)))

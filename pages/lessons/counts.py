@@ -15,7 +15,7 @@ def show(lesson: Lesson) -> None:
     with middle:
         window = link.slide("Window", "reach", 1, 5, 2)
     with right:
-        weighting = link.choose("Weights", "counting", ("harmonic", "uniform"))
+        weighting = link.choose("Counting", "counting", ("harmonic", "uniform"))
     found = slide(sentence, window, weighting)
     with left:
         at = link.slide("The window is on token", "at", 1, len(found.tokens), min(5, len(found.tokens)))
@@ -28,6 +28,6 @@ def show(lesson: Lesson) -> None:
         for place, (token, added) in enumerate(zip(found.tokens, found.added[at - 1], strict=True))
     ]
     st.html(f'<p class="wl-words wl-passage">{" ".join(shown)}</p>')
-    about = f"“{sentence}”, up to token {at}, with a window of {window} and {weighting} weights."
+    about = lesson.say("pin", sentence=sentence, at=at, window=window, weighting=weighting)
     counts = count_map(found.words, found.counts(at), numbers=True, height=150 + 22 * len(found.words))
     draw(counts, "lesson", about=about)

@@ -18,7 +18,7 @@ from pathlib import Path
 TEXT = Path(__file__).with_name("text") / "en"
 # Each lesson's number is its address, and never changes.
 PARTS = {
-    "Basics": {1: "counts"},
+    "Basics": {12: "vectors", 1: "counts", 13: "short_vectors", 14: "steps", 15: "analogies"},
     "GloVe": {2: "ratios", 3: "derivation", 4: "weighting", 5: "word2vec"},
     "WordRank": {6: "ranking", 7: "giving_up", 9: "ladder", 8: "robustness"},
     "Beyond": {10: "bias", 11: "change"},

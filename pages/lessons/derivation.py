@@ -1,20 +1,50 @@
-from wordlab.engine.lessons.fitting import counted_and_implied
-from wordlab.engine.lessons.samples import sample
+from math import log
+
+from wordlab.engine.lessons.fitting import Fit, counted_and_implied, fit_of
+from wordlab.engine.lessons.samples import SYNTHETIC, sample
 
 from ..charts.lessons import implied_chart
 from ..charts.look import model_pen
 from ..widgets import link
 from ..widgets.figure import draw
 from ..widgets.source import show_source
-from ..widgets.text import caption
+from ..widgets.tables import table
+from ..widgets.text import caption, lead
 from .lesson import Lesson
 from .ratios import PAPER
 from .training import trained
 
+PROBE = "solid"
+DIM = 8
+
 
 def show(lesson: Lesson) -> None:
-    dim = link.slide("Dimensions", "size", 1, 16, 8)
-    found = counted_and_implied(sample("ice-steam"), trained("ice-steam", "glove", dim=dim, decay=0), "ice", "steam")
-    draw(implied_chart(model_pen("glove"), *found, list(PAPER)), "lesson")
-    caption("P(k | ice) / P(k | steam) for every probe that occurs with both, in the synthetic text of lesson 2.")
-    show_source("glove")
+    corpus = sample(SYNTHETIC)
+    glove = trained(corpus, "glove", dim=DIM, decay=0)
+    _show_example(lesson, fit_of(corpus, glove, "ice", PROBE), fit_of(corpus, glove, "steam", PROBE))
+    with lesson.beside["fit"]:
+        dim = link.slide("Dimensions", "size", 1, 16, DIM)
+        found = counted_and_implied(corpus, trained(corpus, "glove", dim=dim, decay=0), "ice", "steam")
+        draw(implied_chart(model_pen("glove"), *found, list(PAPER)), "lesson")
+        caption(lesson.say("dots"))
+        show_source("glove")
+
+
+def _show_example(lesson: Lesson, ice: Fit, steam: Fit) -> None:
+    def column(fit: Fit) -> dict[str, str]:
+        return {
+            "Count X": f"{fit.count:.1f}",
+            "log X": f"{log(fit.count):.2f}",
+            "Dot product u · v": f"{fit.dot:.2f}",
+            "Word bias": f"{fit.word_bias:.2f}",
+            "Context bias": f"{fit.context_bias:.2f}",
+            "Score, the sum of those three": f"{fit.score:.2f}",
+            "Total of the word's row": f"{fit.total:.0f}",
+            "Chance, exp(score) ÷ total": f"{fit.implied_chance:.4f}",
+        }
+
+    caption(lesson.say("example", probe=PROBE))
+    table("example", ["", "ice", "steam"], zip(column(ice), column(ice).values(), column(steam).values(), strict=True))
+    implied = ice.implied_chance / steam.implied_chance
+    counted = (ice.count / ice.total) / (steam.count / steam.total)
+    lead(lesson.say("worked", first=ice.implied_chance, second=steam.implied_chance, implied=implied, counted=counted))

@@ -1,5 +1,6 @@
 """A lesson on the page: all of its prose first, so that it can be read while the figures train."""
 
+import re
 from dataclasses import dataclass
 
 import streamlit as st
@@ -7,6 +8,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from ..widgets.text import markdown
 from .course import Prose, prose
+
+_MINUS = re.compile(r"(?<=[ (])-(?=\d)")
 
 
 @dataclass(frozen=True)
@@ -16,7 +19,8 @@ class Lesson:
 
     def say(self, name: str, /, **parts: object) -> str:
         """A caption of the lesson's file, with its named parts filled in."""
-        return " ".join(self.prose.parts[name].split()).format(**parts)
+        sentence = " ".join(self.prose.parts[name].split()).format(**parts)
+        return _MINUS.sub("−", sentence)
 
 
 def lay_out(name: str) -> Lesson:
@@ -27,7 +31,7 @@ def lay_out(name: str) -> Lesson:
             left, right = st.columns([2, 3], gap="large")
         with left:
             markdown(text)
-        beside[step] = right.container()
+        beside[step] = right.container(key=f"beside-{name}-{step}")
     with st.container(key=f"ending-{name}", border=True):
         left, right = st.columns(2, gap="large")
     with left:

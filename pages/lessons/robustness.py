@@ -1,5 +1,6 @@
 import streamlit as st
 from wordlab.engine.lessons.robustness import MODELS, NOISE, SHARES, experiment, leads
+from wordlab.engine.lessons.samples import REAL
 
 from ..charts.look import axis, chart, model_pen, spread_line
 from ..widgets import link, tasks
@@ -7,7 +8,7 @@ from ..widgets.figure import draw
 from ..widgets.text import caption
 from .lesson import Lesson
 
-TEXTS = {"sotu": "State of the Union", "analogies": "Synthetic analogies: 100 words"}
+TEXTS = {REAL: "State of the Union", "analogies": "Synthetic analogies: 100 words"}
 
 
 def show(lesson: Lesson) -> None:
@@ -17,10 +18,10 @@ def show(lesson: Lesson) -> None:
     columns = st.columns(2, gap="medium")
     if not (curves := tasks.meanwhile("lesson", "Training", experiment, name, seeds)):
         return
-    score = axis("Relatedness, %" if name == "sotu" else "Analogies, % right")
+    score = axis("Relatedness, %" if name == REAL else "Analogies, % right")
     axes = {
         "share": axis("Share of the text kept", True, tickformat=".0%", tickvals=SHARES[name]),
-        "noise": axis("Share of noise, w", tickformat=".0%"),
+        "noise": axis("Share of noise", tickformat=".0%"),
     }
     for column, (kind, x) in zip(columns, axes.items(), strict=True):
         with column:
@@ -28,7 +29,4 @@ def show(lesson: Lesson) -> None:
             draw(chart(traces, x, score, 360), "lesson" if kind == "share" else "noise")
     if len(curves["noise", MODELS[-1]].get(NOISE[-1], ())) == seeds:
         ahead = leads(curves)
-        caption(
-            f"Over all seeds, WordRank is ahead at {ahead['wordrank']} of the {sum(ahead.values())} levels, "
-            f"and GloVe at {ahead['glove']} of them. Elsewhere they overlap or tie."
-        )
+        caption(lesson.say("ahead", levels=sum(ahead.values()), **ahead))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.lessons import samples
 from wordlab.engine.storage.trained import Trained
@@ -9,9 +10,9 @@ from wordlab.engine.storage.trained import Trained
 from ..widgets import tasks
 
 
-def trained(corpus: str, name: str, **settings: Any) -> Trained:
+def trained(corpus: Corpus, name: str, **settings: Any) -> Trained:
     model = samples.brief(corpus, name, **settings)
-    fitted = tasks.result_of(f"lesson {corpus} {model}", "Training", samples.trained, corpus, model)
+    fitted = tasks.result_of(f"lesson {corpus.name} {model}", "Training", samples.trained, corpus, model)
     if fitted.failure:
-        raise WordlabError(f"It overflowed. {model.overflow}")
+        raise WordlabError(f"Its numbers grew too large for the computer. {model.overflow}")
     return fitted

@@ -10,7 +10,7 @@ from wordlab.engine.service.visitors import is_classroom
 from ..widgets.actions import show_outcome
 from ..widgets.text import friendly, note
 from .invite import invite_button
-from .routes import PAGES, page
+from .routes import HOME, PAGES, page
 from .visit import visit
 from .visitor import warm_up, workspace
 
@@ -20,6 +20,7 @@ _GLOSSARY = f"<script>{Path(__file__).with_name('glossary.js').read_text(encodin
 
 def route() -> None:
     st.set_page_config(page_title="Wordlab", page_icon="🔬", layout="wide")
+    st.logo(Path(__file__).with_name("logo.svg"))
     st.html(_STYLE)
     st.html(_GLOSSARY, unsafe_allow_javascript=True)
     chosen = st.navigation([page(name) for name in PAGES], position="top")
@@ -29,7 +30,7 @@ def route() -> None:
     with friendly():
         workspace()
         warm_up()
-        name = chosen.url_path or PAGES[0]
+        name = chosen.url_path or HOME
         visit().enter(name, import_module(f"wordlab.pages.{name}").LINK_KEYS)
         show_outcome()
         if workspace().in_class and workspace().is_teacher:

@@ -5,7 +5,9 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-PAGES = ("train", "ranks", "ratios", "map", "words", "compare", "tune", "corpus", "runs", "learn", "report")
+# In the order in which one learns.
+PAGES = ("learn", "train", "words", "map", "corpus", "ratios", "ranks", "compare", "tune", "runs", "report")
+HOME = "train"
 
 
 def page(name: str) -> Any:
@@ -14,7 +16,7 @@ def page(name: str) -> Any:
     def show() -> None:
         import_module(f"wordlab.pages.{name}").show()
 
-    return st.Page(show, title=name.capitalize(), url_path=name, default=name == PAGES[0])
+    return st.Page(show, title=name.capitalize(), url_path=name, default=name == HOME)
 
 
 def go(name: str) -> NoReturn:

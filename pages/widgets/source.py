@@ -17,8 +17,8 @@ def show_source(name: str) -> None:
         for method in ("pairs", "weights", "targets", "loss", "transform", "matrix", "fit")
         if getattr(model, method, None) not in (None, getattr(GradientModel, method, None))
     ]
-    with st.expander(f"{model.title} in code"):
+    with st.expander(f"For programmers: {model.title} in code"):
         st.code("\n".join(inspect.cleandoc(f"\n{inspect.getsource(part)}") + "\n" for part in parts), wrap_lines=True)
-    with st.expander("The whole training loop in code"):
+    with st.expander("For programmers: the whole training loop"):
         caption("It trains any model on a small vocabulary: choose the reference solver, under More settings on Train.")
         st.code((ROOT / "engine" / "training" / "reference.py").read_text(encoding="utf-8"), wrap_lines=True)

@@ -1,0 +1,54 @@
+import streamlit as st
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.lessons.meaning import closest, corner, ppmi_table, surprises
+from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample
+from wordlab.engine.models.vectors import Vectors
+
+from ..charts.basics import bars_chart, shades_chart
+from ..widgets import link
+from ..widgets.figure import draw
+from ..widgets.run_picker import known_or
+from ..widgets.tables import table
+from ..widgets.text import caption, heading, lead, word_line
+from .lesson import Lesson
+from .training import trained
+
+DIMS = (1, 2, 3, 5, 10, 20, 50, 100)
+CORNER = ["army", "navy", "officers", "ships", "tax", "income", "revenue", "taxes", "school", "children", "education"]
+
+
+def svd_vectors(corpus: Corpus) -> Vectors:
+    """The SVD's dimensions come best first, so the first few of these are the best few."""
+    return trained(corpus, "ppmi-svd", dim=DIMS[-1]).vectors()
+
+
+def show(lesson: Lesson) -> None:
+    corpus = sample(REAL)
+    word = known_or(corpus, link.text("Word", "counted", "navy"), "navy")
+    common, telling = surprises(corpus, word, 8)
+    draw(bars_chart([each.context for each in common], [each.count for each in common], "Context", "Count"), "lesson")
+    _show_neighbours(lesson.say("by_counts"), closest(corpus, corpus.counts.dense(), word))
+    caption(lesson.say("text", words=COMMON_WORDS))
+    with lesson.beside["pmi"]:
+        rows = [
+            [each.context, f"{each.count:,.1f}", f"{each.expected:,.1f}", f"{each.times:.1f}", f"{each.pmi:.2f}"]
+            for each in (*common[:3], *telling[:4])
+        ]
+        table("pmi", ["Context", "Real count", "Expected", "Real ÷ expected", "PMI"], rows)
+        contexts = {"common": common[0].context, "telling": telling[0].context}
+        lead(lesson.say("worked", word=word, common_times=common[0].times, telling_times=telling[0].times, **contexts))
+        _show_neighbours(lesson.say("by_pmi"), closest(corpus, ppmi_table(corpus), word))
+    with lesson.beside["svd"]:
+        dim = link.choose("Dimensions kept", "kept", DIMS, 2, st.select_slider)
+        vectors = svd_vectors(corpus)
+        _show_neighbours(lesson.say("by_svd", word=word), closest(corpus, vectors.word[:, :dim], word))
+        real, rebuilt = corner(corpus, vectors, CORNER, dim)
+        for column, name, numbers in zip(st.columns(2), ("real", "rebuilt"), (real, rebuilt), strict=True):
+            with column:
+                heading(lesson.say(name), small=True)
+                draw(shades_chart(CORNER, numbers, 0.7 * float(real.max())), name)
+        caption(lesson.say("shades"))
+
+
+def _show_neighbours(label: str, neighbours: list[tuple[str, float]]) -> None:
+    word_line(label, [f"{word} {cosine:.2f}" for word, cosine in neighbours])

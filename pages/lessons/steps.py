@@ -1,0 +1,78 @@
+import numpy as np
+import streamlit as st
+from wordlab.engine.analysis.topics import Clusters
+from wordlab.engine.arrays import Array
+from wordlab.engine.lessons.samples import REAL, text
+from wordlab.engine.lessons.stepping import EPOCH, RATES, STEPS, Descent, descend, learning_rate
+
+from ..charts.basics import step_chart
+from ..charts.corpus import count_map
+from ..charts.look import axis, lines, model_pen
+from ..charts.word_map import Panel
+from ..widgets import link, tasks
+from ..widgets.figure import draw
+from ..widgets.text import caption, lead
+from ..widgets.word_maps import word_maps
+from .lesson import Lesson
+
+TOPICS = {
+    "Forces": ("army", "navy", "officers", "ships"),
+    "Money": ("tax", "income", "revenue", "taxes"),
+    "Learning": ("school", "children", "education", "parents"),
+}
+WORDS = tuple(word for words in TOPICS.values() for word in words)
+
+
+def show(lesson: Lesson) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = link.switch("Model", "learner", {name: model_pen(name).label for name in RATES})
+        step = link.slide("Step", "step", 1, STEPS, 1)
+        st.button("Next step", disabled=step == STEPS, on_click=lambda: link.kept().update(step=step + 1))
+    descent = tasks.result_of("lesson", "Training", descend, text(REAL).whole, WORDS, name)
+    parts = numbers_of(descent, name, step - 1)
+    lead(lesson.say("pair", **parts))
+    lead(lesson.say(name, **parts))
+    draw(step_chart(descent, step - 1), "lesson")
+    caption(lesson.say("arrows"))
+    with lesson.beside["losses"]:
+        draw(count_map(WORDS, descent.counts, numbers=True, height=380), "counts")
+        caption(lesson.say("counts"))
+    with lesson.beside["play"]:
+        pen = model_pen(name)
+        frames = dict(enumerate(descent.u[::EPOCH]))
+        panel = Panel(pen.label, pen.colour, WORDS, descent.u[-1], frames=frames, has_origin=True)
+        topics = Clusters(list(WORDS), np.repeat(range(len(TOPICS)), len(WORDS) // len(TOPICS)), list(TOPICS))
+        word_maps("play", [panel], topics, height=320)
+        curve = (pen, np.arange(STEPS + 1) / EPOCH, descent.mean_losses)
+        draw(lines([curve], axis("Epoch"), axis("Average loss"), 180), "losses")
+
+
+def numbers_of(descent: Descent, name: str, step: int) -> dict[str, object]:
+    """Each model's sentence takes those that it needs."""
+    word, context = descent.pairs[step]
+    count = descent.counts[word, context]
+    score = descent.scores(step)[context]
+    error = score - np.log(count)
+    rate = learning_rate(name, step)
+    return {
+        "step": step + 1,
+        "word": descent.words[word],
+        "context": descent.words[context],
+        "count": count,
+        "u": _spelled(descent.u[step, word]),
+        "v": _spelled(descent.v[step, context]),
+        "score": score,
+        "target": np.log(count),
+        "error": error,
+        "rate": rate,
+        "share": -2 * rate * error,
+        "chance": descent.chance(step),
+        "rank": descent.rank(step),
+        "loss": descent.losses[step, word, context],
+        "new_score": descent.u[step + 1, word] @ descent.v[step + 1, context],
+        "new_loss": descent.losses[step + 1, word, context],
+    }
+
+
+def _spelled(vector: Array) -> str:
+    return ", ".join(f"{round(number, 2):g}" for number in vector)

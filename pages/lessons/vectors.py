@@ -1,0 +1,88 @@
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+import streamlit as st
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.lessons.meaning import near_and_unrelated, passages_of, sightings
+from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample, text
+
+from ..charts.basics import strips_chart
+from ..widgets import link
+from ..widgets.figure import draw
+from ..widgets.run_picker import known_or
+from ..widgets.tables import Cell, table
+from ..widgets.text import caption, note
+from .lesson import Lesson
+from .short_vectors import svd_vectors
+
+DIM = 20
+_arrows = st.components.v2.component(
+    "cosine_arrows",
+    html=Path(__file__).with_name("arrows.html").read_text(encoding="utf-8"),
+    js=Path(__file__).with_name("arrows.js").read_text(encoding="utf-8"),
+)
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    word: str
+    guesses: str  # no two puzzles share one, so that a guess does not carry over
+    like: str
+    unlike: str
+    contexts: str  # three of the word's, and two of the unlike word's
+
+
+PUZZLES = {
+    1: Puzzle("navy", "budget navy harvest court", "army", "schools", "officers war men children education"),
+    2: Puzzle(
+        "treaty", "railroad election treaty army", "convention", "jobs", "signed ratified britain create workers"
+    ),
+    3: Puzzle("children", "banks ships laws children", "families", "vessels", "parents help care ports navy"),
+}
+
+
+def show(lesson: Lesson) -> None:
+    corpus = text(REAL).whole
+    puzzle = PUZZLES[link.switch("Puzzle", "puzzle", list(PUZZLES))]
+    is_solved = _guess(lesson, corpus, puzzle)
+    disguise = {} if is_solved else {puzzle.word: lesson.say("hidden")}
+    with lesson.beside["row"]:
+        contexts = puzzle.contexts.split()
+        rows = [
+            [disguise.get(word, word), *map(_count, sightings(corpus, word, contexts))]
+            for word in (puzzle.word, puzzle.like, puzzle.unlike)
+        ]
+        table("rows", ["Word", *contexts], rows)
+        caption(lesson.say("row", window=corpus.options.window))
+    with lesson.beside["cosine"]:
+        _arrows(key="arrows", data={"working": lesson.prose.parts["arrows"], "result": lesson.prose.parts["cosine"]})
+    with lesson.beside["strips"]:
+        common = sample(REAL)
+        typed = link.text("Try another word", "strip", placeholder="tax, france, freedom, …")
+        word = known_or(common, typed or puzzle.word, "tax")
+        words, strips, cosines = near_and_unrelated(common, svd_vectors(common).word[:, :DIM], word)
+        labels = [f"{disguise.get(each, each)} {cosine:z.2f}" for each, cosine in zip(words, cosines, strict=True)]
+        draw(strips_chart(labels, strips), "lesson")
+        caption(lesson.say("strips", words=COMMON_WORDS))
+
+
+def _guess(lesson: Lesson, corpus: Corpus, puzzle: Puzzle) -> bool:
+    passages = st.container()
+    guess = link.switch("Your guess", "guess", {"": "?", **{word: word for word in puzzle.guesses.split()}})
+    is_solved = guess == puzzle.word
+    gap = f"<mark>{escape(puzzle.word) if is_solved else '_____'}</mark>"
+    lines = [
+        " ".join(gap if token == puzzle.word else escape(token) for token in tokens)
+        for tokens in passages_of(corpus, puzzle.word, 5)
+    ]
+    with passages:
+        st.html("".join(f'<p class="wl-passage">… {line} …</p>' for line in lines))
+        caption(lesson.say("passages"))
+    if guess:
+        note(lesson.say("right" if is_solved else "wrong", word=puzzle.word, guess=guess))
+    return is_solved
+
+
+def _count(count: int) -> Cell:
+    return Cell(f"{count:,}", tint=f"rgba(0,158,115,{min(count / 120, 0.5):.2f})")
