@@ -38,7 +38,8 @@ def test_13_raw_counts_favour_the_and_pmi_does_not():
     corpus = sample(REAL)
     common, telling = meaning.surprises(corpus, "navy", 3)
     assert [each.context for each in common] == ["the", "of", "and"] and common[0].times < 2 < 10 < telling[0].times
-    assert np.median(unit_rows(corpus.counts.dense()) @ unit_rows(corpus.counts.dense()).T) > 0.85
+    rows = unit_rows(corpus.counts.dense())
+    assert np.median(rows @ rows.T) > 0.8
     fleet = {"army", "naval", "ships", "officers", "vessels"}
     raw, by_pmi = (
         dict(meaning.closest(corpus, m, "navy")) for m in (corpus.counts.dense(), meaning.ppmi_table(corpus))

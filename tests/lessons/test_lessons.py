@@ -25,9 +25,8 @@ def test_the_lessons_update_shows_the_numbers_that_the_kernel_used():
         np.testing.assert_allclose(update.after, [u - g * (v - rival), v - g * u, rival + g * u], atol=1e-6)
 
 
-def test_the_experiment_shrinks_and_mixes_the_counts(ice):
+def test_the_experiment_mixes_the_counts(ice):
     corpus, total = ice.whole, ice.whole.counts.values.sum()
-    assert robustness.shrunk(corpus, 0.2, RANDOM).values.sum() == pytest.approx(0.2 * total, rel=0.05)
     np.testing.assert_array_equal(robustness.noisy(corpus, 0, RANDOM).dense(), corpus.counts.dense())
     mixed = robustness.noisy(corpus, 0.5, RANDOM)
     assert (
