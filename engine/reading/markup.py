@@ -34,8 +34,8 @@ _LABEL = regex.compile(r"__label__\S*")
 _GUTENBERG = regex.compile(
     r"\*\*\* ?(?:(?P<start>START)|END) OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,400}\*\*\*"
     r"|(?P<old>\*END[* ]THE SMALL PRINT![^\r\n]{0,200})"  # the licence, which came first in older books
-    r"|(?P<farewell>^End of (?:the |this )?Project Gutenberg)",
-    regex.I | regex.M,
+    r"|(?P<farewell>(?<![^\r\n])End of (?:the |this )?Project Gutenberg)",
+    regex.I,
 )
 _LONGEST_HEADER = 30_000  # characters
 _TEI = regex.compile(r"<(TEI|TEI\.2|teiCorpus)[\s>]")
@@ -118,7 +118,7 @@ def subtitle_cues(text: str) -> list[str]:
     said = [event.plaintext for event in events if not event.is_comment]
     if form == "vtt":  # pysubs2 leaves the next cue's name, and any NOTE, after a blank line
         said = [regex.sub(r"<[^<>]*>", "", each.partition("\n\n")[0]) for each in said]
-    cues = [[line.strip() for line in each.strip().split("\n")] for each in said if each.strip()]
+    cues = [[" ".join(line.split()) for line in each.strip().split("\n")] for each in said if each.strip()]
     # Automatic captions roll: a cue starts with the line that ended the one before.
     repeats = [False] + [cue[0] == before[-1] for before, cue in pairwise(cues)]
     if sum(repeats) > len(cues) / 2:

@@ -42,12 +42,16 @@ def text_files(source: Source, meter: TextMeter) -> tuple[list[tuple[str, bytes]
             passed.append(name)
         else:
             kept.append((name, data))
-    return (kept, passed) if kept else (files, [])
+    return kept, passed
 
 
 def outweighs(sizes: list[int], other_sizes: list[int]) -> bool:
     """Whether some files are the main part of a source, and do not merely lie beside the others."""
     return len(sizes) >= len(other_sizes) and sum(sizes) > sum(other_sizes)
+
+
+def _some(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 class Reader:
@@ -63,6 +67,8 @@ class Reader:
 
     def documents(self) -> Iterator[str]:
         files, passed = text_files(self.source, self._meter)
+        if passed and not files:
+            raise WordlabError(f"There are no words in {_some(passed)}. Choose a file or paste a text that has some.")
         is_alone = len(files) == 1
         refusals: list[WordlabError] = []
         read_sizes: list[int] = []
@@ -91,8 +97,7 @@ class Reader:
 
     def _sum_up(self, first: Reading, passed: list[str], unread: list[WordlabError]) -> None:
         if passed:
-            more = f" and {len(passed) - 8:,} more" if len(passed) > 8 else ""
-            first.remarks.insert(0, f"Passed over: {', '.join(passed[:8])}{more}.")
+            first.remarks.insert(0, f"Passed over: {_some(passed)}.")
         first.warnings[:0] = [f"Passed over: {refusal}" for refusal in unread[:3]]
         if len(unread) > 3:
             first.warnings.insert(3, f"Passed over {len(unread) - 3:,} more that have no text that can be read.")
