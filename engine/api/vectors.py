@@ -7,6 +7,7 @@ from ..analysis import bias, words
 from ..analysis.snapshot import Snapshot
 from ..arrays import Array
 from ..errors import WordlabError
+from ..reading.spelling import split_words
 from ..storage.run import Run
 
 
@@ -103,5 +104,5 @@ def weat(
     Returns:
         A record of the `effect` in standard deviations, its one-sided `p`, and the `missing` words, which are left out.
     """
-    lists = [words.replace(",", " ").split() if isinstance(words, str) else list(words) for words in (x, y, a, b)]
+    lists = [split_words(words) if isinstance(words, str) else list(words) for words in (x, y, a, b)]
     return bias.weat(run.corpus, Snapshot.of(run, kind=kind).embedding, *lists)

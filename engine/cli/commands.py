@@ -18,6 +18,7 @@ from ..errors import WordlabError
 from ..measures.questions import read_questions
 from ..models import make_model, model_class
 from ..reading.source import Source
+from ..reading.spelling import split_words
 from ..service.runtime import runtime
 from ..settings import spelled
 from ..storage.export import export, write_text
@@ -119,7 +120,7 @@ def _counts(args: Namespace) -> Result:
 
 def _ratio(args: Namespace) -> Result:
     corpus = _corpus(args, holdout=0)
-    probes = None if args.probes is None else args.probes.replace("，", ",").replace(",", " ").split()
+    probes = None if args.probes is None else split_words(args.probes)
     found = ratios(corpus, args.i, args.j, probes)
     rows = [
         (

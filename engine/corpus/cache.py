@@ -18,7 +18,7 @@ from ..files import folder_bytes, home, patiently
 from ..tensors import read_arrays, write_arrays
 
 MAX_BYTES = 2 * 2**30
-_RULES = 5  # part of every file's name. Raise it when the files already there must no longer be trusted
+_RULES = 6  # part of every file's name. Raise it when the files already there must no longer be trusted
 _ABANDONED_AFTER = 3600  # seconds without a write, for a file that was still being written
 
 T = TypeVar("T")

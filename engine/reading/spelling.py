@@ -20,6 +20,11 @@ def loosely(phrase: str) -> str:
     return "_".join(phrase.lower().split() if phrase.isascii() else map(normalise, phrase.split()))
 
 
+def split_words(typed: str) -> list[str]:
+    """The words of a typed list, between spaces or commas. The comma in 1,000 is part of its word."""
+    return list(regex.findall(r"(?:[^\s,，、]|(?<=\d),(?=\d{3}\b))+", typed))
+
+
 def case_folded(text: str) -> str:
     """The spelling in runs that were saved with full case folding: masse for maße, and σ for ς."""
     return unicodedata.normalize("NFKC", _composed(text).casefold())

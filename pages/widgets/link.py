@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.reading.spelling import split_words
 from wordlab.engine.settings import Spec, spelled
 
 from ..shell.keys import SHARED_KEYS, SHARED_LINK_KEYS, UndeclaredKey, is_among
@@ -239,7 +240,7 @@ def words(
     label: str, key: str, default: Sequence[str] = (), most: int = 60, tidy: Callable[[str], str] = str, **options: Any
 ) -> list[str]:
     typed = tidy(text(label, key, ", ".join(default), **options))
-    return list(dict.fromkeys(typed.replace("，", " ").replace("、", " ").replace(",", " ").split()))[:most]
+    return list(dict.fromkeys(split_words(typed)))[:most]
 
 
 def tick(label: str, key: str, default: bool = False, **options: Any) -> bool:

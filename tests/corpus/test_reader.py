@@ -16,6 +16,7 @@ from wordlab.engine.corpus.chunks import number_chunks
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading.decode import decode
 from wordlab.engine.reading.source import Source
+from wordlab.engine.reading.spelling import split_words
 
 from wordlab import engine
 
@@ -206,6 +207,7 @@ def test_numbers_and_abbreviations_are_whole_but_a_missing_space_joins_nothing()
     assert read("U.S.A. a Ph.D., e.g. col·lecció") == [["u.s.a", "a", "ph.d", "e.g", "col·lecció"]]
     assert read("war.The end.I so.It's are:the a,b") == read("war The end I so It's are the a b")
     assert load("in the U.S. today").find("U.S.") == load("in the U.S. today").index["u.s"]
+    assert split_words("war,1,000, 1999,2000，和平") == ["war", "1,000", "1999", "2000", "和平"]
 
 
 def test_scripts():

@@ -33,6 +33,21 @@ def test_a_tables_column_and_rows_are_chosen_beside_it_and_block_no_other_text(t
     assert figure(page.set("Text", "chinese"), "Documents") == "2,400" and "Document 5" in page.text
 
 
+def test_a_table_with_no_header_offers_its_columns_by_their_cells(tab):
+    page = upload(tab("corpus", corpus="paste"), "a.csv", TABLE.partition("\n")[2])
+    assert (page.control("Column").value, figure(page, "Documents")) == ("2", "12")
+    assert "3: cat | dog | cat" in page.control("Column").options
+
+
+def test_stop_words_come_from_an_upload_and_never_from_a_path(tab, tmp_path):
+    (tmp_path / "list.txt").write_text("the")
+    page = upload(tab("corpus", corpus="paste", stop_words=str(tmp_path / "list.txt")), "a.txt", TEXT)
+    assert "upload the list on the Corpus page" in page.text
+    page.app.file_uploader(key="stop_word_file").set_value(("list.txt", b"the\r\non", "text/plain"))
+    page.redraw()
+    assert (page.control("Stop words").value, figure(page, "Tokens")) == ("the on", "36")
+
+
 def test_a_saved_text_takes_more_stop_words_and_refuses_what_needs_its_file(tab):
     train(engine.load_corpus(text=TEXT, stop_words="on"), "lsa", dim=2)
     page = tab("corpus", corpus="saved")
