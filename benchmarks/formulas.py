@@ -8,7 +8,7 @@ import time
 from argparse import ArgumentParser
 from statistics import median
 
-from wordlab.engine.api import load_corpus
+from wordlab.engine import load_corpus
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model

@@ -22,6 +22,9 @@ from .request import training_key
 
 FORMAT = 4
 FIXED_IN_FORMAT_1 = {"wordrank": {"start": 0.05, "bias_rate": 0.1}}  # which had no settings for these
+FIXED_UP_TO_FORMAT_3 = {"ppmi-svd": {"smoothing": 1.0}}
+# Auto meant other values for these up to format 3. A run's own count as asked for, so its command still makes it.
+_RETUNED_IN_FORMAT_4 = {"glove": ("rate", "decay"), "formula": ("rate", "decay")}
 
 
 class Status(StrEnum):
@@ -113,6 +116,11 @@ class Manifest:
             raise WordlabError(f"it is in format {version}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab.")
         kind = data.pop("kind")
         fixed = FIXED_IN_FORMAT_1.get(kind, {}) if version == 1 else {}
+        if version <= 3 and "own_model" not in data:
+            kept = {name: data["model"][name] for name in _RETUNED_IN_FORMAT_4.get(kind, ())}
+            kept |= FIXED_UP_TO_FORMAT_3.get(kind, {})
+            data["asked"] = {**kept, **data["asked"]}
+            fixed = {**fixed, **kept}
         if "own_model" in data:
             model = stand_in(kind, data.pop("own_model"), dict(data["model"]))
         else:

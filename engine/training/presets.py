@@ -23,6 +23,7 @@ from .lending import pairs_of
 
 M = TypeVar("M", bound=Model)
 FULL_SOFTMAX = 256  # words
+TINY = 200_000  # pairs; the search for the presets (benchmarks/presets.py) is on far larger texts
 _STEADY = {"start": 0.05, "bias_rate": 0.1}
 _BRISK = {"start": 0.3, "bias_rate": 0.03}  # a short run has no time to grow from nothing, or to calm noisy biases
 
@@ -60,10 +61,10 @@ def schedule(
 ) -> dict[str, Any]:
     """Epochs and draws, from a multiple of |Ω| for each preset. Tiny corpora get more, since it costs
     nothing. Large ones get less, since each draw misses the cache more often and time must not outgrow them."""
-    pairs = max(corpus.counts.n_pairs, 200_000)
+    pairs = max(corpus.counts.n_pairs, TINY)
     work = round(_by_preset(model, per_pair) * pairs * min(1, (pairs / 1e7) ** -0.2))
     epochs = 4, standard_epochs, 24  # few enough that measuring and saving each stays a small part of the time
-    if corpus.counts.n_pairs <= 200_000:
+    if corpus.counts.n_pairs <= TINY:
         epochs = 10, 20, 24
     elif corpus.counts.n_pairs < 7e6:  # the size that is trained before a class, where curves must move within seconds
         epochs = 4, standard_epochs + standard_epochs // 2, 24
@@ -89,7 +90,13 @@ def _glove(model: GloVe | Formula, corpus: Corpus) -> dict[str, Any]:
         return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
     # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
     usual = {**_usual(model, corpus), "max_slope": 2.0}
-    return {**usual, "decay": min(usual["decay"], 0.012)} if model.bias else usual  # more would flatten its ratios
+    if not model.bias:
+        return usual
+    if corpus.counts.n_pairs <= TINY:
+        return {**usual, "decay": min(usual["decay"], 0.012)}  # more would flatten its ratios
+    # At a higher rate it fits the noise in the rare counts, and ranks held-out contexts worse than frequency does.
+    rate = np.clip(1.25 / math.sqrt(_draws_a_word(usual, corpus)), 0.005, 0.04)
+    return {**usual, "rate": two_figures(rate), "decay": two_figures(0.2 * usual_decay(corpus))}
 
 
 @tuned.register
@@ -149,8 +156,12 @@ def _formula(model: Formula, corpus: Corpus) -> dict[str, Any]:
 def _for_ranking(model: GradientModel, corpus: Corpus) -> tuple[dict[str, Any], float, float]:
     """The more often a word is drawn, the smaller its steps can be, and the less noise is left in them."""
     plan = {**schedule(model, corpus, (4.8, 21, 72), 14), "group": 32}
-    rate = np.clip(3.5 / math.sqrt(plan["epochs"] * plan["draws"] / len(corpus.words)), 0.02, 0.1)
+    rate = np.clip(3.5 / math.sqrt(_draws_a_word(plan, corpus)), 0.02, 0.1)
     return plan, rate, min(0.03, 1.5 * usual_decay(corpus))
+
+
+def _draws_a_word(plan: dict[str, Any], corpus: Corpus) -> float:
+    return float(plan["epochs"] * plan["draws"] / len(corpus.words))
 
 
 def _by_preset(model: GradientModel, values: tuple[Any, ...]) -> Any:

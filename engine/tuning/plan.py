@@ -148,9 +148,10 @@ class Plan:
         options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
         rest = {name: value for name, value in tried.items() if name not in options}
         corpus = corpus.with_options(**options) if options else corpus
-        model = make_model(self.model, **{**self.settings, **rest})
+        given = {**self.settings, **rest}
+        model = make_model(self.model, **given)
         then = earlier_rules(self.format, corpus, model)
-        return corpus, replace(model, **{name: value for name, value in then.items() if getattr(model, name) is None})
+        return corpus, replace(model, **{name: value for name, value in then.items() if given.get(name) is None})
 
     def saved(self) -> dict[str, Any]:
         return asdict(self)

@@ -119,12 +119,14 @@ def test_glove_with_zeros(tiny):
     )
 
 
-def test_ppmi_svd_factorises_the_positive_pmi(tiny):
+@pytest.mark.parametrize(("settings", "power"), [({}, 0.75), ({"smoothing": 1}, 1)])
+def test_ppmi_svd_factorises_the_positive_pmi_and_its_bias_is_the_contexts_chance(tiny, settings, power):
     x = tiny.counts.dense().astype(float)
-    vectors = make_model("ppmi-svd", dim=len(x)).fit(tiny)
-    np.testing.assert_allclose(
-        vectors.word @ vectors.context.T, np.log(np.maximum(1, x * x.sum() / np.outer(x.sum(1), x.sum(0)))), atol=1e-5
-    )
+    chance = x.sum(0) ** power / (x.sum(0) ** power).sum()
+    vectors = make_model("ppmi-svd", dim=len(x), **settings).fit(tiny)
+    ppmi = np.log(np.maximum(1, x / x.sum(1, keepdims=True) / chance))
+    np.testing.assert_allclose(vectors.word @ vectors.context.T, ppmi, atol=1e-5)
+    np.testing.assert_allclose(vectors.context_bias, np.log(chance), atol=1e-5)
 
 
 def test_lsa_cuts_long_documents_and_is_blind_to_windows():

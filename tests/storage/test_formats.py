@@ -62,6 +62,19 @@ def test_a_stored_run_keeps_the_start_and_bias_rate_that_it_was_trained_with(pat
     assert np.linalg.norm(run.vectors(0).word) / np.sqrt(len(run.words)) == pytest.approx(wanted[0], rel=0.25)
 
 
+def test_a_stored_ppmi_svd_run_is_unsmoothed_and_is_made_again_so():
+    run = engine.import_file(DATA / "format-3" / "ppmi-svd.wordlab.zip")
+    assert run.model.smoothing == 1 and "smoothing=1" in command(run)
+    again = Recipe.of(run).model.fit(run.corpus)
+    np.testing.assert_allclose(again.context_bias, run.vectors().context_bias, atol=1e-3)
+    np.testing.assert_allclose(*(np.linalg.norm(each.word, axis=0) for each in (again, run.vectors())), rtol=1e-4)
+
+
+def test_a_stored_glove_runs_command_has_the_rate_and_decay_that_auto_gave_it():
+    run = engine.import_file(DATA / "format-1" / "glove.wordlab.zip")
+    assert "rate=0.04" in command(run) and f"decay={run.model.decay}" in command(run)
+
+
 def test_damaged_and_newer_runs_are_reported_and_hide_no_other(ice):
     good, damaged, newer = (brief(ice) for _ in range(3))
     runtime.runs()

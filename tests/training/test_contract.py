@@ -9,6 +9,7 @@ from wordlab.engine.measures.scores import Embedding, score
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.gradient import GradientModel
 from wordlab.engine.training.devices import is_present
+from wordlab.engine.training.monitor import Monitor
 
 from sample_corpora import generate
 from wordlab import engine
@@ -73,6 +74,14 @@ def test_chinese(name):
 @pytest.fixture(scope="module")
 def sotu():
     return engine.load_corpus("sotu")
+
+
+@pytest.mark.parametrize("preset", ["quick", "standard"])
+def test_glove_ranks_held_out_contexts_better_than_frequency_does(sotu, preset):
+    monitor = Monitor(sotu)
+    vectors = fit(sotu, make_model("glove", device="cpu", preset=preset), measured=False).vectors
+    by_frequency = monitor.basis()["baselines"]["frequency"]["content_median"]
+    assert monitor.measure(vectors)["content_median"] < by_frequency
 
 
 CONCAVE = [
