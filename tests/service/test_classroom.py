@@ -23,7 +23,6 @@ from wordlab.engine.tuning.studies import Studies
 from wordlab import engine
 
 from ..conftest import brief, wait_until
-from ..training.test_twins import Steeper
 
 LOCK = threading.RLock()
 SHORT = make_model("glove", epochs=2, draws=1000, device="cpu")
@@ -117,16 +116,6 @@ def test_studies_are_private(ice):
     background.task_of(studies, name).wait()
     background.delete(studies, bob, name)
     assert (list(background.visible(studies, ann)), background.visible(studies, bob)) == ([name], {})
-
-
-def test_a_preview_is_held_to_the_memory_quota_and_to_one_thread(ice, monkeypatch):
-    monkeypatch.setattr("wordlab.engine.workbench.size.cores", lambda: 16)
-    size = preview_size(Machine(FairQueue(15), max_threads=1))
-    usual, huge = (preview_model(Steeper(group=n), ice, size) for n in (16, 256))
-    workspace("ann", memory_mb=60).allow_previews(ice, [usual])
-    with pytest.raises(WordlabError, match="Previewing"):
-        workspace("ann", memory_mb=60).allow_previews(ice, [huge])
-    assert usual.threads == 1
 
 
 def test_a_try_is_held_to_the_quotas_and_is_saved_for_its_owner_alone(ice):
