@@ -44,6 +44,12 @@ LINK_KEYS = (
     "rung_word",
     "lists",
     "moved",
+    "row",
+    "h1",
+    "h2",
+    "cut",
+    "sense",
+    "layer",
 )
 # The browser runs it again only when its text changes, which is when the lesson does.
 _TO_TOP = '<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0); // lesson {}</script>'

@@ -21,6 +21,7 @@ from wordlab.pages.widgets.word_maps import word_maps
 from wordlab.pages.workbench.on_show import pick_runs
 
 LINK_KEYS = ("projection", "dims", "colour", "points", "which", "only", "arrows", "picked", "umap.*")
+FEW_WORDS = 50  # UMAP arranges words by their neighbourhoods, and a shorter list has none to speak of
 METHODS = {"umap": "UMAP", "pca": "PCA", "play": "Play training"}
 COLOURINGS = {"cluster": "Cluster", "model": "Model", "frequency": "Frequency", "disagreement": "Disagreement"}
 
@@ -39,20 +40,21 @@ class Marks:
 
 
 def show() -> None:
-    top = st.columns([4.4, 1.6, 2.9, 1.3], vertical_alignment="bottom")
+    top = st.columns([3.6, 1.4, 2.6, 2.9, 1.3], vertical_alignment="bottom")
     runs = pick_runs("This page draws each model's words as points, side by side.", top[0])
     corpus = runs[0].run.corpus
     with top[1]:
         word = watched_word("Find a word", corpus, is_optional=True, placeholder=examples(corpus, "watch")[0])
     with top[2]:
-        method = link.switch("Projection", "projection", METHODS)
-    with top[3].popover("Options", width="stretch"):
+        typed = link.words("Plot your own list of words", "only", most=300, placeholder="war, peace, tax, money, …")
+    with top[3]:
+        method = link.switch("Projection", "projection", METHODS, "pca" if 0 < len(typed) < FEW_WORDS else "umap")
+    with top[4].popover("Options", width="stretch"):
         dims = link.switch("Dimensions", "dims", {2: "2D", 3: "3D"})
         colouring = link.choose("Colour by", "colour", COLOURINGS)
         with st.container(horizontal=True):
             most = link.choose("Words shown", "points", (200, 500, 1000, 2000), 1000)
             is_topical = link.choose("Which", "which", {"topical": "Topical", "frequent": "Most frequent"}) == "topical"
-        typed = link.words("Only these words", "only", most=300, placeholder="Three or more, with commas between")
         example = ", ".join(examples(corpus, "analogy"))
         three = link.words("Analogy a, b, c", "arrows", tidy=analogy_terms, placeholder=example)
         kind, epoch = vector_kind(), epoch_choice(runs)
@@ -60,7 +62,8 @@ def show() -> None:
     views, dims = [each.view(epoch, kind) for each in runs], 2 if method == "play" else dims
     top_notes, picture, remarks = st.container(), st.container(), st.container()
     with remarks:
-        only, problems = known(corpus, typed)
+        only = known(corpus, typed)[0]
+        problems = [problem for view in views for problem in known(view.corpus, typed)[1]]
         marks = [marks_for(view, word, three, problems) for view in views]
         with top_notes:
             for problem in dict.fromkeys(problems):
@@ -114,7 +117,8 @@ def still(
                 layouts, method = tasks.result_of("t-SNE", "Laying out the words", maps.t_sne, sheet), "t-SNE"
     laid, panels = maps.lay_out(views, sheet, dims, [word for each in marks for word in each.words], layouts), []
     for each, view, own, mark in zip(runs, views, laid, marks, strict=True):
-        title = f"{each.label}: {'the vectors themselves' if maps.is_flat(view) else method}, epoch {view.epoch}"
+        title = f"{each.label}: {'the vectors themselves' if maps.is_flat(view) else method}"
+        title += f", epoch {view.epoch}" if view.run.has_text else ""
         told = mark.note or f"This picture keeps {own.kept:.0%} of each word's true neighbours among those shown."
         panel = Panel(title, each.pen.colour, own.words, own.points, mark.found, told, mark.arrows)
         panels.append(replace(panel, has_origin=maps.is_flat(view)))

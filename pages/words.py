@@ -1,30 +1,52 @@
 """Words: neighbours, analogies and arithmetic, for every chosen run side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from typing import TypeVar
 
 import streamlit as st
 from wordlab.engine.analysis import ratios
 from wordlab.engine.analysis import words as geometry
 from wordlab.engine.analysis.snapshot import Snapshot
+from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.transformer import hub
 from wordlab.pages.charts.axes import axes_chart
 from wordlab.pages.shell.visit import visit
 from wordlab.pages.widgets import link
 from wordlab.pages.widgets.bias import bias_view
 from wordlab.pages.widgets.figure import draw
 from wordlab.pages.widgets.passages import pin_passages, show_passages
+from wordlab.pages.widgets.ready_made import WIKIPEDIA, offer_transformer, offer_wikipedia
 from wordlab.pages.widgets.run_picker import Shown, vector_kind, watched_word
 from wordlab.pages.widgets.tables import side_by_side, table
-from wordlab.pages.widgets.text import caption, friendly, heading, note
+from wordlab.pages.widgets.text import caption, friendly, heading, lead, note
 from wordlab.pages.workbench.on_show import pick_runs
 
-LINK_KEYS = ("analogy", "sum", "pair", "x", "y", "plot", "view", "why", "starter", "bias.*", "trace")
-_ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
-_COMPANY = (
-    "Vectors are close when their words keep the same company. "
-    "These contexts are the likeliest beside both, against chance."
+LINK_KEYS = (
+    "analogy",
+    "expected",
+    "most",
+    "sum",
+    "pair",
+    "x",
+    "y",
+    "plot",
+    "view",
+    "why",
+    "starter",
+    "bias.*",
+    "trace",
 )
+_ENDS = "A comma parts the two ends, and each may be a list: he him man, she her woman"
+_CLOSE = (
+    "A cosine of 1 means the same direction, and 0 unrelated. Models differ in their usual cosine, so we call two "
+    "words close if one is among the other's nearest 1% of words, or its first five neighbours."
+)
+_SHARED = "Vectors are close when their words have the same contexts. These stand near both far more than by chance."
+_APART = "The two words have different contexts. Each of these stands near one of them far more than near the other."
+T = TypeVar("T")
 
 
 def show() -> None:
@@ -39,28 +61,83 @@ def show() -> None:
 
 def neighbourhoods(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
     corpus = runs[0].run.corpus
-    a, b, c = examples(corpus, "analogy")
-    columns = st.columns(3, gap="large") if len(runs) < 3 else [st.container() for _ in range(3)]
-    with columns[0]:
-        word = watched_word("Neighbours of", corpus)
-        lists(f"Neighbours of {word}", "neighbours", runs, views, lambda view: geometry.neighbours(view, word, 6))
-    with columns[1]:
-        three = link.words("Analogy: a is to b as c is to …", "analogy", [a, b, c], tidy=geometry.analogy_terms)
-        if len(three) == 3:
-            title = "{} is to {} as {} is to …".format(*three)
-            lists(title, "analogy", runs, views, lambda view: geometry.analogy(view, three[0], three[1], three[2], 6))
-        else:
-            note("Type three different words: a, b, c.")
-    with columns[2]:
+    left, right = st.columns(2, gap="large") if len(runs) <= 3 else (st.container(), st.container())
+    with left:
+        boxes = st.columns([3, 1])
+        with boxes[0]:
+            word = watched_word("Neighbours of", corpus)
+        with boxes[1]:
+            most = link.choose("How many", "most", (5, 10, 20, 50), 10)
+        lists(f"Neighbours of {word}", "neighbours", runs, views, lambda view: geometry.neighbours(view, word, most))
+        caption("A word's neighbours have the highest cosine with it. The small figures are those cosines.")
+    with right:
+        analogy(runs, views)
+    with friendly():
+        two_words(runs, views, word)
+    heading("Add and subtract words")
+    with st.columns(2 if len(runs) <= 3 else 1, gap="large")[0]:
         usual = " + ".join(examples(corpus, "pair"))
         typed = link.text("Arithmetic", "sum", usual, help="Such as king − man + 0.5 * woman")
         lists(typed, "arithmetic", runs, views, lambda view: added_up(view, typed))
-    caption("Small figures are cosines. The words that you typed are left out of the answers, or they would often win.")
-    if texts := [view for view in views if view.run.has_text]:
-        with friendly():
-            why_close(texts, word)
     with friendly():
-        named_axes(runs, views, [a, b, c])
+        named_axes(runs, views, examples(corpus, "analogy"))
+
+
+def analogy(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
+    boxes = st.columns([2, 1])
+    with boxes[0]:
+        usual = examples(runs[0].run.corpus, "analogy")
+        three = link.words("Analogy: a is to b as c is to …", "analogy", usual, tidy=geometry.analogy_terms)
+    with boxes[1]:
+        expected = link.text("Expected answer", "expected", placeholder="optional")
+    if len(three) != 3:
+        note("Type three different words, such as: man, king, woman.")
+        return
+    a, b, c = three
+    lists(f"{a} is to {b} as {c} is to …", "analogy", runs, views, lambda view: geometry.analogy(view, a, b, c, 5))
+    places = {}
+    if expected:
+        able = [at for at, view in enumerate(views) if not geometry.known(view.corpus, three)[1]]
+        places = answers_of(
+            [runs[at] for at in able],
+            [views[at] for at in able],
+            lambda view: geometry.place_of_answer(view, a, b, c, expected),
+        )
+    if places:
+        lead(f"“{expected}” comes in place: {', '.join(f'{at:,} for {label}' for label, at in places.items())}.")
+    judge_texts(runs, [*three, expected] if expected else three, places)
+    caption(f"The answers are nearest to “{b}” − “{a}” + “{c}”. Those three are left out, or they would often win.")
+
+
+def judge_texts(runs: Sequence[Shown], asked: Sequence[str], places: dict[str, int]) -> None:
+    """How often each text has an analogy's words. If that is too seldom, and no model got it right, offers more."""
+    texts = {each.run.manifest.fingerprint: each.run.corpus for each in runs if each.run.has_text}
+    answered = {each.run.manifest.fingerprint for each in runs if places.get(each.label) == 1}
+    is_too_small = False
+    for fingerprint, corpus in texts.items():
+        counts = ", ".join(f"“{word}” {geometry.occurrences(corpus, word):,}×" for word in asked)
+        if fingerprint not in answered and geometry.is_too_small(corpus, asked):
+            is_too_small = True
+            note(
+                f"{text_title(corpus)} is too small to trust on this question. A good vector needs hundreds of uses of "
+                f"its word, and this text has {counts}."
+            )
+        else:
+            caption(f"{text_title(corpus)} has {counts}.")
+    if is_too_small:
+        offer_more_text({each.run.manifest.corpus_origin for each in runs})
+
+
+def text_title(corpus: Corpus) -> str:
+    return catalogue()[corpus.origin].title if corpus.origin in catalogue() else corpus.name
+
+
+def offer_more_text(on_show: Collection[str]) -> None:
+    with st.container(horizontal=True):
+        if hub.PREFIX + hub.MINILM not in on_show and offer_transformer("Add ready-made vectors"):
+            st.rerun()
+        if WIKIPEDIA not in on_show and offer_wikipedia():
+            st.rerun()
 
 
 def added_up(view: Snapshot, typed: str) -> list[tuple[str, float]]:
@@ -69,31 +146,75 @@ def added_up(view: Snapshot, typed: str) -> list[tuple[str, float]]:
         raise WordlabError(" ".join(problems))
     for problem in problems:
         note(f"Left out of {view.run.manifest.name}'s sum: {problem}", "warning")
-    return geometry.arithmetic(view, terms, 6)
+    return geometry.arithmetic(view, terms, 5)
 
 
-def why_close(views: Sequence[Snapshot], word: str) -> None:
-    heading("Why are these two words close?")
-    corpus, usual = views[-1].corpus, geometry.known(views[-1].corpus, [word])[0]
-    usual = [*usual, *dict(geometry.neighbours(views[-1], usual[0], 1))] if usual else examples(corpus, "pair")
+def two_words(runs: Sequence[Shown], views: Sequence[Snapshot], word: str) -> None:
+    heading("How close are two words?")
+    usual = [word, *geometry.shared_neighbours(views, word, 1)]
+    usual = usual if len(usual) == 2 else examples(views[0].corpus, "pair")
     left, right = st.columns([2, 3], gap="large")
     with left:
         pair = link.words("Two words", "pair", usual)
-        if len(pair) not in (1, 2):
-            raise WordlabError("Type two words, with a comma between them.")
-        i, j = (corpus.words[corpus.find(each)] for each in (pair[0], pair[-1]))
-        shared = ratios.shared_contexts(corpus.whole, i, j)
-        rows = [[each.context, f"{each.share:.1%}", f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in shared]
-        table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows, _COMPANY)
-        caption(_COMPANY)
+    if len(pair) not in (1, 2):
+        raise WordlabError("Type two words, with a comma between them.")
+    i, j = pair[0], pair[-1]
     with right:
-        choices = {each.context: f"Both with “{each.context}”" for each in shared} | {"": "The two words together"}
+        found = answers_of(runs, views, lambda view: geometry.closeness(view, i, j))
+        rows = [
+            [label, f"{each.cosine:.2f}", f"{each.place:,} of {each.among:,}", "Yes" if each.is_close else "No"]
+            for label, each in found.items()
+        ]
+        if rows:
+            table("cosines", ["Model", "Cosine", "Place among neighbours", "Close?"], rows, _CLOSE)
+    with left:
+        caption(_CLOSE)
+    texts = {each.label: each.run.corpus for each in runs if each.run.has_text and each.label in found}
+    if texts:
+        close = [corpus for label, corpus in texts.items() if found[label].is_close]
+        corpus = (close or list(texts.values()))[-1]
+        i, j = (corpus.words[corpus.find(each)] for each in (i, j))
+        explain(corpus, i, j, is_close=bool(close))
+
+
+def explain(corpus: Corpus, i: str, j: str, is_close: bool) -> None:
+    """From the text: the contexts that two words share, or else those that set them apart."""
+    heading(f"Why are “{i}” and “{j}” close?" if is_close else f"Why are “{i}” and “{j}” not close?", small=True)
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        if is_close:
+            shared = ratios.shared_contexts(corpus.whole, i, j)
+            rows = [[each.context, f"{each.share:.1%}", f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in shared]
+            table("shared contexts", ["Shared context", "Weight", f"With {i}", f"With {j}"], rows, _SHARED)
+            caption(_SHARED)
+        else:
+            probes = ratios.suggest_probes(corpus.whole, i, j, 4)
+            apart = ratios.ratios(corpus.whole, i, j, probes["with i"] + probes["with j"])
+            rows = [[each.probe, f"{each.n_ik:,}×", f"{each.n_jk:,}×"] for each in apart]
+            table("different contexts", ["Context", f"With {i}", f"With {j}"], rows, _APART)
+            caption(_APART)
+    with right:
+        choices = {row[0]: f"Each with “{row[0]}”" for row in rows} | {"": "The two words together"}
         context = link.choose(
             "Passages", "why", choices, "" if link.opened("pair") and not link.opened("why") else None
         )
-        meetings = ((i, context), (j, context)) if context else ((i, j),)
-        found = [row for one, other in meetings for row in show_passages(corpus, one, other, 3 if context else 8)]
-        pin_passages(f"Why {i} and {j} are close: passages", found)
+        pairs = ((i, context), (j, context)) if context else ((i, j),)
+        found = [row for one, other in pairs for row in show_passages(corpus, one, other, 3 if context else 8)]
+        pin_passages(f"Why {i} and {j} are {'close' if is_close else 'not close'}: passages", found)
+
+
+def answers_of(runs: Sequence[Shown], views: Sequence[Snapshot], ask: Callable[[Snapshot], T]) -> dict[str, T]:
+    """By each run's label. A run that cannot answer says why."""
+    answers = {}
+    problems: dict[str, list[str]] = {}
+    for each, view in zip(runs, views, strict=True):
+        try:
+            answers[each.label] = ask(view)
+        except WordlabError as error:
+            problems.setdefault(str(error), []).append(each.label)
+    for problem, labels in problems.items():
+        note(problem if len(labels) == len(runs) else f"{', '.join(labels)}: {problem}", "warning")
+    return answers
 
 
 def lists(
@@ -103,27 +224,15 @@ def lists(
     views: Sequence[Snapshot],
     ask: Callable[[Snapshot], list[tuple[str, float]]],
 ) -> None:
-    answers, problems = {}, dict[str, list[str]]()
-    for each, view in zip(runs, views, strict=True):
-        try:
-            answers[each.label] = ask(view)
-        except WordlabError as error:
-            problems.setdefault(str(error), []).append(each.label)
-    if answers:
+    if answers := answers_of(runs, views, ask):
         visit().heading = title
         table(name, list(answers), side_by_side(list(answers.values())), "Each figure is a cosine.")
-    for problem, labels in problems.items():
-        note(problem if len(labels) == len(runs) else f"{', '.join(labels)}: {problem}", "warning")
 
 
 def named_axes(runs: Sequence[Shown], views: Sequence[Snapshot], three: Sequence[str]) -> None:
     heading("Words on axes that you name")
     pair = examples(views[0].corpus, "pair")
-    usual = (
-        [found for word in pair for found, _ in geometry.neighbours(views[-1], word, 4)]
-        if all(w in views[-1].corpus.index for w in pair)
-        else []
-    )
+    usual = [found for word in pair for found in geometry.shared_neighbours(views, word, 4)]
     columns = st.columns([1, 1, 2])
     with columns[0]:
         across = link.text("Across: from, to", "x", ", ".join(pair), help=_ENDS)

@@ -46,7 +46,7 @@ def sheet(snapshots: Sequence[Snapshot], most: int, topical: bool = True, only: 
     if only:
         words = [word for word in only if all(word in snapshot.corpus.index for snapshot in snapshots)]
         if len(words) < 3:
-            raise WordlabError("A map needs at least three words that every run has. Add some to “Only these words”.")
+            raise WordlabError("A map needs at least three words that every run has. Add some to your list.")
     elif topical and texts:
         among = np.sort([texts[0].index[word] for word in shared])
         if len(better := among[telling(texts[0])[among]]) >= most:

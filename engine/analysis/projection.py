@@ -46,7 +46,8 @@ def kept_neighbours(unit: Array, points: Array) -> float:
     words = np.arange(len(unit))[:: 1 + len(unit) // 600]
     closeness = -((points[words, None] - points[None]) ** 2).sum(-1)
     closeness[np.arange(len(words)), words] = -np.inf
-    return float(overlap(nearest_places(unit, words), largest(closeness, min(NEAR, len(unit) - 1))).mean())
+    near = min(NEAR, max(1, len(unit) // 4))  # among ten words, any picture would keep ten neighbours
+    return float(overlap(nearest_places(unit, words, near), largest(closeness, near)).mean())
 
 
 def place_beside(extra: Array, unit: Array, points: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,8 +10,12 @@ from ..arrays import Array, largest, unit_rows
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.scores import Embedding
+from ..reading.spelling import case_folded, normalise
 from .snapshot import Snapshot
 
+# An analogy is unreliable if one of its words occurs less often than this, in a text that is smaller than this.
+ENOUGH_OCCURRENCES = 200
+LARGE_TEXT = 10_000_000  # tokens
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
 _TIMES = ("*", "×")
 _OPERATOR = re.compile(r"([+\-−–*×])")
@@ -61,9 +66,42 @@ def neighbours(snapshot: Snapshot, word: str, most: int = 10) -> list[tuple[str,
     return nearest(snapshot.embedding, snapshot.embedding.unit[number], most, [number])
 
 
+def shared_neighbours(snapshots: Sequence[Snapshot], word: str, most: int) -> list[str]:
+    """For an example: the word's nearest under the last run that was trained here, among words that every run has."""
+    judge = ([each for each in snapshots if each.run.has_text] or snapshots)[-1]
+    if not known(judge.corpus, [word])[0]:
+        return []
+    near = [found for found, _ in neighbours(judge, word, 50)]
+    return [found for found in near if all(found in each.corpus.index for each in snapshots)][:most]
+
+
 def similarity(snapshot: Snapshot, a: str, b: str) -> float:
     unit = snapshot.embedding.unit
     return float(np.clip(unit[snapshot.corpus.find(a)] @ unit[snapshot.corpus.find(b)], -1, 1))
+
+
+@dataclass(frozen=True)
+class Closeness:
+    cosine: float
+    place: int  # the better of each word's places among the other's neighbours, from 1
+    among: int  # the other words
+
+    @property
+    def is_close(self) -> bool:
+        """Models differ in their usual cosine, so the place decides: the nearest 1%, or in a small text the first 5."""
+        return self.cosine > 0 and self.place <= max(5, self.among // 100)
+
+
+def closeness(snapshot: Snapshot, a: str, b: str) -> Closeness:
+    unit = snapshot.embedding.unit
+    first, second = snapshot.corpus.find(a), snapshot.corpus.find(b)
+    place = min(_place(unit @ unit[first], second, [first]), _place(unit @ unit[second], first, [second]))
+    return Closeness(similarity(snapshot, a, b), place, len(unit) - 1)
+
+
+def _place(cosines: Array, wanted: int, leave_out: Sequence[int]) -> int:
+    """1 if no other word has a higher cosine."""
+    return 1 + int((np.delete(cosines, [*leave_out, wanted]) > cosines[wanted]).sum())
 
 
 def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]:
@@ -100,6 +138,30 @@ def arithmetic(snapshot: Snapshot, terms: Sequence[tuple[float, str]], most: int
 def analogy(snapshot: Snapshot, a: str, b: str, c: str, most: int = 10) -> list[tuple[str, float]]:
     """a is to b as c is to which words?"""
     return arithmetic(snapshot, [(1, b), (-1, a), (1, c)], most)
+
+
+def place_of_answer(snapshot: Snapshot, a: str, b: str, c: str, expected: str) -> int:
+    """Where `expected` comes among the analogy's answers, from 1."""
+    asked = [snapshot.corpus.find(word) for word in (a, b, c)]
+    wanted = snapshot.corpus.find(expected)
+    if wanted in asked:
+        raise WordlabError("The question's own words are left out of the answers. Expect a fourth word.")
+    unit = snapshot.embedding.unit
+    return _place(unit @ (np.array([-1, 1, 1], np.float32) @ unit[asked]), wanted, asked)
+
+
+def occurrences(corpus: Corpus, typed: str) -> int:
+    """In the whole text, even of a word that is too rare for the vocabulary."""
+    tokens = corpus.tokens
+    word = case_folded(typed) if tokens.is_case_folded else normalise(typed)
+    return int(tokens.frequency[tokens.words.index(word)]) if word in tokens.words else 0
+
+
+def is_too_small(corpus: Corpus, words: Sequence[str]) -> bool:
+    """Whether the text that was trained on is too small to have taught all of these words well."""
+    share = corpus.options.fraction
+    fewest = min(occurrences(corpus, word) for word in words)
+    return share * len(corpus.tokens.ids) < LARGE_TEXT and share * fewest < ENOUGH_OCCURRENCES
 
 
 def parse_axis(text: str) -> tuple[list[str], list[str]]:

@@ -48,13 +48,13 @@ class Uses:
         by_size = np.argsort(-np.bincount(found), kind="stable")
         return np.argsort(by_size)[found]
 
-    def phrase(self, group: int) -> str:
-        """The word with the neighbour that most sets this group apart, such as "public interest"."""
+    def phrases(self, group: int) -> list[str]:
+        """The two pairs of words that most set this group apart, such as "public interest"."""
         lead: Counter[str] = Counter()
         for (before, word, after), own in zip(self.passages, self.groups, strict=True):
             for pair in ([*before.split()[-1:], word], [word, *after.split()[:1]]):
                 lead[" ".join(pair)] += 1 if own == group else -1
-        return lead.most_common(1)[0][0]
+        return [phrase for phrase, _ in lead.most_common(2)]
 
     def typical(self, group: int) -> int:
         """The passage that is nearest to the group's centre."""

@@ -21,7 +21,7 @@ PARTS = {
     "Basics": {12: "vectors", 1: "counts", 13: "short_vectors", 14: "steps", 15: "analogies"},
     "GloVe": {2: "ratios", 3: "derivation", 4: "weighting", 5: "word2vec"},
     "WordRank": {6: "ranking", 7: "giving_up", 9: "ladder", 8: "robustness"},
-    "Beyond": {10: "bias", 11: "change"},
+    "Beyond": {10: "bias", 11: "change", 16: "transformers"},
 }
 NAMES = {number: name for part in PARTS.values() for number, name in part.items()}
 _MARKER = re.compile(r"^<!-- (.+?) -->", re.MULTILINE)

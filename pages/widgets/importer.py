@@ -11,8 +11,11 @@ from wordlab.engine.storage.importing import vector_members
 from wordlab.engine.storage.vector_files import USUAL_WORDS
 
 from . import actions, link
+from .ready_made import offer_transformer
+from .text import heading
 
 _FILES = "word2vec, GloVe or fastText (.vec) vectors, or a CSV of them; plain or in an archive. Or an exported run."
+_MODELS = "Its name on huggingface.co, such as gpt2 (a 550 MB download), or a folder on this machine."
 _WORDS = "Published files list the most frequent words first, and the rest is not read. 0 takes all."
 
 
@@ -34,6 +37,18 @@ def importer(workspace: Workspace) -> None:
             actions.tell(f"Imported {run.manifest.name}: {size}. {run.message}".strip())
 
     actions.submit("Import", bring_in, "Reading…", disabled=source is None)
+    _ready_made(workspace)
+
+
+def _ready_made(workspace: Workspace) -> None:
+    heading("Ready-made vectors, from a transformer", small=True)
+    run = offer_transformer()
+    if workspace.is_teacher:
+        name = st.text_input("Or another model", placeholder="gpt2", help=_MODELS)
+        run = offer_transformer("Add this model", name) or run
+    if run:
+        link.kept()["open"] = run.id
+        st.rerun()
 
 
 def _members(workspace: Workspace, source: Source, upload: str) -> list[str]:

@@ -19,7 +19,7 @@ def show_passages(corpus: Corpus, word: str, context: str, most: int = 8) -> lis
     if not found:
         caption(f"“{context}” never occurs {window}.")
         return []
-    caption(f"“{context}” occurs {total:,}× {window}. The closest meetings, as tokens:")
+    caption(f"“{context}” occurs {total:,}× {window}. These are the passages where they stand closest:")
     st.html("".join(_line(each, corpus.options.weighting == "harmonic") for each in found))
     if any(each.dropped for each in found):
         caption("Struck-out words are too rare for the vocabulary. They are removed before distances are counted.")

@@ -1,0 +1,124 @@
+from html import escape
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+from wordlab.engine.analysis.words import nearest
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.lessons.samples import text
+from wordlab.engine.lessons.transformers import NEXT_WORDS, next_word, opened, senses
+from wordlab.engine.measures.scores import Embedding
+from wordlab.engine.service.task import Task
+from wordlab.engine.transformer import hub
+from wordlab.engine.transformer.network import Transformer
+from wordlab.engine.transformer.senses import GROUPED_AT, Passage
+
+from ..charts.senses import senses_chart
+from ..charts.word_map import marks
+from ..shell.routes import go
+from ..widgets import link, tasks
+from ..widgets.figure import draw
+from ..widgets.ready_made import offer_transformer, once_pressed
+from ..widgets.tables import side_by_side, table
+from ..widgets.text import caption, dot, friendly, lead, note, word_line
+from .lesson import Lesson
+
+FEWEST_USES = 12
+
+
+def show(lesson: Lesson) -> None:
+    with lesson.beside["output"]:
+        output(lesson)
+    folder = hub.on_disk(hub.MINILM)
+    if not folder:
+        ask_for_model(lesson)
+        return
+    transformer, embedding = tasks.result_of("transformer", "Opening MiniLM", opened, folder)
+    with lesson.beside["table"]:
+        input_table(lesson, embedding)
+    with lesson.beside["pieces"]:
+        pieces(lesson, transformer)
+    with lesson.beside["senses"], friendly():
+        senses_map(lesson, folder)
+
+
+def ask_for_model(lesson: Lesson) -> None:
+    for step in ("pieces", "senses"):
+        with lesson.beside[step]:
+            note(lesson.say("waiting"))
+    note(lesson.say("needs"))
+    if once_pressed("Download MiniLM (90 MB)", "Downloading MiniLM", _download, type="primary"):
+        st.rerun()
+
+
+def _download(task: Task) -> Path:
+    return hub.download(hub.MINILM, task.on_bytes)
+
+
+def input_table(lesson: Lesson, embedding: Embedding) -> None:
+    word = link.text("Look up a word in MiniLM", "row", "interest").lower()
+    king, man, woman = (embedding.index[each] for each in ("king", "man", "woman"))
+    direction = embedding.unit[king] - embedding.unit[man] + embedding.unit[woman]
+    lists = {"king − man + woman": nearest(embedding, direction, 5, [king, man, woman])}
+    if word in embedding.index:
+        row = embedding.index[word]
+        first = ", ".join(f"{number:.2f}" for number in embedding.matrix[row, :5]).replace("-", "−")
+        caption(lesson.say("row", word=word, first=first, dim=embedding.matrix.shape[1]))
+        lists = {lesson.say("near", word=word): nearest(embedding, embedding.unit[row], 5, [row]), **lists}
+    else:
+        note(lesson.say("no row", word=word))
+    table("input table", list(lists), side_by_side(list(lists.values())))
+    caption(lesson.say("table", words=len(embedding.words)))
+    if offer_transformer("Put these beside my vectors on Words"):
+        go("words")
+
+
+def output(lesson: Lesson) -> None:
+    left, right = st.columns(2)
+    with left:
+        first = link.slide("First number of h", "h1", -3.0, 3.0, 1.0, step=0.5, format="%g")
+    with right:
+        second = link.slide("Second number of h", "h2", -3.0, 3.0, 2.0, step=0.5, format="%g")
+    rows = [
+        [word, str(NEXT_WORDS[word]), f"{score + 0:g}", f"{np.exp(score):.1f}", f"{chance:.1%}"]
+        for word, score, chance in next_word((first, second))
+    ]
+    table("next word", ["Next word", "Its vector v", "Score h · v", "e to that power", "Chance"], rows)
+    caption(lesson.say("output"))
+
+
+def pieces(lesson: Lesson, transformer: Transformer) -> None:
+    for word in link.words("Words to cut", "cut", ["tariff", "bimetallism", "unconstitutionality"], most=6):
+        word_line(f"{word} →", transformer.pieces(word))
+    caption(lesson.say("pieces"))
+
+
+def senses_map(lesson: Lesson, folder: Path) -> None:
+    corpus = text("sotu")
+    left, right = st.columns([1, 2], gap="medium")
+    with left:
+        number = corpus.find(link.text("A word with several senses", "sense", "interest"))
+    word = corpus.words[number]
+    if corpus.tokens.frequency[number] < FEWEST_USES:
+        raise WordlabError(lesson.say("rare", word=word, count=corpus.tokens.frequency[number]))
+    uses = tasks.result_of("senses", "Reading the passages", senses, folder, corpus, word)
+    with right:
+        layer = link.slide("Layer", "layer", 0, len(uses.layers) - 1, 0)
+    lead(lesson.say("alike", layer=layer, word=word, cosine=uses.mean_cosine(layer)))
+
+    groups = range(uses.groups.max() + 1)
+    names = [" · ".join(uses.phrases(group)) for group in groups]
+    kept = link.kept()
+    picked_for, picked = kept.get("passage", ("", None))
+    picked = picked if picked_for == word else None
+    figure = senses_chart(uses, layer, names, picked)
+    draw(figure, "senses", tools=False, on_click=lambda at: kept.update(passage=(word, at)))
+    colours = [colour for colour, _ in marks(len(groups), False)]
+    for at in [uses.typical(group) for group in groups] if picked is None else [picked]:
+        _show_passage(uses.passages[at], colours[uses.groups[at]])
+    caption(lesson.say("map", count=len(uses.passages), grouped=len(uses.layers) + GROUPED_AT))
+
+
+def _show_passage(passage: Passage, colour: str) -> None:
+    before, word, after = map(escape, passage)
+    st.html(f'<p class="wl-passage">{dot(colour)}… {before} <mark>{word}</mark> {after} …</p>')
