@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..errors import WordlabError
 from ..models.base import Model
 from ..service.task import Task
 from ..service.workspace import Workspace
@@ -24,6 +25,8 @@ def reseeded(seeds: Sequence[Trained], count: int) -> list[Model]:
     """Their model, with so many seeds that none of them has."""
     first = seeds[0]
     first.check_trainable()
+    if first.has_other_code:
+        raise WordlabError(f"{first.model.title}'s code has changed since this run was trained. Train it again first.")
     model = asked_model(first)
     if Request(first.corpus, model, first.manifest.longer).key != first.manifest.request_key():
         model = first.manifest.settled_model  # auto has come to mean other values since it was trained

@@ -16,6 +16,7 @@ from weakref import WeakSet
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..models.base import Model
+from ..models.code import code_digest
 from ..models.gradient import GradientModel
 from ..native import cores
 from ..storage.manifest import ACTIVE, Status
@@ -116,7 +117,8 @@ class Runtime:
             _check_resumable(run, more_epochs)
             legs = extended(run.manifest.legs, run.epoch, more_epochs) if more_epochs else run.manifest.legs
             with self._lock:
-                run.update(status=Status.TRAINING, message="", legs=legs, model=replace(run.model, **settings))
+                model = replace(run.model, **settings)
+                run.update(status=Status.TRAINING, message="", legs=legs, model=model, code=code_digest(model))
                 self._jobs[run.folder] = job = Job(self.machine, run, lock, owner)
             return job
 

@@ -1,5 +1,6 @@
 """The one result of a training. It is held in memory; a saved `Run` is the same thing on disk."""
 
+import math
 import threading
 from dataclasses import replace
 from typing import Any
@@ -9,9 +10,12 @@ from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..models.base import Model
 from ..models.code import code_digest
+from ..models.gradient import GradientModel
 from ..models.imported import Imported
 from ..models.vectors import Vectors
 from ..training.loop import Checkpoint
+from ..training.monitor import LossMonitor
+from ..training.solvers import weighted_pairs
 from .manifest import FAILURES, Manifest, Status
 from .own_models import StandIn, is_built_in
 from .snapshots import is_worth_rounding, most_snapshots, restored, rounded, thinned
@@ -101,11 +105,24 @@ class Trained:
                 f"{self.model.title} is a model of its author's own, and a run does not store its code. "
                 "Train it from Python, where the class is: engine.resume(run, epochs, model=TheClass)."
             )
-        if self.manifest.code and self.manifest.code != code_digest(self.model):
+        if self.has_other_code and not self._has_its_loss():
             raise WordlabError(
                 f"{self.model.title}'s code has changed since this run was trained, so going on would mix two models. "
                 "Put the code back as it was, or train a new run."
             )
+
+    @property
+    def has_other_code(self) -> bool:
+        """Whether its model's code here differs from the code that trained it."""
+        return self.manifest.code not in ("", code_digest(self.model))
+
+    def _has_its_loss(self) -> bool:
+        """Whether the code here gives the last vectors their recorded J, as it does if it was only rearranged."""
+        if not isinstance(self.model, GradientModel) or not self.history:
+            return True
+        _, weights = weighted_pairs(self.model, self.corpus)
+        loss = LossMonitor(self.corpus, self.model, weights).measure(self.vectors())["loss"]
+        return math.isclose(loss, self.history[-1].get("loss", math.nan), rel_tol=1e-5)
 
     def vectors(self, epoch: int | None = None) -> Vectors:
         """The snapshot at or before `epoch`; by default the latest."""

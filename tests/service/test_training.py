@@ -109,3 +109,9 @@ def test_a_built_in_model_is_not_resumed_with_an_edited_loss(ice, monkeypatch):
     monkeypatch.setattr(engine.GloVe, "loss", absolutes().loss)
     with pytest.raises(engine.WordlabError, match="code has changed"):
         engine.resume(run, 1, progress=False)
+
+
+def test_a_loss_that_was_only_rearranged_resumes(ice, monkeypatch):
+    run = brief(ice, **SHORT)
+    monkeypatch.setattr(engine.GloVe, "loss", lambda _, group: (group.target - group.score).square())
+    assert run.has_other_code and engine.resume(run, 1, progress=False).epoch == 3
