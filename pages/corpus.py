@@ -28,6 +28,7 @@ from wordlab.pages.widgets.text import caption, friendly, heading, note, word_li
 
 LINK_KEYS = ("estimate", "corner")
 _UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row", "subtitles": "each subtitle"}
+_LONGEST_LIST = 20_000  # bytes of stop words; they ride in the address, where each may take three
 _SIDE = 18  # words in the heat map
 
 
@@ -62,13 +63,15 @@ def stop_word_file() -> None:
     def take() -> None:
         if file := st.session_state.stop_word_file:
             with suppress(WordlabError):  # it is shown below
-                link.kept()["stop_words"] = listed_words(file.name, file.getvalue())
+                link.kept()["stop_words"] = listed_words(file.name, file.getvalue(), _LONGEST_LIST)
 
     with st.expander("Stop words from a file"):
-        file = st.file_uploader("A list, one word a line", key="stop_word_file", on_change=take, max_upload_size=1)
+        file = st.file_uploader(
+            "A list of up to 20 kB, one word a line", key="stop_word_file", on_change=take, max_upload_size=1
+        )
         if file:
             with friendly():
-                words = listed_words(file.name, file.getvalue()).split()
+                words = listed_words(file.name, file.getvalue(), _LONGEST_LIST).split()
                 caption(f"Its {len(words):,} words were put in the Stop words box, where you can change them.")
 
 

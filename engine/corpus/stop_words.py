@@ -18,7 +18,6 @@ from ..reading.source import Source
 from ..reading.spelling import normalise
 
 LANGUAGES = sorted(stop_words.AVAILABLE_LANGUAGES)
-_LARGEST_FILE = 100_000  # bytes
 
 # Grammatical words only. The published lists for these two also hold "interest", "state", 问题 and 安全.
 _ENGLISH = """
@@ -43,7 +42,7 @@ _CHINESE = """
     也 都 就 便 才 又 再 还 很 太 更 最 只 已 已经 曾 正在 乃 亦 皆"""
 
 _ITEM = re.compile(r'"[^"\s]+"|[^\s,，、]+')  # in quotes, it is only a word: "french", "1,000"
-_PATH = re.compile(r'[^"]*\w\.(txt|csv|list|lst)|[^"]*[/\\]\w[^"]*[/\\]\w[^"]*', re.IGNORECASE)
+_PATH = re.compile(r'(?!")(.*\w\.(txt|csv|list|lst)|(?>.*?[/\\]\w){2}.*)', re.IGNORECASE)
 
 
 def stop_list(typed: str) -> frozenset[str]:
@@ -76,10 +75,10 @@ def refuse_paths(typed: str) -> None:
         )
 
 
-def listed_words(name: str, data: bytes) -> str:
+def listed_words(name: str, data: bytes, most_bytes: int = 100_000) -> str:
     """A file's words, as the setting spells them. What follows # or | on a line is a comment."""
-    if len(data) > _LARGEST_FILE:
-        raise OptionError(f"{name} is over {_LARGEST_FILE // 1000} kB. Choose a list of stop words.", "stop_words")
+    if len(data) > most_bytes:
+        raise OptionError(f"{name} is over {most_bytes // 1000} kB. Choose a shorter list of stop words.", "stop_words")
     text = re.sub(r"[#|][^\r\n]*", "", decode(name, data, None).text)
     words = dict.fromkeys(re.findall(r'[^\s,;"，、]+', text))
     if not words:

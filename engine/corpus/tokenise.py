@@ -64,7 +64,7 @@ class Tokens:
             if gone := [word for word in self.words if word in stop_words]:
                 first.remarks.insert(
                     0,
-                    f"Stop words removed: {(~keep).sum():,} of {len(keep):,} tokens, and {len(gone):,} distinct words. "
+                    f"Stop words removed: {(~keep).sum():,} of {len(keep):,} tokens ({len(gone):,} distinct). "
                     f"The commonest: {', '.join(gone[:8])}.",
                 )
         return Tokens(words, (np.cumsum(is_kept) - 1).astype(np.int32)[self.ids[keep]], starts, readings)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 
 from .reading import Reading
 
 _SAMPLE = 500  # documents that show whether a file has escapes or tags
-_ESCAPE = re.compile(r"\\(n(?![a-z])|x[0-9a-f]{2}|u[0-9a-f]{4})")
+_ESCAPE = re.compile(r"\\([nrt'\"\\]|x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})")
+_SURE_ESCAPE = re.compile(r"\\(n(?![a-z])|x[0-9a-f]{2}|u[0-9a-f]{4})")
 _COMMAND = re.compile(r"\\(?![nrt]|x[0-9a-f]{2}|u[0-9a-f]{4}|U000)[A-Za-z]")  # as in LaTeX, or a path on Windows
 _BYTES = re.compile(r"""b(['"])(.*)\1""", re.DOTALL)
 _TAG = re.compile(r"(?<=\S)(/([A-Za-z][A-Za-z$*+-]{0,11}|[^\w\s]{1,2})|_[A-Z][A-Z0-9$]{1,4})(?!\S)")
@@ -19,7 +19,7 @@ def mended(documents: Iterable[str], reading: Reading) -> Iterator[str]:
     first = list(islice(documents, _SAMPLE))
     sample = " ".join(each[:2000] for each in first)
     are_bytes = 2 * sum(each.startswith(("b'", 'b"')) for each in first) > len(first)
-    has_escapes = are_bytes or len(_ESCAPE.findall(sample)) > len(_COMMAND.findall(sample))
+    has_escapes = are_bytes or len(_SURE_ESCAPE.findall(sample)) > len(_COMMAND.findall(sample))
     has_tags = len(_TAG.findall(sample[:2000])) > max(3, 0.7 * len(sample[:2000].split()))
     for document in chain(first, documents):
         if has_escapes:
@@ -33,14 +33,11 @@ def mended(documents: Iterable[str], reading: Reading) -> Iterator[str]:
 
 
 def _unescaped(document: str, reading: Reading) -> str:
-    from ftfy.fixes import decode_escapes
-
     if quoted := _BYTES.fullmatch(document):
         document = quoted[2]
         reading.removed["b'…' around a text"] += 1
-    reading.removed["escapes such as \\n"] += document.count("\\")
-    with suppress(UnicodeDecodeError):  # an escape for a character that does not exist
-        return decode_escapes(document)
+    document, count = _ESCAPE.subn(lambda escape: escape[0].encode().decode("unicode_escape"), document)
+    reading.removed["escapes such as \\n"] += count
     return document
 
 

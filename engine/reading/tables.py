@@ -86,7 +86,8 @@ def column_samples(name: str, text: str) -> dict[str, str]:
         if header.row < 0 and header.width == 1:
             return {}
         rows = _first_rows(text, header.separator)[header.row + 1 :]
-        cells = [cell for row in rows for cell in zip(_columns(text, header), row, strict=False)]
+        names = _columns(text, header)
+        cells = [cell for row in rows for cell in zip(names, row, strict=False)]
     columns = defaultdict(list)
     for column, value in cells:
         columns[column].append(_as_cell(value)[:1000])
