@@ -61,7 +61,8 @@ def test_the_verdict_mirrors_and_each_figure_is_the_same_everywhere(tab, first, 
 
 
 def test_a_narrow_window_is_not_ahead_for_its_easier_pairs():
-    narrow, wide = (trained("wordrank", window=window, max_vocab=700) for window in (2, 10))
+    corpora = [engine.load_corpus("sotu-modern", window=window, max_vocab=3000) for window in (2, 10)]
+    narrow, wide = (train(corpus, "wordrank", preset="quick", dim=30) for corpus in corpora)
     own = [engine.ranks(run, words="content")["median"] for run in (narrow, wide)]
     shared = list(engine.table([narrow, wide])["content rank"])
     assert own[0] < own[1] == shared[1] < shared[0]
