@@ -12,6 +12,7 @@ from ..analysis.projection import pca
 from ..analysis.topics import k_means
 from ..arrays import Array, unit_rows
 from ..corpus.corpus import Corpus
+from ..corpus.stop_words import stop_list
 from ..errors import WordlabError
 from ..service.task import Task
 from .network import Transformer
@@ -48,13 +49,20 @@ class Uses:
         by_size = np.argsort(-np.bincount(found), kind="stable")
         return np.argsort(by_size)[found]
 
-    def phrases(self, group: int) -> list[str]:
-        """The two pairs of words that most set this group apart, such as "public interest"."""
-        lead: Counter[str] = Counter()
+    def name(self, group: int) -> str:
+        """The phrase and the two nearby words that most set this group apart, as in "interest on (debt, rate)"."""
+        phrases: Counter[str] = Counter()
+        nearby: Counter[str] = Counter()
+        stop_words = stop_list("english")
         for (before, word, after), own in zip(self.passages, self.groups, strict=True):
+            vote = 1 if own == group else -1
             for pair in ([*before.split()[-1:], word], [word, *after.split()[:1]]):
-                lead[" ".join(pair)] += 1 if own == group else -1
-        return [phrase for phrase, _ in lead.most_common(2)]
+                phrases[" ".join(pair)] += vote
+            for other in sorted({*before.split(), *after.split()} - stop_words - {word}):
+                nearby[other] += vote
+        phrase = phrases.most_common(1)[0][0]
+        others = [other for other, _ in nearby.most_common(3) if other not in phrase.split()]
+        return f"{phrase} ({', '.join(others[:2])})"
 
     def typical(self, group: int) -> int:
         """The passage that is nearest to the group's centre."""

@@ -107,7 +107,7 @@ def senses_map(lesson: Lesson, folder: Path) -> None:
     lead(lesson.say("alike", layer=layer, word=word, cosine=uses.mean_cosine(layer)))
 
     groups = range(uses.groups.max() + 1)
-    names = [" · ".join(uses.phrases(group)) for group in groups]
+    names = [uses.name(group) for group in groups]
     kept = link.kept()
     picked_for, picked = kept.get("passage", ("", None))
     picked = picked if picked_for == word else None
