@@ -12,6 +12,7 @@ from wordlab.engine.storage.pins import LONGEST_TEXT, Pin
 from wordlab.pages.charts.document import document
 from wordlab.pages.shell.visitor import workspace
 from wordlab.pages.widgets import actions, link
+from wordlab.pages.widgets.figure import toolbar
 from wordlab.pages.widgets.tables import file_name, show_table
 from wordlab.pages.widgets.text import caption, friendly, heading, note
 
@@ -84,9 +85,8 @@ def editor(pin: Pin, above: Pin | None) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         if pin.figure:
-            st.plotly_chart(
-                go.Figure(pin.figure, _validate=False), key=f"pinned-{pin.id}", config={"displayModeBar": False}
-            )
+            figure = go.Figure(pin.figure, _validate=False)
+            st.plotly_chart(figure, key=f"pinned-{pin.id}", config=toolbar(figure, "pinned", tools=False))
         elif pin.rows:
             show_table("pinned", pin.rows[0], pin.rows[1:])
         if pin.about:

@@ -9,14 +9,14 @@ from wordlab.engine.models import MODELS, model_class
 from wordlab.engine.settings import Spec, spelled
 from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.tuning import background
-from wordlab.engine.tuning.plan import USUAL, Plan, Range, searchable, some_values
+from wordlab.engine.tuning.plan import USUAL, Plan, Range, comparable_groups, searchable, some_values
 from wordlab.engine.tuning.studies import Studies
 from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
 from wordlab.pages.widgets import actions, link
 from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from wordlab.pages.widgets.forms import settings_form
 from wordlab.pages.widgets.run_picker import READING
-from wordlab.pages.widgets.study import study_view
+from wordlab.pages.widgets.study import studies_view
 from wordlab.pages.widgets.text import caption, friendly, note
 
 LINK_KEYS = (
@@ -56,8 +56,11 @@ def show() -> None:
             note("A sweep trains a model many times with different settings. Its trials will appear here as they end.")
             return
         titles = {name: f"{name} ({', '.join(plan.space)})" for name, plan in plans.items()}
-        for at, name in enumerate(link.several("Studies", "study", titles, list(plans)[:1], max_selections=4), 1):
-            study_view(studies, name, at, follow=studies.is_shared)
+        latest = list(plans)[: len(FIRST_MODELS)]  # one sweep may have started both
+        newest = comparable_groups({name: plans[name] for name in latest})[0]
+        chosen = link.several("Studies", "study", titles, newest, max_selections=4)
+        for group in comparable_groups({name: plans[name] for name in chosen}):
+            studies_view(studies, {name: chosen.index(name) + 1 for name in group})
 
 
 def storage_address() -> str | None:

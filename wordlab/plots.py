@@ -1,5 +1,6 @@
 """The app's charts as plotly figures, for notebooks and scripts. Each takes a run, or a list of runs."""
 
+import warnings
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -7,6 +8,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from wordlab.engine.analysis import distribution, figures, maps
+from wordlab.engine.analysis.against import lines_against, measure_title
 from wordlab.engine.analysis.listing import distinct_names
 from wordlab.engine.analysis.ratios import suggest_probes
 from wordlab.engine.analysis.snapshot import Snapshot
@@ -15,14 +17,16 @@ from wordlab.engine.api.measures import ranks as check_ranks
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.rank_test import Words
 from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage.manifest import Status
 from wordlab.engine.storage.run import Run
+from wordlab.pages.charts.against import against_chart
 from wordlab.pages.charts.look import BASELINES, Pen, literal, pens
 from wordlab.pages.charts.ranks import cumulative
 from wordlab.pages.charts.ratios import ratio_chart
 from wordlab.pages.charts.training import loss_chart, measure_chart
 from wordlab.pages.charts.word_map import Panel, map_figure
 
-__all__ = ["curves", "loss", "map", "ranks", "ratios"]
+__all__ = ["against", "curves", "loss", "map", "ranks", "ratios"]
 Runs: TypeAlias = Run | Sequence[Run]
 
 
@@ -75,6 +79,31 @@ def ranks(runs: Runs, pairs: str = "held-out", words: Words = "content") -> go.F
         found += [(BASELINES[name], each) for name, each in baselines.items()]
         series = [(pen, distribution.part(each[words], pairs)) for pen, each in found]
         panels.append((test.title, cumulative(series, len(test.corpus.words))))
+    return side_by_side(panels)
+
+
+def against(runs: Runs, setting: str, measure: str = "content rank") -> go.Figure:
+    """A measure against a setting: one line a model, with bars from its lowest seed to its highest.
+
+    Args:
+        runs: Such as those of `engine.sweep`, for one model or several. All answer the same questions. Runs that
+            differ in another setting get a line of their own.
+        setting: Of the models or of counting, such as "dim" or "fraction".
+        measure: A column of `engine.table`, such as "content rank", "relatedness" or "WS-353", or as in `curves`.
+    """
+    chosen = [run for _, run in drawn(runs)]
+    for run in chosen:
+        if run.status is not Status.FINISHED:
+            warnings.warn(f"The run {run.id} is {run.status}, so its {setting} has no point.", stacklevel=2)
+    panels = []
+    for test in figures.shared_tests(chosen):
+        lines = [line for line in lines_against(test, setting, measure) if line.samples]
+        if not lines:
+            raise WordlabError(f"No finished run on {test.title} has a figure for {measure}. Choose another measure.")
+        own_pens = pens([line.model for line in lines], [line.label for line in lines])
+        series = [(pen, line.samples) for pen, line in zip(own_pens, lines, strict=True)]
+        values = list(dict.fromkeys(value for line in lines for value in line.samples))
+        panels.append((test.title, against_chart(series, values, setting, measure_title(measure))))
     return side_by_side(panels)
 
 

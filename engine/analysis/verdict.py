@@ -133,13 +133,13 @@ def sentences(names: tuple[str, str], rows: Mapping[str, Row]) -> list[str]:
     told = []
     for side, name in zip("ab", names, strict=True):
         if won := [measure for measure, row in rows.items() if row.difference.verdict == side]:
-            told.append(f"{name} leads on {_listed(won)}.")
+            told.append(f"{name} leads on {listed(won)}.")
     if unclear := [measure for measure, row in rows.items() if row.difference.verdict == "unclear"]:
-        told.append(f"On {_listed(unclear)}, the gap is within chance." if told else "Every gap here is within chance.")
+        told.append(f"On {listed(unclear)}, the gap is within chance." if told else "Every gap here is within chance.")
     return told
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 

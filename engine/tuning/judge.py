@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
+from ..measures import paired
 from ..measures.questions import standard_questions
 from ..measures.rank_test import RankTest, Words
 from ..measures.relatedness import CHANCE, Relatedness
-from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, score
+from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, answer, score
 from ..models.vectors import Vectors
 
 GOALS = {
@@ -53,8 +55,26 @@ class Judge:
         matrix = vectors.pick()[: len(self.words)]
         if self.goal == "relatedness":
             return 100 * (self.relatedness.score(matrix, count_missing=True).value or CHANCE)
-        missing = np.pad(matrix, ((0, len(self.words) - len(matrix)), (0, 0)))  # zeros, which are near to nothing
-        return 100 * (score([Embedding(self.words, missing)], self.questions, intervals=False)[0].value or 0)
+        return 100 * (score([self._embedding(matrix)], self.questions, intervals=False)[0].value or 0)
+
+    def resampled(self, vectors: Vectors) -> Array:
+        """The same figure, and then one on each resample of the questions, as in measures/paired.py."""
+        if self.goal in RANKED:
+            ranks = self.test.ranks(vectors)[RANKED[self.goal]]
+            logs = paired.resampled_mean(ranks.weights * np.log1p(ranks.ranks), ranks.words)
+            return np.exp(logs / paired.resampled_mean(ranks.weights, ranks.words))
+        matrix = vectors.pick()[: len(self.words)]
+        if self.goal == "relatedness":
+            right = np.nan_to_num(self.relatedness.answers(matrix), nan=CHANCE)
+            return 100 * paired.resampled_mean(right, self.relatedness.questions[:, 0])
+        (answers,) = answer([self._embedding(matrix)], self.questions)
+        if self.questions.ratings:
+            return 100 * np.nan_to_num(paired.resampled_correlation(answers.values, answers.ratings))
+        return 100 * paired.resampled_mean(answers.values, answers.targets)
+
+    def _embedding(self, matrix: Array) -> Embedding:
+        """A word that the trial lacks gets zeros, which are near to nothing."""
+        return Embedding(self.words, np.pad(matrix, ((0, len(self.words) - len(matrix)), (0, 0))))
 
 
 def _check_held_out(corpus: Corpus, is_enough: bool) -> None:

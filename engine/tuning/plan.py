@@ -10,7 +10,7 @@ import numpy as np
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
-from ..models import make_model, model_class
+from ..models import MODELS, make_model, model_class
 from ..models.base import Model
 from ..settings import Spec
 from ..training.presets import two_figures
@@ -143,6 +143,11 @@ class Plan:
         digest = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
         return f"{self.corpus[:40]}-{self.model}-{digest[:6]}"
 
+    def is_comparable(self, other: "Plan") -> bool:
+        """Whether both studies' trials answer the same questions, and can be drawn against the same axis."""
+        parts = ["fingerprint", "options", "goal", "preview", *(["space"] if self.seeds else [])]
+        return bool(self.seeds) == bool(other.seeds) and all(getattr(self, p) == getattr(other, p) for p in parts)
+
     def apply(self, corpus: Corpus, tried: dict[str, Any]) -> tuple[Corpus, Model]:
         """A trial's corpus and model. Unless its settings change the counts, it shares `corpus`'s."""
         options = {name: value for name, value in tried.items() if name in CorpusOptions.specs()}
@@ -173,3 +178,14 @@ class Plan:
         except (KeyError, IndexError, TypeError, AttributeError):
             raise WordlabError("This study's plan is damaged. Start a study of another name.") from None
         return plan
+
+
+def comparable_groups(plans: dict[str, Plan]) -> list[list[str]]:
+    """The studies' names, in groups that can share a chart. Within a group, models are in their usual order."""
+    groups: list[list[str]] = []
+    for name, plan in plans.items():
+        group = next((each for each in groups if plans[each[0]].is_comparable(plan)), [])
+        if not group:
+            groups.append(group)
+        group.append(name)
+    return [sorted(group, key=lambda name: MODELS.index(model_class(plans[name].model))) for group in groups]

@@ -14,15 +14,18 @@ from .plan import Plan
 from .storage import abandoned
 from .studies import plan_of
 
+FAILED_TO_TRAIN = ("diverged", "collapsed")
+
 
 @dataclass(frozen=True)
 class Trial:
     number: int
-    state: str  # complete, pruned, diverged, running, stopped, failed, or why its settings were refused
+    state: str  # complete, pruned, diverged, collapsed, running, stopped, failed, or why its settings were refused
     value: float | None  # of a complete one
     settings: dict[str, Any]
     curve: dict[int, float]  # by epoch
     seconds: float
+    resampled: tuple[float, ...] = ()  # in a grid: Judge.resampled
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Report:
     @property
     def ended(self) -> int:
         return sum(trial.state != "running" for trial in self.trials)
+
+    @property
+    def has_running_trial(self) -> bool:
+        return self.ended < len(self.trials)
 
     @property
     def judged(self) -> int:
@@ -55,14 +62,10 @@ class Report:
     @property
     def best(self) -> Trial | None:
         """In a grid, the first seed of the value with the best mean, and not the luckiest seed."""
-        groups = self.by_value().values() if self.plan.seeds else [[trial] for trial in self.trials]
-
-        def badness(trials: list[Trial]) -> tuple[bool, float]:
-            has_diverged = any(trial.state == "diverged" for trial in trials)
-            return has_diverged, self.plan.sign * fmean(t.value for t in trials if t.value is not None)
-
-        judged = [trials for trials in groups if any(trial.value is not None for trial in trials)]
-        return next((trial for trial in min(judged, key=badness, default=[]) if trial.value is not None), None)
+        complete = [[trial] for trial in self.trials if trial.value is not None]
+        groups = self.results().values() if self.plan.seeds else complete
+        best = min(groups, key=lambda trials: self.plan.sign * fmean(values_of(trials)), default=None)
+        return best[0] if best else None
 
     def best_so_far(self) -> tuple[list[int], list[float], list[float]]:
         """The complete trials' numbers and values, and the best value up to each."""
@@ -76,13 +79,14 @@ class Report:
         kept = [trial for trial in self.trials if trial.state not in ("stopped", "failed")]
         return {value: [trial for trial in kept if trial.settings.get(name) == value] for value in values}
 
-    def grid_summary(self) -> str:
-        """For one setting at a time: which value is best so far, and which diverged."""
-        (name,), by_value = self.plan.space, self.by_value()
-        told = [f"The best {name} is {spelled(self.best.settings[name], 3)}."] if self.best else []
-        if diverged := [value for value, trials in by_value.items() if any(t.state == "diverged" for t in trials)]:
-            told.append(f"Training diverged at {', '.join(spelled(value, 3) for value in diverged)}.")
-        return " ".join(told)
+    def results(self) -> dict[Any, list[Trial]]:
+        """The same, of complete trials. A value that failed from any seed has none: the survivors would flatter it."""
+        found = {}
+        for value, trials in self.by_value().items():
+            complete = [trial for trial in trials if trial.value is not None]
+            if complete and not any(trial.state in FAILED_TO_TRAIN for trial in trials):
+                found[value] = complete
+        return found
 
     def summary(self) -> str:
         lines = [f"Study {self.name}: {self.ended} trials. Goal: {GOALS[self.plan.goal]}."]
@@ -91,13 +95,17 @@ class Report:
             lines.append(f"Best: trial {best.number}, {best.value:.2f} ({chosen}).")
         if self.verdict:
             winner, usual = (
-                "diverged" if self.verdict[k] is None else f"{self.verdict[k]:.2f}" for k in ("winner", "defaults")
+                "no result" if self.verdict[k] is None else f"{self.verdict[k]:.2f}" for k in ("winner", "defaults")
             )
             where = "Trained in full, and on" if self.plan.preview else "On"
             lines.append(
                 f"{where} the final share, which the search never saw: {winner}, against {usual} for the defaults."
             )
         return "\n".join(lines)
+
+
+def values_of(trials: list[Trial]) -> list[float]:
+    return [trial.value for trial in trials if trial.value is not None]
 
 
 def report(study: optuna.Study) -> Report:
@@ -115,7 +123,9 @@ def _trial(trial: FrozenTrial) -> Trial:
     state = trial.user_attrs.get("note") or {"FAIL": "failed"}.get(trial.state.name, trial.state.name.lower())
     value = trial.value if trial.state is TrialState.COMPLETE else None
     seconds = trial.duration.total_seconds() if trial.duration else 0.0
-    return Trial(trial.number, state, value, trial.params, dict(sorted(trial.intermediate_values.items())), seconds)
+    curve = dict(sorted(trial.intermediate_values.items()))
+    resampled = tuple(trial.user_attrs.get("resampled", ()))
+    return Trial(trial.number, state, value, trial.params, curve, seconds, resampled)
 
 
 def importances(study: optuna.Study) -> dict[str, float]:

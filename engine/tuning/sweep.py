@@ -109,7 +109,8 @@ class Sweep:
         try:
             corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
-            problem = train(self._task, Request(corpus, model, watched=False), judge_epoch).failure
+            trained = train(self._task, Request(corpus, model, watched=False), judge_epoch)
+            problem = trained.failure
         except WordlabError as error:
             problem = str(error)
         except (Cancelled, KeyboardInterrupt):
@@ -120,6 +121,8 @@ class Sweep:
             trial.set_user_attr("note", problem)
             self._tell(f"{label}: {problem}")
             raise optuna.TrialPruned
+        if self.plan.seeds:
+            trial.set_user_attr("resampled", self._judge.resampled(trained.vectors()).round(4).tolist())
         self._tell(f"{label}: {value:.2f}")
         return value
 

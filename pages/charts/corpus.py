@@ -48,6 +48,7 @@ def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height
     scale = [[0, "rgba(0,158,115,0.04)"], [1, f"rgba(0,158,115,{0.6 if numbers else 1})"]]  # pale enough for text on it
     trace = go.Heatmap(
         z=np.log1p(counts),
+        meta={"z": counts.tolist()},
         zmin=0,
         colorscale=scale,
         hovertext=hover,

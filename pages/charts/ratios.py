@@ -54,7 +54,8 @@ def _diverging_bars(
         texts = ["" if r is None else names.get(r) or spelled(r, 2) for r in ratios]
         places = ["inside" if r in names else "outside" for r in ratios]
         style: Trace = {"marker": {"color": pen.colour}, "text": texts, "textposition": places, "constraintext": "none"}
-        bars = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(probes))), "hoverinfo": "skip"}
+        bars: Trace = {"type": "bar", "orientation": "h", "x": lengths, "y": list(range(len(probes)))}
+        bars |= {"hoverinfo": "skip", "meta": {"x": list(ratios)}}
         traces.append({**bars, **style, "name": short(pen.label, 44), "textfont": {"size": 13}})
     powers = list(range(-int(edge), int(edge) + 1))
     ticks = {"tickvals": powers, "ticktext": [f"{10**p:,}" if p >= 0 else f"1/{10**-p:,}" for p in powers]}

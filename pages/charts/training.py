@@ -47,7 +47,8 @@ def _band(pen: Pen, history: History, x: str, y: str) -> Trace:
     (xs, lows), (_, highs) = _series(history, x, f"{y}_low"), _series(history, x, f"{y}_high")
     outline = {"x": [*xs, *xs[::-1]], "y": [*lows, *highs[::-1]], "mode": "lines", "line": {"width": 0}}
     shade = {"fill": "toself", "fillcolor": faded(pen.colour, 0.14), "hoverinfo": "skip", "showlegend": False}
-    return {"type": "scatter", "name": "95% interval", **outline, **shade}
+    in_csv = {"name": f"{literal(pen.label)}, 95% interval"}
+    return {"type": "scatter", "name": "95% interval", "meta": in_csv, **outline, **shade}
 
 
 def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, ghost: History = ()) -> go.Figure:

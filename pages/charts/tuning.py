@@ -1,15 +1,19 @@
 """What a sweep has found."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 from wordlab.engine.settings import spelled
+from wordlab.engine.tuning.grids import Lead
 from wordlab.engine.tuning.judge import GOALS
 from wordlab.engine.tuning.plan import position
-from wordlab.engine.tuning.report import Report
+from wordlab.engine.tuning.report import Report, values_of
 
-from .look import GREY, Pen, axis, chart, literal, model_pen, numbered_pens, numbered_ticks, spread_line
+from .against import against_chart, setting_axis
+from .look import GREY, Pen, Trace, axis, chart, literal, model_pen, numbered_pens, numbered_ticks
+
+Drawn = Sequence[tuple[Pen, Report]]  # studies that are comparable
 
 
 def overlaid_curves(report: Report) -> go.Figure:
@@ -27,28 +31,36 @@ def overlaid_curves(report: Report) -> go.Figure:
     return chart(traces, axis("Epoch"), axis(GOALS[report.plan.goal]), showlegend=True)
 
 
-def value_chart(report: Report) -> go.Figure:
-    (name,), by_value = report.plan.space, report.by_value()
-    samples = {
-        at: done
-        for at, trials in enumerate(by_value.values())
-        if (done := [t.value for t in trials if t.value is not None])
-    }
-    ticks = numbered_ticks([literal(spelled(value, 3)) for value in by_value])
-    x = axis(literal(name), range=[-0.4, len(by_value) - 0.6], **ticks)
-    trace = spread_line(model_pen(report.plan.model), samples)
-    if isinstance(next(iter(by_value)), str | bool):  # choices have no order, so no line joins them
-        trace["mode"] = "markers"
-    return chart([trace], x, axis(GOALS[report.plan.goal]))
+def value_chart(studies: Drawn, setting: str) -> go.Figure:
+    plan = studies[0][1].plan
+    (values,) = plan.space.values()
+    series = [(pen, {value: values_of(each) for value, each in found.results().items()}) for pen, found in studies]
+    return against_chart(series, values, setting, GOALS[plan.goal])
 
 
-def progress_chart(report: Report) -> go.Figure:
-    (numbers, values, best), colour = report.best_so_far(), model_pen(report.plan.model).colour
-    traces = [
-        Pen("Each trial", GREY).line(numbers, values, mode="markers"),
-        Pen("Best so far", colour).line(numbers, best, shape="hv"),
-    ]
-    return chart(traces, axis("Trial"), axis(GOALS[report.plan.goal]), 280)
+def lead_chart(pens: Sequence[Pen], leads: Mapping[Any, Lead], values: Sequence[Any], setting: str) -> go.Figure:
+    """The second pen's lead, in the colour of whichever is clearly ahead."""
+    places, x = setting_axis(values, setting)
+    traces: list[Trace] = []
+    for value, lead in leads.items():
+        winner = pens[1] if lead.size > 0 else pens[0]
+        pen = Pen(f"{winner.label} leads", winner.colour) if lead.is_clear else Pen("Within chance", GREY)
+        bar = {"array": [lead.high - lead.size], "arrayminus": [lead.size - lead.low], "color": pen.colour}
+        is_new = all(trace["legendgroup"] != pen.label for trace in traces)
+        style: Trace = {"mode": "markers", "error_y": bar, "legendgroup": pen.label, "showlegend": is_new}
+        traces.append(pen.line([places[value]], [lead.size], 11, **style))
+    zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2}
+    return chart(traces, x, axis(f"{literal(pens[1].label)}’s lead", **zero), showlegend=True)
+
+
+def progress_chart(studies: Drawn) -> go.Figure:
+    """A dot for each complete trial, and a line for the best so far."""
+    traces = []
+    for pen, report in studies:
+        numbers, values, best = report.best_so_far()
+        traces.append(pen.line(numbers, values, mode="markers", showlegend=False))
+        traces.append(pen.line(numbers, best, shape="hv", name=f"{literal(pen.label)}, best so far"))
+    return chart(traces, axis("Trial"), axis(GOALS[studies[0][1].plan.goal]), showlegend=True)
 
 
 def parallel_chart(report: Report) -> go.Figure:
@@ -72,6 +84,7 @@ def parallel_chart(report: Report) -> go.Figure:
                 opacity=1 if trial is best else 0.5,
                 name=f"Trial {trial.number}",
                 hoverinfo="name",
+                meta={"y": [found.get(name) for name in columns]},
             )
         )
     ends = [

@@ -1,18 +1,20 @@
-"""One study, live: its progress, charts and trials."""
+"""Studies that share a chart, live: their progress, what they show, and each one's trials."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+import plotly.graph_objects as go
 import streamlit as st
 from wordlab.engine.models import model_class
 from wordlab.engine.settings import spelled
-from wordlab.engine.tuning import background
+from wordlab.engine.tuning import background, grids
 from wordlab.engine.tuning.judge import GOALS, RANKED
-from wordlab.engine.tuning.plan import PREVIEWS
-from wordlab.engine.tuning.report import Report, Trial, importances, report
+from wordlab.engine.tuning.plan import PREVIEWS, searchable
+from wordlab.engine.tuning.report import FAILED_TO_TRAIN, Report, Trial, importances, report
 from wordlab.engine.tuning.studies import Studies, corpus_of
 
 from ..charts import tuning as charts
-from ..charts.look import model_pen
+from ..charts.look import Pen, pens
 from ..shell.visitor import workspace
 from ..workbench.setup import send_to_train
 from . import actions, link
@@ -20,63 +22,123 @@ from .figure import draw
 from .progress import in_queue
 from .run_picker import select, start
 from .tables import table
-from .text import bar, caption, friendly, lead, note
+from .text import bar, caption, friendly, heading, lead, note
 
 
-def study_view(studies: Studies, name: str, at: int, follow: bool) -> None:
-    """With `follow`, keeps looking even when this process is idle, since other machines may be at work."""
-    running = background.is_running(studies, name)
+def studies_view(studies: Studies, numbers: Mapping[str, int]) -> None:
+    """`numbers` holds each study's name, and its place on the page."""
 
-    @st.fragment(run_every=2 if running else 5 if follow else None)
+    def look() -> tuple[list[Report], list[bool]]:
+        """The studies, and whether each is being worked on, here or elsewhere."""
+        is_here = {name: background.is_running(studies, name) for name in numbers}  # first, or a last trial is missed
+        with studies.guarded():
+            reports = [report(studies.load(name)) for name in numbers]
+        return reports, [is_here[found.name] or found.has_running_trial for found in reports]
+
+    _, was_active = look()
+
+    @st.fragment(run_every=2 if any(was_active) else 5 if studies.is_shared else None)
     def view() -> None:
-        if running != background.is_running(studies, name):
-            st.rerun()
         with friendly(), studies.guarded():
-            study = studies.load(name)
-            found = report(study)
-            _progress(studies, found, running)
-            if not found.trials:
-                return
-            columns = st.columns(2 if found.plan.seeds else 3)
-            if found.plan.seeds:
-                figures = {"curves": charts.overlaid_curves(found), "values": charts.value_chart(found)}
-            else:
-                figures = {"trials": charts.progress_chart(found), "parallel": charts.parallel_chart(found)}
-                if shares := importances(study):
-                    figures["importance"] = charts.importance_chart(shares, found.plan.model)
-                else:
-                    columns[2].caption("Importances appear after five complete trials.")
-            for column, (kind, figure) in zip(columns, figures.items(), strict=False):
+            reports, is_active = look()
+            if is_active != was_active:
+                st.rerun()
+            drawn = list(zip(_pens(reports), reports, strict=True))
+            for column, (pen, found) in zip(st.columns(len(drawn), gap="medium"), drawn, strict=True):
                 with column:
-                    draw(figure, f"{kind}-{at}")
-            _trial_actions(found)
-            _trials(found, at)
+                    _progress(studies, pen, found)
+            if reports[0].plan.preview:
+                note(PREVIEWS)
+            if any(found.trials for found in reports):
+                (_grids if reports[0].plan.seeds else _searches)(drawn, numbers[reports[0].name])
+            for pen, found in drawn:
+                if found.trials:
+                    _details(studies, pen, found, numbers[found.name])
 
     view()
 
 
-def _progress(studies: Studies, found: Report, running: bool) -> None:
-    plan, task = found.plan, background.task_of(studies, found.name)
+def _pens(reports: Sequence[Report]) -> list[Pen]:
+    """Two studies of one model are told apart by their names."""
+    models = [found.plan.model for found in reports]
+    titles = [
+        model_class(model).title if models.count(model) == 1 else found.name
+        for model, found in zip(models, reports, strict=True)
+    ]
+    return pens(models, titles)
+
+
+def _grids(drawn: charts.Drawn, at: int) -> None:
+    plan = drawn[0][1].plan
+    ((name, values),) = plan.space.items()
+    title = f"{searchable(plan.model)[name].label} ({name})"
+    figures = {f"values-{at}": charts.value_chart(drawn, title)}
+    about = f"{'Lower' if plan.sign > 0 else 'Higher'} is better. Bars run from the worst seed to the best."
+    told = " ".join(_named(drawn, pen, grids.best_value(found)) for pen, found in drawn)
+    if len(drawn) == 2 and (leads := grids.leads(drawn[0][1], drawn[1][1])):
+        both = [pen for pen, _ in drawn]
+        figures[f"lead-{at}"] = charts.lead_chart(both, leads, values, title)
+        lead(grids.who_leads([pen.label for pen in both], name, leads))
+        is_whole = all(trial.resampled for _, found in drawn for trial in found.trials if trial.value is not None)
+        allowed = "seeds and questions" if is_whole else "seeds only"
+        about = f"{about} The lead's intervals allow for the luck of {allowed}, and hold together at 95%. {told}"
+    else:
+        lead(told)
+    if plan.goal in RANKED:
+        about += " The typical rank is a geometric mean, where Train shows a median."
+    _side_by_side(figures, about)
+    caption(about)
+
+
+def _searches(drawn: charts.Drawn, at: int) -> None:
+    for pen, found in drawn:
+        if found.best:
+            note(_named(drawn, pen, " ".join(found.summary().splitlines()[1:])))
+    about = f"Each dot is a trial. {'Lower' if drawn[0][1].plan.sign > 0 else 'Higher'} is better."
+    draw(charts.progress_chart(drawn), f"trials-{at}", about=about)
+    caption(about)
+
+
+def _named(drawn: charts.Drawn, pen: Pen, told: str) -> str:
+    return f"{pen.label}: {told}" if told and len(drawn) > 1 else told
+
+
+def _details(studies: Studies, pen: Pen, found: Report, at: int) -> None:
+    heading(f"{pen.label}’s trials", pen.colour)
+    if found.plan.seeds:
+        draw(charts.overlaid_curves(found), f"curves-{at}")
+    elif shares := importances(studies.load(found.name)):
+        importance = charts.importance_chart(shares, found.plan.model)
+        _side_by_side({f"parallel-{at}": charts.parallel_chart(found), f"importance-{at}": importance})
+    else:
+        draw(charts.parallel_chart(found), f"parallel-{at}")
+        caption("Importances appear after five complete trials.")
+    _trial_actions(found)
+    _trials(found, at)
+
+
+def _side_by_side(figures: Mapping[str, go.Figure], about: str = "") -> None:
+    for column, (name, figure) in zip(st.columns(len(figures), gap="medium"), figures.items(), strict=True):
+        with column:
+            draw(figure, name, about=about)
+
+
+def _progress(studies: Studies, pen: Pen, found: Report) -> None:
+    plan = found.plan
+    task = background.task_of(studies, found.name)
+    running = background.is_running(studies, found.name)
     unfinished = found.spent < 1 or (not plan.seeds and found.best is not None and not found.verdict)
-    elsewhere = any(trial.state == "running" for trial in found.trials)
-    state = (
-        in_queue(task.place)
-        if task and task.place
-        else "running"
-        if running
-        else "a trial is running elsewhere, or its worker died"
-        if elsewhere
-        else "stopped"
-        if unfinished
-        else "finished"
-    )
-    left, right = st.columns([3, 1], vertical_alignment="center")
-    with left:
-        better = "lower" if plan.sign > 0 else "higher"
-        trials = "previews" if plan.preview else "trials"
-        detail = f"{state} · {found.judged} {trials} · {found.minutes:.1f} min · {better} is better"
-        bar(found.spent, f"{model_class(plan.model).title} on {plan.corpus}", detail, model_pen(plan.model).colour)
-    with right.container(horizontal=True, horizontal_alignment="right"):
+    if task and task.place:
+        state = in_queue(task.place)
+    elif running:
+        state = "running"
+    elif found.has_running_trial:
+        state = "a trial is running elsewhere"
+    else:
+        state = "stopped" if unfinished else "finished"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        detail = f"{state} · {found.judged} {'previews' if plan.preview else 'trials'} · {found.minutes:.1f} min"
+        bar(found.spent, f"{pen.label} on {plan.corpus}", detail, pen.colour)
         on = [studies, found.name]
         if running and task:
             actions.button("Stop", task.stop, on)
@@ -87,21 +149,13 @@ def _progress(studies: Studies, found: Report, running: bool) -> None:
                 caption(f"Its {found.judged} trials cannot be restored. Runs that were opened from it stay.")
                 delete = partial(background.delete, studies, workspace(), found.name)
                 actions.button("Delete this study for good", delete, on)
-    if plan.preview:
-        note(PREVIEWS)
     if task and task.error:
         note(task.error, "warning")
-    if plan.seeds:
-        typical = " The typical rank is a geometric mean, where Train shows a median." * (plan.goal in RANKED)
-        lead(found.grid_summary())
-        caption(f"Each value is trained from {plan.seeds} seeds. Bars run from the worst seed to the best.{typical}")
-    elif found.best:
-        note(" ".join(found.summary().splitlines()[1:]))
 
 
 def _trial_actions(found: Report) -> None:
     """Until a trial is chosen, they follow the best."""
-    usable = {trial.number: trial for trial in found.trials if trial.state in ("complete", "pruned", "diverged")}
+    usable = {trial.number: trial for trial in found.trials if trial.state in ("complete", "pruned", *FAILED_TO_TRAIN)}
     if not usable:
         return
     best = found.best.number if found.best else None

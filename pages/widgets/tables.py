@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import repeat
@@ -47,17 +47,18 @@ def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]
 
 def table_buttons(name: str, rows: Sequence[Sequence[object]], about: str = "") -> None:
     with st.container(horizontal=True):
-        _csv_button(name, rows)
+        csv_button(name, lambda: rows)
         pin_button(f"{file_name(name)}-table", rows=rows, about=about)
 
 
-def _csv_button(name: str, rows: Sequence[Sequence[object]]) -> None:
+def csv_button(name: str, rows: Callable[[], Iterable[Sequence[object]]], help: str | None = None) -> None:
     st.download_button(
         "CSV",
-        lambda: as_csv(rows),
+        lambda: as_csv(rows()),
         f"{file_name(name)}.csv",
         "text/csv",
         key=f"csv-{name}",
+        help=help,
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",

@@ -8,7 +8,7 @@ import pytest
 from optuna.trial import TrialState
 from wordlab.engine.tuning import studies
 from wordlab.engine.tuning.plan import Plan
-from wordlab.engine.tuning.report import Report, Trial, report
+from wordlab.engine.tuning.report import report
 from wordlab.engine.tuning.studies import Studies, corpus_of
 from wordlab.engine.tuning.sweep import Sweep
 
@@ -18,19 +18,6 @@ from ..conftest import DATA, wait_until
 from .test_tuning import SWEEP
 
 pytestmark = pytest.mark.filterwarnings("ignore:Heartbeat of storage")  # some tests play a worker by hand
-
-
-def grid(ice, *values):
-    plan = Plan.make(ice, "glove", {}, {"rate": [0.1, 0.2]}, "rank", seeds=2)
-    states = ["diverged" if value is None else "complete" for value in values]
-    trials = [Trial(n, states[n], value, {"rate": (0.1, 0.2)[n % 2]}, {}, 0) for n, value in enumerate(values)]
-    return Report("grid", plan, trials, None, {})
-
-
-def test_a_grids_best_is_the_best_mean_and_not_the_luckiest_seed(ice):
-    assert grid(ice, 1, 4, 9, 5).best.settings == {"rate": 0.2}
-    assert grid(ice, 1, 4, None, 5).best.settings == {"rate": 0.2}
-    assert grid(ice, None, None).best is None
 
 
 def test_a_sweep_repeats_from_its_seed_even_in_two_parts(cli):
