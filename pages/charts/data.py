@@ -33,7 +33,8 @@ def _points(trace: Trace, layout: Mapping[str, Any]) -> Iterator[dict[str, Any]]
         cells = np.asarray(trace["z"])
         rows, across = zip(*product(*map(range, cells.shape)), strict=True)
         columns = {"x": list(across), "y": list(rows), "z": list(cells.ravel())}
-    elif np.ndim(labels := trace.get("hovertext", trace.get("text", ""))) == 1:
+    labels: Any = trace.get("hovertext", trace.get("text"))
+    if np.ndim(labels) == 1:
         columns["label"] = list(labels)
     size = max(map(len, columns.values()), default=0)
     for name in "xy":
