@@ -4,43 +4,37 @@ import pytest
 from playwright.sync_api import expect
 from wordlab.engine.lessons import ladder
 
-from ..browser import choose, nudge, press, type_in, until, visit
+from ..browser import press, visit
 
 
-def test_each_lessons_control_changes_its_figure(server, page):
-    changes = [
-        lambda: press(page, "navy"),
-        lambda: nudge(page, "The window is on token"),
-        lambda: type_in(page, "Word", "tax"),
-        lambda: press(page, "Next step"),
-        lambda: choose(page, "A planted analogy", "france is to paris"),
-        lambda: press(page, "gas"),
-        lambda: nudge(page, "Dimensions"),
-        lambda: nudge(page, "Count cap xₘₐₓ"),
-        lambda: choose(page, "Loss", "GloVe"),
-        lambda: nudge(page, "The context's score"),
-        lambda: nudge(page, "Scale α"),
-    ]
+@pytest.mark.parametrize(
+    ("number", "label", "value", "chart"),
+    [
+        (12, "Your guess", "navy", "lesson"),
+        (1, "The window is on token", 6, "lesson"),
+        (13, "Dimensions kept", 20, "rebuilt"),
+        (14, "Model", "wordrank", "lesson"),
+        (15, "A question for real text", "man king woman queen", "places"),
+        (2, "Probe k", "gas", "lesson"),
+        (3, "Dimensions", 1, "lesson"),
+        (4, "Power a", 1.0, "errors"),
+        (5, "Loss", "glove", "lesson"),
+        (6, "The context's score", 2.0, "lesson"),
+        (7, "Scale α", 10, "pulls"),
+    ],
+)
+def test_each_lessons_control_changes_its_figure(tab, number, label, value, chart):
+    learn = tab("learn", lesson=number)
+    before = learn.chart(chart)
+    assert learn.set(label, value).chart(chart) != before
 
-    def figure():
-        """Waits and reads in one call, since a redraw may take the chart away between two."""
-        read = """() => {
-            const chart = document.querySelector('.st-key-lesson .js-plotly-plot');
-            return chart?._fullData && JSON.stringify([chart.data, chart.layout.shapes, chart.layout.yaxis.ticktext]);
-        }"""
-        return page.wait_for_function(read).json_value()
 
-    visit(page, f"{server.url}/learn")
-    for number, change in enumerate(changes, 1):
-        expect(page.locator("details[open]")).to_have_count(0)
-        before = figure()
-        assert page.locator(".katex").count() and not page.locator(".katex-error, .wl-warning").count()
-        change()
-        until(page, lambda: figure() != before)  # noqa: B023
-        page.get_by_text("Show the answer").click()
-        if number < len(changes):
-            press(page, "Next lesson")
-            expect(page.get_by_role("combobox", name="Lesson")).to_be_in_viewport()
+def test_the_course_opens_on_the_basics_and_goes_on_in_its_own_order(tab):
+    learn = tab("learn")
+    assert "How could a computer know" in learn.text and "Back" not in learn.buttons
+    assert learn.press("Next").address["lesson"] == "1"
+    assert learn.press("Next lesson").address["lesson"] == "13"
+    assert learn.press("Back").address["lesson"] == "1"
 
 
 def test_the_arrows_give_their_cosine_and_a_term_gives_its_meaning(server, page):
@@ -65,6 +59,10 @@ def test_the_arrows_give_their_cosine_and_a_term_gives_its_meaning(server, page)
         expect(card.locator("a")).to_have_attribute("href", "learn?lesson=12")
         page.keyboard.press("Escape")
         expect(card).to_be_hidden()
+
+    press(page, "Next lesson")
+    expect(page.get_by_role("combobox", name="Lesson")).to_be_in_viewport()
+    assert page.locator(".katex").count() and not page.locator(".katex-error").count()
 
 
 @pytest.mark.parametrize(
