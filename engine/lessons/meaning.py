@@ -14,6 +14,8 @@ from ..memo import memo
 from ..models.ppmi_svd import PpmiSvd
 from ..models.vectors import Vectors
 
+UNSMOOTHED = 1.0  # PPMI just as the lesson defines it
+
 
 def passages_of(corpus: Corpus, word: str, most: int, reach: int = 8) -> list[list[str]]:
     """The tokens around some of a word's occurrences, evenly spread through the text."""
@@ -80,7 +82,7 @@ def surprises(corpus: Corpus, word: str, most: int) -> tuple[list[Surprise], lis
 
 @memo(1)
 def ppmi_table(corpus: Corpus) -> Array:
-    return PpmiSvd().matrix(corpus).toarray()
+    return PpmiSvd(smoothing=UNSMOOTHED).matrix(corpus).toarray()
 
 
 def corner(corpus: Corpus, vectors: Vectors, words: Sequence[str], dim: int) -> tuple[Array, Array]:

@@ -54,9 +54,9 @@ def shades_chart(words: Sequence[str], table: Array, highest: float) -> go.Figur
     return chart([shades], axis("", tickangle=-90, **ticks), axis("", autorange="reversed", **ticks), 330)
 
 
-def step_chart(descent: Descent, step: int) -> go.Figure:
-    """Every vector's tip before the step, with an arrow to where it goes."""
-    reach = max(1.3, 1.15 * float(np.abs([descent.u[step : step + 2], descent.v[step : step + 2]]).max()))
+def step_chart(descent: Descent, step: int, stretch: int) -> go.Figure:
+    """Every vector's tip before the step, with an arrow that is `stretch` times its move."""
+    reach = 1.2
     word, context = descent.pairs[step]
     kinds = (
         (Pen("Word vectors u", BLUE, "dot"), "circle", descent.u, word),
@@ -65,7 +65,9 @@ def step_chart(descent: Descent, step: int) -> go.Figure:
     traces = []
     arrows = []
     for pen, symbol, path, chosen in kinds:
-        before, after = path[step : step + 2]
+        before = path[step]
+        after = before + stretch * (path[step + 1] - before)
+        reach = max(reach, 1.15 * float(np.abs([before, after]).max()))
         x, y = before.T
         marker = {"color": faded(pen.colour, 0.5), "size": 8, "symbol": symbol}
         traces.append(pen.line(x, y, mode="markers", marker=marker, hovertext=list(map(short, descent.words))))
@@ -76,7 +78,7 @@ def step_chart(descent: Descent, step: int) -> go.Figure:
         arrows += [{**arrow(before[at], after[at], pen.colour), "standoff": 0} for at in moved]
     across = axis("Dimension 1", range=[-reach, reach], zeroline=True, scaleanchor="y")
     up = axis("Dimension 2", range=[-reach, reach], zeroline=True)
-    return chart(traces, across, up, 400, annotations=arrows)
+    return chart(traces, across, up, 440, annotations=arrows)
 
 
 def parallelogram_chart(words: Sequence[str], points: Array) -> go.Figure:

@@ -63,7 +63,7 @@ def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chos
     return chart(
         traces,
         axis("The context's score"),
-        axis("Rank, and its bounds", range=[-0.8, 2.2 * len(rivals)]),
+        axis("Rank, and its bounds", range=[-0.4, 2.2 * len(rivals)]),
         360,
         shapes=[mark],
     )

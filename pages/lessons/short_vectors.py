@@ -1,6 +1,6 @@
 import streamlit as st
 from wordlab.engine.corpus.corpus import Corpus
-from wordlab.engine.lessons.meaning import closest, corner, ppmi_table, surprises
+from wordlab.engine.lessons.meaning import UNSMOOTHED, closest, corner, ppmi_table, surprises
 from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample
 from wordlab.engine.models.vectors import Vectors
 
@@ -19,7 +19,7 @@ CORNER = ["army", "navy", "officers", "ships", "tax", "income", "revenue", "taxe
 
 def svd_vectors(corpus: Corpus) -> Vectors:
     """The SVD's dimensions come best first, so the first few of these are the best few."""
-    return trained(corpus, "ppmi-svd", dim=DIMS[-1]).vectors()
+    return trained(corpus, "ppmi-svd", dim=DIMS[-1], smoothing=UNSMOOTHED).vectors()
 
 
 def show(lesson: Lesson) -> None:

@@ -21,6 +21,7 @@ TOPICS = {
     "Learning": ("school", "children", "education", "parents"),
 }
 WORDS = tuple(word for words in TOPICS.values() for word in words)
+STRETCH = {"glove": 1, "skipgram": 6, "wordrank": 6}  # a rival's move is too small to see
 
 
 def show(lesson: Lesson) -> None:
@@ -32,8 +33,10 @@ def show(lesson: Lesson) -> None:
     parts = numbers_of(descent, name, step - 1)
     lead(lesson.say("pair", **parts))
     lead(lesson.say(name, **parts))
-    draw(step_chart(descent, step - 1), "lesson")
+    draw(step_chart(descent, step - 1, STRETCH[name]), "lesson")
     caption(lesson.say("arrows"))
+    if STRETCH[name] > 1:
+        caption(lesson.say("stretched", times=STRETCH[name]))
     with lesson.beside["losses"]:
         draw(count_map(WORDS, descent.counts, numbers=True, height=380), "counts")
         caption(lesson.say("counts"))

@@ -15,7 +15,7 @@ from .test_claims import trained
 
 @pytest.fixture
 def svd():
-    return trained(REAL, "ppmi-svd", dim=short_vectors.DIMS[-1]).vectors()
+    return trained(REAL, "ppmi-svd", dim=short_vectors.DIMS[-1], smoothing=meaning.UNSMOOTHED).vectors()
 
 
 @pytest.mark.parametrize("puzzle", vectors.PUZZLES.values(), ids=lambda puzzle: puzzle.word)

@@ -102,12 +102,12 @@ def test_5_squared_error_has_the_odd_neighbours():
 
 
 def test_6_the_worked_table():
-    found = ranking.rank_and_bounds(np.array([2, 0.5, -1]), np.array([1, 1.1]))
+    found = ranking.rank_and_bounds(ranking_lesson.RIVALS, np.array([1, 1.1]))
     assert list(found["rank"]) == [1, 1] and found["hinge"][0] == 2.5 > found["hinge"][1]
 
 
 def test_6_the_bounds_stay_above_the_rank_and_the_hinge_wants_a_whole_point():
-    rivals = ranking_lesson.rival_scores(trained("ice-steam", "wordrank"))
+    rivals = ranking_lesson.RIVALS
     grid = np.linspace(-3, 4, 281)
     found = ranking.rank_and_bounds(rivals, grid)
     assert (found["hinge"] >= found["rank"]).all() and (found["logistic"] > found["rank"] - 1e-6).all()
