@@ -1,5 +1,6 @@
 """What every model must do, by every solver and step, on every device that this machine has."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -15,6 +16,8 @@ from sample_corpora import generate
 from wordlab import engine
 
 from ..conftest import fit, train
+
+REMEDIES = {name: {"decay": 0.1} for name in ("glove", "formula", "log-squares")} | {"glove-zeros": {"floor": 1}}
 
 
 def ways():
@@ -39,6 +42,18 @@ def purity(run, groups):
     return np.mean([group_of[word] == group_of[near] for word, found in nearest.items() for near in found])
 
 
+def median_is_at_least(floor, model):
+    """Of the planted analogies, over three seeds. Chance is about 0.01."""
+    corpus = engine.load_corpus("analogies")
+
+    def passes(seed):
+        vectors = fit(corpus, replace(model, seed=seed), measured=False).vectors.pick()
+        return score([Embedding(corpus.words, vectors)], planted_analogies("analogies"))[0].value >= floor
+
+    first = passes(0)
+    return first if passes(1) == first else passes(2)
+
+
 @pytest.mark.parametrize(("name", "settings"), list(ways()))
 class TestContract:
     def test_finds_the_planted_groups_and_lowers_its_loss(self, ice, name, settings):
@@ -51,19 +66,20 @@ class TestContract:
             assert last["loss"] < first["loss"] and last["mrr"] > first["mrr"]
 
     def test_finds_the_planted_analogies(self, name, settings):
-        corpus = engine.load_corpus("analogies")
-        vectors = fit(corpus, make_model(name, **settings), measured=False).vectors
-        # The steps between skip-gram and GloVe are there to show their flaws, and the zeros' floor bends the
-        # planted offsets. Chance is about 0.01.
-        floor = 0.7 if name in ("squared-error", "log-squares", "capped-weights", "glove-zeros") else 0.9
-        if name == "formula" or (name, settings.get("solver")) == ("glove", "reference"):
-            floor = 0.7  # GloVe's J has several minima here: minimised exactly, it scores 0.72 to 0.93 by the seed
-        assert score([Embedding(corpus.words, vectors.pick())], planted_analogies("analogies"))[0].value >= floor
+        """docs/methods.md says why some need a setting changed, and why one cannot reach the floor."""
+        remedy = {} if "recipe" in settings else REMEDIES.get(name, {})
+        is_clipped = name == "squared-error" and settings.get("solver") != "reference"
+        assert median_is_at_least(0.75 if is_clipped else 0.9, make_model(name, **settings, **remedy))
 
     def test_more_dimensions_than_words(self, tiny, name, settings):
         short = {"epochs": 2, "draws": 2000} if settings else {}
         vectors = fit(tiny, make_model(name, dim=40, **settings, **short)).vectors.pick()
         assert vectors.shape == (len(tiny.words), 40) and np.isfinite(vectors).all()
+
+
+@pytest.mark.parametrize("name", REMEDIES)
+def test_without_its_remedy_a_fit_to_log_counts_still_finds_most_planted_analogies(name):
+    assert median_is_at_least(0.75, make_model(name))
 
 
 @pytest.mark.parametrize("name", ["glove", "wordrank"])
