@@ -16,6 +16,7 @@ from .ranks import Ranks
 from .scores import spearman
 
 RESAMPLES = 400
+ENOUGH_SEEDS = 6  # of both sides together, for their own spread to be trusted
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def difference(
         a: One resampled figure for each seed of a model.
         b: The same, for the other.
         lower_is_better: As for a rank.
-        least_noise: The least standard deviation of one training's figure, which one seed a side cannot show.
+        least_noise: The least standard deviation of one training's figure, which too few seeds cannot show.
         measures: How many are tried at once. All of their intervals hold together, 19 times in 20 (Bonferroni).
     """
     first = np.array(a)  # (seeds, 1 + RESAMPLES)
@@ -81,7 +82,9 @@ def difference(
     gaps = first.mean(0) - second.mean(0)
     z = ndtri(1 - 0.025 / measures)
     by_questions = z * np.nanstd(gaps[1:])
-    by_seed = max(z * least_noise, _seed_margin(first[:, 0], second[:, 0], z))
+    by_seed = _seed_margin(first[:, 0], second[:, 0], z)
+    if len(a) + len(b) < ENOUGH_SEEDS:
+        by_seed = max(by_seed, z * least_noise)
     margin = np.hypot(by_questions, by_seed * np.sqrt(1 / len(a) + 1 / len(b)))
     means = float(first[:, 0].mean()), float(second[:, 0].mean())
     return Difference(*means, float(gaps[0] - margin), float(gaps[0] + margin), lower_is_better)

@@ -32,3 +32,11 @@ def test_two_swapped_words_come_out_on_top_and_few_others_pass_by_chance(halves)
 def test_texts_with_little_in_common_are_refused(ice):
     with pytest.raises(engine.WordlabError, match="too few to line them up"):
         engine.drift(brief(ice), brief("chinese"))
+
+
+def test_random_halves_deal_whole_documents_unless_one_is_much_of_its_text():
+    articles = [engine.load_corpus(text=[[f"{side}{n}"] * 300 for n in range(30)]).tokens for side in "ab"]
+    one, other = random_halves(*articles)
+    assert not set(one.words) & set(other.words) and {word[0] for word in one.words} == {"a", "b"}
+    books = [engine.load_corpus(text=[[side] * 2000]).tokens for side in "ab"]
+    assert all(sorted(half.words) == ["a", "b"] for half in random_halves(*books))
