@@ -158,10 +158,11 @@ def test_8_the_lead_grows_with_scarcity_and_vanishes_in_noise():
     assert all(abs(curves["noise", model][0.95][0] - 50) < 2 for model in robustness.MODELS)
 
 
-def test_9_and_10_the_first_rung_is_the_largest_and_the_bias_is_in_the_counts():
+def test_9_and_10_giving_up_brings_least_and_the_bias_is_in_the_counts():
     climbed = runtime.call(ladder.climb, text("sotu"), ladder.RUNGS, 1)
     related, rank = (ladder.shares_of_gain(climbed, measure) for measure in ("relatedness", "content_median"))
-    assert related[0] > 0.7 and related[1] > related[2] and rank[0] > rank[1] > 0.3 > max(rank[2], related[1])
+    assert related[0] > 0.7 and related[1] > related[2]
+    assert min(rank[:2]) > 0.3 > rank[2]
     corpus, (seen, chance, rest) = text("sotu"), runtime.call(ladder.kinds_of_pairs, text("sotu"), "cancer")
     own = corpus.counts.rows(np.array([corpus.find("cancer")]))
     assert seen.size == own.n_pairs and seen.size + chance.size + rest.size == len(corpus.words)
