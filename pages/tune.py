@@ -49,7 +49,9 @@ def show() -> None:
         address = storage_address()
     studies = background.studies_at(address)
     plans = background.visible(studies, workspace())
-    with form, st.expander("A new sweep" if plans else "Your first sweep", expanded=not plans), friendly():
+    title = "A new sweep" if plans else "Your first sweep"
+    key = f"form-{len(plans)}"  # so that it folds away when a sweep has started
+    with form, st.expander(title, expanded=not plans, key=key), friendly():
         setup(studies)
     with results:
         if not plans:
