@@ -29,7 +29,7 @@ from .snapshot import Snapshot
 CONTENT, UNSEEN, RELATEDNESS = "content rank", "unseen content rank", "relatedness"
 RANKS = (CONTENT, UNSEEN)
 FIELDS = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}  # in a history
-# The standard deviation that is allowed for a figure from seed to seed, where there are too few to measure it. See docs/methods.md.
+# The standard deviation from seed to seed that is allowed for, where there are too few seeds to measure it.
 RANK_NOISE = 0.02  # as a share of the rank
 SCORE_NOISE = {RELATEDNESS: 0.002}
 OTHER_SCORE_NOISE = 0.005
