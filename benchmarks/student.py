@@ -1,7 +1,7 @@
 """A student's browser, less the drawing: it signs in, and speaks Streamlit's protocol over a real WebSocket."""
 
+import random
 import time
-from collections.abc import Callable, Sequence
 from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlencode
@@ -13,12 +13,17 @@ from websockets.sync.client import connect
 
 class Student:
     def __init__(self, port: int, passphrase: str) -> None:
+        """Without a passphrase, it visits the public demo."""
         door = HTTPConnection("127.0.0.1", port)
-        door.request("POST", "/", urlencode({"passphrase": passphrase}))
+        if passphrase:
+            door.request("POST", "/", urlencode({"passphrase": passphrase}))
+        else:
+            door.request("GET", "/", headers={"Accept": "text/html"})
         self._cookie = str(door.getresponse().getheader("set-cookie")).split(";")[0]
+        door.close()
         self._port = port
         self._socket: Any = None
-        self.sliders: dict[str, tuple[str, list[str]]] = {}
+        self.page = ""
         self.errors: list[str] = []
 
     def follow_link(self, page: str, query: str) -> float:
@@ -29,7 +34,10 @@ class Student:
         return self.go(page)
 
     def go(self, page: str) -> float:
-        self._page, self._widgets, self._timers = page, dict[str, str](), dict[str, float]()
+        self.page = page
+        self._widgets: dict[str, str] = {}
+        self._sliders: dict[str, tuple[str, list[str]]] = {}
+        self._timers: dict[str, float] = {}
         return self._rerun()
 
     def sees(self, label: str) -> bool:
@@ -38,12 +46,9 @@ class Student:
     def type_in(self, label: str, text: str) -> float:
         return self._rerun(id=self._widgets[label], string_value=text)
 
-    def press(self, label: str) -> float:
-        return self._rerun(id=self._widgets[label], trigger_value=True)
-
-    def slide(self, label: str, choose: Callable[[Sequence[str]], str]) -> float:
-        id, stops = self.sliders[label]
-        return self._rerun(id=id, string_array_value={"data": [choose(stops)]})
+    def slide(self, label: str, draw: random.Random) -> float:
+        id, stops = self._sliders[label]
+        return self._rerun(id=id, string_array_value={"data": [draw.choice(stops)]})
 
     def linger(self, seconds: float) -> None:
         """Do nothing, but keep live parts of the page refreshing as a browser would."""
@@ -63,7 +68,7 @@ class Student:
         """Seconds until the script has ended."""
         request, began = BackMsg(), time.perf_counter()
         state = request.rerun_script
-        state.page_name, state.query_string, state.fragment_id = self._page, self._query, fragment
+        state.page_name, state.query_string, state.fragment_id = self.page, self._query, fragment
         if widget:
             state.widget_states.widgets.add(**widget)
         self._socket.send(request.SerializeToString())
@@ -83,9 +88,9 @@ class Student:
 
     def _read(self, element: Any) -> None:
         kind = element.WhichOneof("type")
-        if kind in ("text_input", "button"):
-            self._widgets[getattr(element, kind).label] = getattr(element, kind).id
+        if kind == "text_input":
+            self._widgets[element.text_input.label] = element.text_input.id
         elif kind == "slider":
-            self.sliders[element.slider.label] = element.slider.id, list(element.slider.options)
+            self._sliders[element.slider.label] = element.slider.id, list(element.slider.options)
         elif kind == "exception" or (kind == "html" and 'role="alert"' in element.html.body):
             self.errors.append(str(element)[:300])

@@ -24,6 +24,17 @@ def memory_left() -> int:
     return machine_memory() if limit < 0 else min(machine_memory(), limit - int(process.memory_info().vms))
 
 
+def memory_in_use() -> int:
+    """By this process and its workers. Pages of libraries and files, which the system can drop, do not count."""
+    server = psutil.Process()
+    used = 0
+    for process in (server, *server.children(recursive=True)):
+        with suppress(psutil.Error):  # it has just ended
+            info = process.memory_info()
+            used += info.rss - getattr(info, "shared", 0)
+    return used
+
+
 def check_memory(needed: float, what: str, allowed: float | None = None) -> None:
     allowed = allowed or machine_memory()
     if needed > allowed:

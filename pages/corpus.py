@@ -12,13 +12,15 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import memo
 from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.task import Task
 from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.training.estimate import estimate
 from wordlab.pages.charts.corpus import count_map, zipf_chart
 from wordlab.pages.shell.routes import go
 from wordlab.pages.shell.visit import TRY
 from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
-from wordlab.pages.widgets import link
+from wordlab.pages.widgets import link, tasks
 from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
 from wordlab.pages.widgets.figure import draw
 from wordlab.pages.widgets.forms import settings_form
@@ -39,7 +41,8 @@ def show() -> None:
         if workspace().in_class:
             caption(workspace().limits)
         options = settings_form(CorpusOptions, fold=False)
-        stop_word_file()
+        if not workspace().is_public:
+            stop_word_file()
     with right:
         if source is None:
             note("Bring a text on the left. You will see how it is read and counted before you train on it.")
@@ -52,7 +55,7 @@ def show() -> None:
         if corpus is None:
             return
         reading(corpus)
-        with friendly(), st.spinner("Counting…"):
+        with friendly():
             costs(corpus)
     charts(corpus)
 
@@ -104,8 +107,13 @@ def reading(corpus: Corpus) -> None:
 
 
 @memo(16)
-def cost(corpus: Corpus, model: Model) -> str:
-    seconds, memory = estimate(corpus, workspace().place(model, corpus))
+def cost(task: Task, corpus: Corpus, preset: str) -> str:
+    return "; ".join(_cost_of(task, corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
+
+
+def _cost_of(task: Task, corpus: Corpus, model: Model) -> str:
+    with task.turn(title="A trial training", memory=corpus.memory):
+        seconds, memory = estimate(corpus, runtime.place(model, corpus))
     return f"{model.title} about {duration(seconds or 0)} and {memory / 1e6:,.0f} MB"
 
 
@@ -115,7 +123,7 @@ def costs(corpus: Corpus) -> None:
         if st.button("Use on the Train page", type="primary"):
             link.kept().update(effort=preset, run=[TRY])
             go("train")
-    each = "; ".join(cost(corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
+    each = tasks.result_of("cost", "Counting, and timing a short trial", cost, corpus, preset)
     caption(f"{corpus.counts.n_pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
 
 

@@ -47,16 +47,17 @@ def show() -> None:
             run_actions(run)
             with friendly():
                 export(run)
-        with friendly():
-            heading("Import")
-            importer(workspace())
+        if not workspace().is_public:
+            with friendly():
+                heading("Import")
+                importer(workspace())
     with left:
         if runs:
             is_live = any(workspace().status(each) in ACTIVE for each in runs)
             st.fragment(listing, run_every=3 if is_live else None)(run.id if run else "")
             row_clicks(lambda id: link.kept().update(open=id))
         else:
-            note("Every run is saved here as it trains. There are none yet: train one, or import vectors.")
+            note("Every run is saved here as it trains. There are none yet.")
             offer_first_runs()
         the_bin()
         if run:

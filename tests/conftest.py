@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import pytest
 from hypothesis import HealthCheck, settings
 from wordlab.engine.cli import main
-from wordlab.engine.service.queue import FairQueue
+from wordlab.engine.service.queue import FairQueue, Ticket
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.training.loop import Trainer
 from wordlab.engine.training.placement import place
@@ -106,7 +106,7 @@ def busy(monkeypatch):
     """The queue has one slot, which is taken until this is called."""
     queue = FairQueue(1)
     monkeypatch.setattr(runtime, "machine", replace(runtime.machine, queue=queue))
-    ticket = queue.join("someone")
+    ticket = queue.join(Ticket("someone"))
     yield lambda: queue.leave(ticket)
     queue.leave(ticket)
     for run in runtime.runs()[0]:

@@ -20,7 +20,6 @@ from .conftest import need
 
 SOURCE = [
     "app.py",
-    "classroom.py",
     "pyproject.toml",
     "README.md",
     "engine",

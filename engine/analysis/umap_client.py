@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +26,7 @@ from . import umap_worker
 
 FEWEST_POINTS = 10
 PATIENCE = 300.0  # seconds, for the worker's start or for one layout
+DEMO_IDLE = 60.0  # seconds after which the public demo ends an unused worker, to have its memory back
 WORKER = [sys.executable, "-P", umap_worker.__file__]
 
 
@@ -62,6 +64,7 @@ class Projector:
         self._requests: LRUCache[tuple[object, ...], Request] = LRUCache(256)
         self._warming: Task | None = None
         self._is_wanted = False
+        self._asked_at = 0.0  # for a new layout
         atexit.register(self._end)
 
     def warm_up(self) -> Task:
@@ -104,14 +107,27 @@ class Projector:
 
     def _start(self, unit: Array, dims: int, settings: UmapSettings, owner: str, warming: Task) -> Request:
         request = Request()
+        self._asked_at = time.monotonic()
 
         def work(task: Task) -> None:
             warming.wait()
-            with task.turn("umap"):
-                request.points = self._exchange(unit, dims, settings)
+            try:
+                with task.turn("umap", "A UMAP layout"):
+                    request.points = self._exchange(unit, dims, settings)
+            finally:
+                if runtime.demo:
+                    later = threading.Timer(DEMO_IDLE, self._end_if_unused, [time.monotonic()])
+                    later.daemon = True
+                    later.start()
 
         request.task = runtime.task(work, owner)
         return request
+
+    def _end_if_unused(self, since: float) -> None:
+        with self._asking:
+            if self._asked_at < since and all(each.has_ended for each in self._requests.values()):
+                self._end()
+                self._warming = None
 
     def _worker(self) -> subprocess.Popen[bytes]:
         """One that is ready, started afresh if need be."""

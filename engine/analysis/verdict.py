@@ -56,6 +56,14 @@ def verdict(
     return {name: _without_failures(row, has_failed) for name, row in rows.items()} if any(has_failed) else rows
 
 
+@memo(32)
+def verdict_in_turn(
+    task: Task, a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions], others: Sequence[Snapshot]
+) -> dict[str, Row]:
+    with task.turn(title="A verdict"):
+        return verdict(a, b, sets, others)
+
+
 def _without_failures(row: Row, has_failed: Sequence[bool]) -> Row:
     """What a run held before it failed is no result, so it has no figure, and there is no gap."""
     found = row.difference

@@ -9,6 +9,7 @@ from typing import NoReturn
 from ..corpus.options import CorpusOptions
 from ..paths import user_path
 from ..service.classroom.quotas import Quotas
+from ..service.public.limits import PublicLimits
 from ..settings import Settings, spelled
 from ..tuning.addresses import without_passwords
 
@@ -46,8 +47,10 @@ def parse(arguments: Sequence[str]) -> Namespace:
     app.add_argument("--port", type=int, help="default: 8501, or the next free one")
     app.add_argument("--no-browser", action="store_true", help="do not open a browser")
     app.add_argument("--classroom", action="store_true", help="serve a class; needs WORDLAB_PASSPHRASE")
-    app.add_argument("--host", help="the address to listen on; with --classroom, the default is all of them")
-    _add_settings(app, Quotas, "classroom quotas")
+    app.add_argument("--public", action="store_true", help="serve a demo to anyone, with no passphrase")
+    app.add_argument("--host", help="the address to listen on; with --classroom or --public, the default is all")
+    _add_settings(app, Quotas, "classroom quotas (--public has lower defaults)")
+    _add_settings(app, PublicLimits, "limits of the public demo")
 
     _add_corpus(command("counts", "Count a corpus."))
     ratio = _add_corpus(command("ratio", "Show P_ik, P_jk and their ratio."))

@@ -14,39 +14,43 @@ from ..files import ROOT
 from ..service.classroom.addresses import hosts
 from ..service.classroom.login import PASSPHRASE, TEACHER_PASSPHRASE, is_loopback, passphrases
 from ..service.classroom.quotas import QUOTAS_VARIABLE, Quotas
+from ..service.public.limits import PUBLIC_VARIABLE, PublicLimits, is_public, limits_from_environment
 from .parser import given
-
-_BOOT = "import sys; sys.path.insert(0, sys.argv.pop(1)); from wordlab.pages.shell.boot import main; main()"
 
 
 def serve(args: Namespace) -> int:
-    host = args.host or ("0.0.0.0" if args.classroom else "127.0.0.1")
+    is_demo = args.public or is_public()
+    is_shared = args.classroom or is_demo
+    host = args.host or ("0.0.0.0" if is_shared else "127.0.0.1")
     quotas = given(args, list(Quotas.specs()))
-    if not args.classroom and (quotas or not is_loopback(host)):
-        raise WordlabError(f"Serving the network, and quotas, need --classroom and a passphrase in {PASSPHRASE}.")
-    flags = {"server.address": host, **({"server.headless": "true"} if args.no_browser else {})}
+    totals = given(args, list(PublicLimits.specs()))
+    if args.classroom and is_demo:
+        raise WordlabError(f"A server is for a class or the public. Drop --classroom, --public or {PUBLIC_VARIABLE}.")
+    if totals and not is_demo:
+        raise WordlabError(f"--{next(iter(totals)).replace('_', '-')} is a limit of the public demo. Add --public.")
+    if not is_shared and (quotas or not is_loopback(host)):
+        raise WordlabError(
+            f"Serving the network, and quotas, need --classroom and a passphrase in {PASSPHRASE}, or --public."
+        )
+    flags = {"server.address": host}
+    if args.no_browser or is_shared:
+        flags["server.headless"] = "true"
     if args.classroom:
         flags |= _prepare_class(Quotas.of(quotas))
+    if is_demo:
+        flags |= _prepare_demo(quotas | totals)
     if args.port is not None:
         flags["server.port"] = str(args.port)
     _check_address(host, args.port)
-    if args.classroom:
+    if is_shared:
         port = args.port or _free_port(host)
         flags["server.port"] = str(port)
-        links = [f"  http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts(host)]
-        told = ["Students on this network can open:", *links] if links else ["This machine is on no network yet."]
-        print(*told, sep="\n", file=sys.stderr, flush=True)
-    script = ROOT / ("classroom.py" if args.classroom else "app.py")
-    command = [
-        sys.executable,
-        "-P",
-        "-c",
-        _BOOT,
-        str(ROOT),
-        "run",
-        str(script),
-        *(f"--{k}={v}" for k, v in flags.items()),
-    ]
+        # Naming the browser's address keeps Streamlit from asking an outside service for ours.
+        flags["browser.serverAddress"] = socket.gethostname()
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # or glibc keeps freed memory apart for each of many threads
+        _print_links(host, port, "Anyone" if is_demo else "Students")
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py")]
+    command += [f"--{name}={value}" for name, value in flags.items()]
     if os.name == "nt":  # its exec starts a second process and returns to the prompt
         return subprocess.call(command)
     os.execv(sys.executable, command)
@@ -60,10 +64,21 @@ def _prepare_class(quotas: Quotas) -> dict[str, str]:
     if made_up:
         print(f"The teacher's passphrase, until this server stops: {teacher}", file=sys.stderr, flush=True)
     os.environ[QUOTAS_VARIABLE] = json.dumps(quotas.values())
-    # Students reach the server by any name. Its cookie is tied to that name, which is what stops DNS rebinding.
-    # Naming the browser's address keeps Streamlit from asking an outside service for ours.
-    named = {"server.allowedHosts": "*", "browser.serverAddress": socket.gethostname(), "server.headless": "true"}
-    return {**named, "server.maxUploadSize": str(quotas.upload_mb)}
+    return {"server.maxUploadSize": str(quotas.upload_mb)}
+
+
+def _prepare_demo(limits: dict[str, str]) -> dict[str, str]:
+    os.environ[PUBLIC_VARIABLE] = "1"
+    if limits:
+        os.environ[QUOTAS_VARIABLE] = json.dumps(limits)
+    limits_from_environment()  # a bad value is reported now
+    return {"server.maxMessageSize": "25"}
+
+
+def _print_links(host: str, port: int, who: str) -> None:
+    links = [f"  http://{f'[{each}]' if ':' in each else each}:{port}" for each in hosts(host)]
+    told = [f"{who} on this network can open:", *links] if links else ["This machine is on no network yet."]
+    print(*told, sep="\n", file=sys.stderr, flush=True)
 
 
 def _free_port(host: str) -> int:

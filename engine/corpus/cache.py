@@ -80,6 +80,11 @@ def _digest(key: tuple[object, ...]) -> str:
     return hashlib.sha256(ascii((_RULES, key)).encode()).hexdigest()[:32]
 
 
+def limit_disk(most_bytes: int) -> None:
+    global MAX_BYTES
+    MAX_BYTES = min(MAX_BYTES, most_bytes)
+
+
 def cache_bytes() -> int:
     return folder_bytes(_folder())
 

@@ -14,8 +14,9 @@ from ..native import is_compiling
 from ..storage.manifest import Status
 from ..storage.run import Run
 from ..training.loop import Checkpoint, Trainer
-from ..training.placement import fallback_note, moved_here, place
-from .machine import Machine
+from ..training.placement import fallback_note, memory_needed, moved_here, place
+from .machine import Machine, OutOfTime
+from .queue import Ticket
 from .task import Cancelled
 from .training import run_trainer
 
@@ -38,8 +39,10 @@ class Job:
         self._is_paused = self._is_stopping = False
         self._trainer: Trainer | None = None
         lock.acquire()
-        self._needs = "mps" if run.model.values().get("device") == "mps" else ""  # two threads on it can abort
-        self._ticket = machine.queue.join(owner, self._needs)
+        needs = "mps" if run.model.values().get("device") == "mps" else ""  # two threads on it can abort
+        memory = memory_needed(run.model, run.corpus) if machine.queue.slots < math.inf else 0
+        self._why_stopped = ""
+        self._ticket = machine.queue.join(Ticket(owner, needs, memory, f"A run of {run.model.title}", self.stop))
         self._thread = threading.Thread(target=self._main, name=f"wordlab {run.id}", daemon=True)
         self._thread.start()
 
@@ -53,9 +56,10 @@ class Job:
         """Run to the end of the current epoch, then pause."""
         self._pause_at(max(self._epoch, 0) + 1)
 
-    def stop(self) -> None:
-        """The run keeps its last whole epoch, and can be resumed from there."""
+    def stop(self, why: str = "") -> None:
+        """The run keeps its last whole epoch, and can be resumed from there. `why` becomes its message."""
         with self._control:
+            self._why_stopped = why
             self._is_stopping, self._is_paused = True, False
             self._control.notify_all()
 
@@ -130,6 +134,7 @@ class Job:
             if self._should_pause():
                 self._hold()
             elif self._machine.queue.wait(self._ticket, lambda: self._is_stopping or self._should_pause()):
+                self._machine.check_time(self.owner, self._ticket.used)
                 return
         raise Cancelled
 
@@ -142,7 +147,7 @@ class Job:
             while self._should_pause() and not self._is_stopping:
                 self._is_paused = True
                 self._control.wait()
-        self._ticket = self._machine.queue.join(self.owner, self._needs)
+        self._machine.queue.join(self._ticket)
 
     def _main(self) -> None:
         if self._machine.niceness and sys.platform == "linux":  # where it applies to this thread and its children
@@ -163,7 +168,9 @@ class Job:
         try:
             return self._train()
         except Cancelled:
-            return Status.STOPPED, ""
+            return Status.STOPPED, self._why_stopped
+        except OutOfTime as error:
+            return Status.STOPPED, str(error)
         except WordlabError as error:
             return Status.FAILED, str(error)
         except MemoryError:

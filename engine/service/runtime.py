@@ -10,9 +10,10 @@ import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
+from .. import memo
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..models.base import Model
@@ -33,13 +34,18 @@ from .machine import Machine
 from .queue import FairQueue
 from .task import Task
 
+if TYPE_CHECKING:
+    from .public.demo import Demo
+
 T = TypeVar("T")
+_PATIENCE = 1.5  # seconds that others wait for work which cannot give way
 
 
 class Runtime:
     def __init__(self, machine: Machine | None = None) -> None:
         self.machine = machine or Machine()
         self.classroom: Classroom | None = None
+        self.demo: Demo | None = None
         self._lock = threading.RLock()
         self._jobs: dict[Path, Job] = {}
         self._long_tasks: WeakSet[Task] = WeakSet()
@@ -49,12 +55,12 @@ class Runtime:
         """From now on, training gives way to pages."""
         self.machine = replace(self.machine, niceness=5)
 
-    def serve_class(self, classroom: Classroom) -> None:
-        """From now on, each job has one thread, and waits for one of the classroom's slots."""
+    def share(self, classroom: Classroom, work_bytes: float, cache_bytes: float) -> None:
+        """From now on, each job has one thread, and shares the classroom's slots by time."""
         self.classroom = classroom
-        self.machine = replace(
-            self.machine, queue=FairQueue(classroom.quotas.slots or max(1, cores() - 1)), max_threads=1
-        )
+        queue = FairQueue(classroom.quotas.slots or max(1, cores() - 1), work_bytes, _PATIENCE)
+        self.machine = replace(self.machine, queue=queue, max_threads=1, seconds_for=classroom.seconds_for)
+        memo.limit_memory(cache_bytes)
 
     def place(self, model: Model, corpus: Corpus) -> Model:
         return place(model, corpus, max_threads=self.machine.max_threads)

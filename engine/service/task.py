@@ -2,8 +2,10 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from ..errors import WordlabError
@@ -25,12 +27,17 @@ class Task:
     key = None  # so a memoised function gives one result, whichever task asks for it
 
     def __init__(self, machine: Machine, work: Callable[["Task"], object] | None = None, owner: str = "") -> None:
-        self.owner, self.error, self.progress = owner, "", 0.0
+        self.owner = owner
+        self.error = ""
+        self.progress = 0.0
         self.stopping = False
         self.result: Any = None  # what the work returned; it may put a part of that here meanwhile
         self.training: Trained | None = None  # the latest that it has asked for, as far as that has come
+        self.waited = 0.0  # seconds for which it has given way to others
         self.machine = machine
-        self._ticket: Ticket | None = None
+        self._ticket = Ticket(owner)
+        self._used_before: float | None = None  # the ticket's seconds when this turn began; None between turns
+        self._why_stopped = ""
         self._thread = threading.Thread(target=self._main, args=(work,), daemon=True)
         if work:
             self._thread.start()
@@ -45,10 +52,22 @@ class Task:
         self._thread.join(timeout)
         return not self._thread.is_alive()
 
-    def stop(self) -> None:
+    def stop(self, why: str = "") -> None:
+        """`why` becomes its error, for an owner who did not ask for this."""
+        self._why_stopped = why
         self.stopping = True
 
+    def go_last(self) -> None:
+        """For work that nobody has asked for, before its first turn."""
+        self._ticket.is_extra = True
+
     def check(self) -> None:
+        """Call this often. It raises once the task is stopped, and within a turn it gives way to others' work."""
+        if self._used_before is not None:
+            began = time.monotonic()
+            self.machine.queue.wait(self._ticket, lambda: self.stopping)
+            self.waited += time.monotonic() - began
+            self.machine.check_time(self.owner, self._ticket.used - self._used_before)
         if self.stopping:
             raise Cancelled
 
@@ -58,24 +77,27 @@ class Task:
         self.progress = done / total if total else 0.0
 
     @contextmanager
-    def turn(self, needs: str = "") -> Iterator[None]:
-        """Within a turn, another is the same turn."""
-        if self._ticket:
+    def turn(self, needs: str = "", title: str = "A figure", memory: int = 0) -> Iterator[None]:
+        """Within a turn, another is the same turn. The arguments are a Ticket's."""
+        if self._used_before is not None:
             yield
             return
-        self._ticket = self.machine.queue.join(self.owner, needs)
+        self._ticket = replace(self._ticket, needs=needs, title=title, memory=memory, has_begun=False, stop=self.stop)
+        self._used_before = self._ticket.used
+        self.machine.queue.join(self._ticket)
         try:
-            with self.machine.queue.held(self._ticket, lambda: self.stopping):
-                self.check()
-                yield
+            self.check()
+            yield
         finally:
-            self._ticket = None
+            self._used_before = None
+            self.machine.queue.leave(self._ticket)
+            self._ticket = replace(self._ticket, stop=Ticket.stop)  # or the task, and its result, would be in a cycle
 
     def _main(self, work: Callable[["Task"], object]) -> None:
         try:
             self.result = work(self)
         except Cancelled:
-            pass
+            self.error = self._why_stopped
         except WordlabError as error:
             self.error = str(error)
         except MemoryError:

@@ -11,22 +11,31 @@ from cachetools import LRUCache
 from ..arrays import Array
 from ..corpus.cache import read_cached, write_cached
 from ..corpus.corpus import Corpus
+from ..memo import on_forgetting, sized_cache
 from ..models.vectors import Vectors
 from ..storage.manifest import Manifest, Status
 from ..storage.request import Request
 from ..storage.trained import Trained
 from ..training.loop import Checkpoint, Trainer, legs_of
 from ..training.outcome import failure
-from ..training.placement import fallback_note, place
+from ..training.placement import fallback_note, memory_needed, place
 from ..training.solver import Diverged
 from .task import Task
 
 CACHE_BYTES = 400_000_000
 
 Slot = tuple[str, bool]  # a request's key, and whether it is watched
-_finished: LRUCache[Slot, Trained] = LRUCache(CACHE_BYTES, lambda each: min(each.memory + 10**6, CACHE_BYTES // 2))
+_finished: LRUCache[Slot, Trained] = sized_cache(CACHE_BYTES, lambda each: min(each.memory + 10**6, CACHE_BYTES // 2))
 _underway: dict[Slot, Trained] = {}
 _changed = threading.Condition()
+
+
+def _forget() -> None:
+    with _changed:
+        _finished.clear()
+
+
+on_forgetting(_forget)
 
 
 def train(
@@ -78,7 +87,7 @@ def train(
 
 def count_in_turn(task: Task, corpus: Corpus) -> None:
     if not corpus.is_counted:
-        with task.turn():
+        with task.turn(title="Counting a text", memory=corpus.memory):
             _ = corpus.counts
 
 
@@ -104,7 +113,7 @@ def _train(
         on_epoch(checkpoint)
 
     corpus = request.corpus
-    with task.turn():
+    with task.turn(title=f"A try of {request.model.title}", memory=memory_needed(request.model, corpus)):
         model = place(request.model, corpus, sharing, task.machine.max_threads)
         trained.update(model=model, legs=legs_of(model, request.longer))
         overlap = request.watched and task.machine.max_threads > 1

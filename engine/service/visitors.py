@@ -1,18 +1,27 @@
 """Which workspace a visitor gets."""
 
 from ..errors import WordlabError
+from .classroom.login import Visitor, visitor_id
 from .classroom.workspace import ClassWorkspace
-from .runtime import runtime
+from .public.workspace import PublicWorkspace
+from .runtime import Runtime, runtime
 from .workspace import Workspace
 
 
-def is_classroom() -> bool:
+def is_shared() -> bool:
+    """Whether this process serves a class or the public, and so may listen to the network."""
     return runtime.classroom is not None
 
 
-def workspace_for(cookie: str | None) -> Workspace:
+def workspace_for(secret: str, runtime: Runtime = runtime) -> Workspace:
+    """`secret` is a class's pass, or any text that only this visitor's browser knows."""
+    if runtime.demo:
+        visitor = Visitor(visitor_id(secret), is_teacher=False)
+        runtime.demo.enter(visitor.id)
+        return PublicWorkspace(visitor, runtime.demo)
     if runtime.classroom is None:
         return Workspace()
-    if (visitor := runtime.classroom.login.visitor(cookie)) is None:
+    assert runtime.classroom.login
+    if (member := runtime.classroom.login.visitor(secret)) is None:
         raise WordlabError("This class needs its passphrase. Reload the page to type it.")
-    return ClassWorkspace(visitor, runtime.classroom)
+    return ClassWorkspace(member, runtime.classroom, runtime)

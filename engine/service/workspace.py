@@ -4,7 +4,6 @@ rules in one place. An action takes the run itself, and checks afresh that the v
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
@@ -18,7 +17,6 @@ from ..storage.pins import Pins
 from ..storage.request import Request
 from ..storage.run import Run
 from ..storage.trained import Trained
-from ..transformer import hub
 from .runtime import Runtime, runtime
 from .task import Task
 from .training import count_in_turn, train
@@ -34,6 +32,7 @@ class Rights:
     delete_for_everyone: bool = False
     share: bool = False
     is_shared: bool = False  # the whole class sees it
+    is_shared_by_me: bool = False  # so deleting it takes it from the class too
     other_owners: int = 0
     others: str = ""  # who they are, such as "the teacher and 2 students"
     why_not: str = ""  # why some of these are missing, in a sentence
@@ -51,7 +50,9 @@ class Workspace:
     """That of someone on their own machine, who may do everything."""
 
     owner = ""
-    in_class = False
+    in_class = False  # or in the public demo, which has a classroom's rules
+    is_public = False
+    has_room_for_transformer = True
     limits = ""  # the quotas, in words
     is_teacher = True  # may name paths and storage addresses
 
@@ -123,6 +124,9 @@ class Workspace:
     def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
         """Raise if counting this corpus, or training these models on it, is beyond this visitor's limits."""
 
+    def allow_download(self) -> None:
+        """Raise if this visitor may not make the server fetch a text or a model."""
+
     def allow_jobs(self, count: int) -> None:
         """Raise if this visitor may not start so many more jobs."""
 
@@ -141,10 +145,12 @@ class Workspace:
         if job := self._runtime.job(run):
             job.step()
 
-    def stop(self, run: Run) -> None:
+    def stop(self, run: Run) -> str:
+        """Gives what the visitor should be told, if the run did not simply stop."""
         self._require(run, "stop")
         if job := self._runtime.job(run):
             job.stop()
+        return ""
 
     def resume(self, run: Run, more_epochs: int = 0) -> None:
         """Go on with a run that is paused or ended early, or train a finished one for `more_epochs`."""
@@ -175,21 +181,9 @@ class Workspace:
         self, source: Source, keep_partial: bool = False, max_vocab: int = 0, member: str | None = None
     ) -> Run:
         source = self.admit(source)
-        return import_file(source, None, keep_partial, max_vocab=max_vocab, member=member, admit=self._admit_run)
+        return import_file(source, None, keep_partial, max_vocab=max_vocab, member=member, admit=self.admit_run)
 
-    def import_transformer(self, task: Task, typed: str) -> Run:
-        """Its input table as a run. A model that the visitor has from the hub already is not imported again."""
-        if typed != hub.MINILM and not self.is_teacher:
-            raise WordlabError("Only the teacher may name a model. Use MiniLM, or ask them to share the run.")
-        name = hub.full_name(typed)
-        for run in self.runs()[0]:
-            if run.manifest.corpus_origin == hub.PREFIX + name and not Path(name).is_dir():
-                return run
-        hub.download(name, task.on_bytes)
-        with task.turn():
-            return import_file(hub.PREFIX + name, admit=self._admit_run)
-
-    def _admit_run(self, run: Run) -> None:
+    def admit_run(self, run: Run) -> None:
         """Raise if an imported run is beyond this visitor's limits."""
 
     def delete(self, run: Run) -> None:

@@ -1,6 +1,7 @@
 """The charts and tables that someone has pinned for a report: one file a pin, in a folder of their own."""
 
 import json
+import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -86,6 +87,9 @@ class Pins:
             if pin.id in ids and pin.removed:
                 with _saving():
                     (self._folder / f"{pin.id}.json").unlink(missing_ok=True)
+
+    def delete_all(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def _write(self, pin: Pin) -> None:
         with _saving(), replacing(self._folder / f"{pin.id}.json") as scratch:

@@ -11,6 +11,7 @@ from typing import Any
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
+from ..interrupts import giving_way_to
 from ..models.base import DirectModel, Model
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
@@ -134,8 +135,17 @@ class Trainer:
         self._hand_over(vectors, state, monitor, lambda: monitor.measure(vectors, xis) if monitor else {}, wait)
 
     def _solve(self, model: DirectModel) -> None:
-        self.doing, began = "factorising", time.perf_counter()
-        vectors = solved(model, self.corpus)
+        self.doing = "factorising"
+        began = time.perf_counter()
+
+        def on_step() -> None:
+            nonlocal began
+            self._seconds += time.perf_counter() - began
+            self.on_step()
+            began = time.perf_counter()
+
+        with giving_way_to(on_step):
+            vectors = solved(model, self.corpus)
         self._seconds += time.perf_counter() - began
         self.on_step()
         monitor = Monitor(self.corpus) if self.measured else None

@@ -107,7 +107,7 @@ def uses_of(task: Task, folder: Path, corpus: Corpus, word: str, most: int = 120
         raise WordlabError(f"The number of passages must be a whole number from 1 up, not {most!r}.")
     passages = passages_of(corpus, word, most)
     batches = []
-    with task.turn():
+    with task.turn(title="A transformer"):
         transformer = Transformer.load(folder)
         for start in range(0, len(passages), _BATCH):
             task.check()

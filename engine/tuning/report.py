@@ -122,13 +122,17 @@ def report(study: optuna.Study) -> Report:
 def _trial(trial: FrozenTrial) -> Trial:
     state = trial.user_attrs.get("note") or {"FAIL": "failed"}.get(trial.state.name, trial.state.name.lower())
     value = trial.value if trial.state is TrialState.COMPLETE else None
-    seconds = trial.duration.total_seconds() if trial.duration else 0.0
     curve = dict(sorted(trial.intermediate_values.items()))
     resampled = tuple(trial.user_attrs.get("resampled", ()))
-    return Trial(trial.number, state, value, trial.params, curve, seconds, resampled)
+    return Trial(trial.number, state, value, trial.params, curve, seconds_at_work(trial), resampled)
 
 
 def importances(study: optuna.Study) -> dict[str, float]:
     """Each setting's share in what sets the best trials apart. Empty until there are enough trials to say."""
     values = {trial.value for trial in study.get_trials(False, [TrialState.COMPLETE])}
     return optuna.importance.get_param_importances(study) if len(values) >= 5 else {}
+
+
+def seconds_at_work(trial: FrozenTrial) -> float:
+    """Without the time for which it gave way to others on a shared server."""
+    return trial.duration.total_seconds() - trial.user_attrs.get("waited", 0.0) if trial.duration else 0.0

@@ -21,9 +21,10 @@ from ..service.training import train
 from ..settings import spelled
 from ..storage.request import Request
 from ..training.loop import Checkpoint
-from ..training.placement import place
+from ..training.placement import memory_needed, place
 from .judge import Judge
 from .plan import PREVIEWS, is_wide, searchable
+from .report import seconds_at_work
 from .studies import plan_of
 
 
@@ -45,6 +46,7 @@ class Sweep:
         if self.plan.preview:
             raise WordlabError(PREVIEWS)
         usual = place(self.plan.apply(corpus, self._local)[1], corpus)  # an absent device should fail once, here
+        self._memory = memory_needed(usual, corpus)
         self._judge = Judge(corpus, self.plan.goal, Share.HELD_OUT)
         # A high rate looks bad until it has fallen, so no trial is pruned before two thirds of its epochs.
         warm_up = 2 * usual.values().get("epochs", 0) // 3
@@ -56,12 +58,12 @@ class Sweep:
         took: list[float] = []  # each trial's own seconds, so that waiting in the queue spends no budget
 
         def ended(_: optuna.Study, trial: FrozenTrial) -> None:
-            took.append(trial.duration.total_seconds() if trial.duration else 0)
+            took.append(seconds_at_work(trial))
 
         while len(took) < trials and sum(took) < 60 * (math.inf if minutes is None else minutes):
             if self.plan.seeds and not self._grid_has_more():
                 break
-            with self._task.turn():
+            with self._task.turn(title="A sweep", memory=self._memory):
                 try:
                     self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
                 except Exception as error:
@@ -106,6 +108,7 @@ class Sweep:
                 self._tell(f"{label}: pruned at epoch {fitted.epoch}")
                 raise optuna.TrialPruned
 
+        waited_before = self._task.waited
         try:
             corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])
@@ -117,6 +120,9 @@ class Sweep:
             trial.set_user_attr("note", "stopped")
             self.study.enqueue_trial(tried)
             raise
+        finally:
+            if (waited := self._task.waited - waited_before) > 0.1:
+                trial.set_user_attr("waited", waited)
         if problem:  # pruned rather than failed: the sampler learns from pruned trials, and ignores failed ones
             trial.set_user_attr("note", problem)
             self._tell(f"{label}: {problem}")

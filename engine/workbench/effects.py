@@ -61,13 +61,15 @@ def retrained(before: Try, after: Try) -> list[tuple[Trained, Trained]]:
 
 def gaps_over_seeds(task: Task, workspace: Workspace, pairs: list[tuple[Trained, Trained]]) -> dict[str, Difference]:
     """For each model, the later try less the earlier, over seeds of those very settings."""
+    task.go_last()
     time.sleep(_DRAWING)
     found: dict[str, Difference] = {}
     for before, after in pairs:
         if before.failure or after.failure or not shared_tests([after])[0].is_held_out:
             continue
         runs = [seed for run in (after, before) for seed in (run, *more_seeds(task, workspace, run, SEEDS - 1))]
-        figures = verdict.resampled_figures([Snapshot.of(run) for run in runs], [])
+        with task.turn(title="A verdict"):
+            figures = verdict.resampled_figures([Snapshot.of(run) for run in runs], [])
         measure = _measure(after)
         if measure in figures and not any(run.failure for run in runs):
             gap = verdict.difference(measure, figures[measure][:SEEDS], figures[measure][SEEDS:])

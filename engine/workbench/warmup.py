@@ -30,9 +30,10 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
         try:
             _prepare(task, name, models)
         finally:
-            later = threading.Timer(4, projector.warm_up)  # the browser needs the cores for the first picture
-            later.daemon = True
-            later.start()
+            if not runtime.demo:  # which has little memory, and so starts UMAP only for someone who asks
+                later = threading.Timer(4, projector.warm_up)  # the browser needs the cores for the first picture
+                later.daemon = True
+                later.start()
 
     runtime.serve_pages()
     return runtime.task(work)

@@ -31,6 +31,8 @@ def all_test_sets() -> list[Questions]:
 
 
 def own_test_sets() -> None:
+    if workspace().is_public:
+        return
     with st.expander("Score on your own pairs or analogies"):
         about = (
             "Two words and a rating on each line, or the four words of an analogy, or a test set as it is published."

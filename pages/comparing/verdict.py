@@ -70,7 +70,7 @@ def _verdict(
     a, b = (
         [Snapshot.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True)
     )
-    if not (rows := verdict.verdict(a, b, sets, views)):
+    if not (rows := tasks.result_of("verdict", "Comparing", verdict.verdict_in_turn, a, b, sets, views)):
         raise WordlabError("These runs share too few questions for a verdict. Train on a longer text.")
     words, picture = st.columns([2, 3], gap="large")
     with words:

@@ -16,6 +16,7 @@ from wordlab.engine.transformer.senses import GROUPED_AT, Passage
 from ..charts.senses import senses_chart
 from ..charts.word_map import marks
 from ..shell.routes import go
+from ..shell.visitor import workspace
 from ..widgets import link, tasks
 from ..widgets.figure import draw
 from ..widgets.ready_made import offer_transformer, once_pressed
@@ -29,7 +30,7 @@ FEWEST_USES = 12
 def show(lesson: Lesson) -> None:
     with lesson.beside["output"]:
         output(lesson)
-    folder = hub.on_disk(hub.MINILM)
+    folder = hub.on_disk(hub.MINILM) if workspace().has_room_for_transformer else None
     if not folder:
         ask_for_model(lesson)
         return
@@ -43,6 +44,11 @@ def show(lesson: Lesson) -> None:
 
 
 def ask_for_model(lesson: Lesson) -> None:
+    if workspace().is_public:
+        for step in ("table", "pieces", "senses"):
+            with lesson.beside[step]:
+                note(lesson.say("not in the demo"))
+        return
     for step in ("pieces", "senses"):
         with lesson.beside[step]:
             note(lesson.say("waiting"))

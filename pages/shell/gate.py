@@ -1,69 +1,115 @@
-"""The classroom's door. It stands before all of Streamlit: pages, the WebSocket, uploads and downloads."""
+"""The doors of a shared server. They stand before all of Streamlit: pages, the WebSocket, uploads and downloads."""
 
+import secrets
 from html import escape
 from urllib.parse import parse_qs
 
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.classroom.login import COOKIE, Login, TooManyTries
 
+NEWCOMER = "wordlab_new"  # a cookie that a browser has for the first minutes of a new identity
+GUEST = "wordlab_guest"  # a public visitor's cookie
 _MOST_BYTES = 4096  # of a submitted form
 _A_TERM = 180 * 24 * 3600  # seconds
-_FORM = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Wordlab</title>
+_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Wordlab</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
-<style>:root{{color-scheme:light dark;font:1.2rem system-ui}}form{{max-width:20rem;margin:18vh auto;padding:1rem}}
-input,button{{font:inherit;box-sizing:border-box;width:100%;padding:.5rem;margin:.4rem 0}}</style>
-<form method="post"><h1>Wordlab</h1><label>Class passphrase
-<input type="password" name="passphrase" autofocus required></label><button>Enter</button>
-<p role="alert">{problem}</p></form></html>"""
+<style>:root{{color-scheme:light dark;font:1.2rem system-ui}}main{{max-width:20rem;margin:10vh auto;padding:1rem}}
+input,button{{font:inherit;box-sizing:border-box;width:100%;padding:.5rem;margin:.4rem 0}}small{{display:block}}</style>
+<main><form method="post"><h1>Wordlab</h1><label>Class passphrase
+<input type="password" name="passphrase" autofocus required></label>
+<label>Personal code, if you have one
+<input name="code" value="{code}" autocomplete="off" autocapitalize="characters" spellcheck="false"></label>
+<small>It brings back your runs and your report. Leave it empty on your first visit.</small><button>Enter</button>
+<p role="alert">{problem}</p></form>{sign_out}</main></html>"""
+_SIGN_OUT = """<form method="post"><button name="leave" value="1">Sign out of this browser</button>
+<small>You will need your personal code to get your work back, so write it down first.</small></form>"""
 
 
 class Gate:
+    """A class's door."""
+
     def __init__(self, app: ASGIApp, login: Login) -> None:
-        self.app, self.login = app, login
+        self.app = app
+        self.login = login
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan" or (self._is_inside(scope) and not _asks_to_enter(scope)):
+        if scope["type"] == "lifespan" or _is_health_check(scope):
             await self.app(scope, receive, send)
             return
-        if scope["type"] == "websocket":
+        is_inside = self.login.visitor(HTTPConnection(scope).cookies.get(COOKIE)) is not None
+        if is_inside and not _asks_to_enter(scope):
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
-            return
-        request = Request(scope, receive)
-        response = await self._enter(request) if request.method == "POST" else _form(401)
-        await response(scope, receive, send)
+        elif scope["method"] == "POST":
+            response = await self._submitted(Request(scope, receive), is_inside)
+            await response(scope, receive, send)
+        else:
+            await _form(401, is_inside)(scope, receive, send)
 
-    def _is_inside(self, scope: Scope) -> bool:
-        return self.login.visitor(HTTPConnection(scope).cookies.get(COOKIE)) is not None
-
-    async def _enter(self, request: Request) -> Response:
+    async def _submitted(self, request: Request, is_inside: bool) -> Response:
         body = b""
         async for block in request.stream():
             if len(body := body + block) > _MOST_BYTES:
-                return _form(413, "That is too long to be the passphrase.")
-        typed = parse_qs(body.decode("utf-8", "replace")).get("passphrase", [""])[0]
+                return _form(413, is_inside, "That is too long to be the passphrase.")
+        fields = {name: values[0] for name, values in parse_qs(body.decode("utf-8", "replace")).items()}
+        if is_inside and "leave" in fields:
+            response = RedirectResponse("/", 303)
+            response.delete_cookie(COOKIE)
+            return response
+        code = fields.get("code", "").strip()
+        old_pass = request.cookies.get(COOKIE, "")
+        address = request.client.host if request.client else ""
         try:
-            granted = self.login.admit(
-                typed, request.client.host if request.client else "", request.cookies.get(COOKIE, "")
-            )
+            granted = self.login.admit(fields.get("passphrase", ""), address, old_pass, code)
         except WordlabError as error:
-            return _form(429 if isinstance(error, TooManyTries) else 401, str(error))
+            return _form(429 if isinstance(error, TooManyTries) else 401, is_inside, str(error), code)
         # Back to the link that was opened. One leading slash keeps it on this server.
         path = "/" if _asks_to_enter(request.scope) else "/" + request.scope["path"].lstrip("/\\")
         query = request.scope["query_string"].decode("latin-1")
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
-        response.set_cookie(
-            COOKIE, granted, _A_TERM, httponly=True, samesite="lax", secure=request.url.scheme == "https"
-        )
+        is_secure = request.url.scheme == "https"
+        response.set_cookie(COOKIE, granted, _A_TERM, httponly=True, samesite="lax", secure=is_secure)
+        response.set_cookie(NEWCOMER, "1", 0 if code else 600, httponly=True, samesite="lax", secure=is_secure)
         return response
 
 
+class OpenDoor:
+    """The public demo's. It lets anyone in, gives each browser a cookie to be known by, and takes no uploads."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                secure = "; Secure" if scope["scheme"] == "https" else ""
+                cookie = f"{GUEST}={secrets.token_hex(16)}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                message["headers"] = [*message.get("headers", []), (b"set-cookie", cookie.encode())]
+            await send(message)
+
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+        elif "/_stcore/upload_file" in scope["path"]:
+            await PlainTextResponse("This demo takes no files.", 403)(scope, receive, send)
+        else:
+            request = HTTPConnection(scope)
+            is_new = GUEST not in request.cookies and "text/html" in request.headers.get("accept", "")
+            await self.app(scope, receive, send_with_cookie if is_new else send)
+
+
+def _is_health_check(scope: Scope) -> bool:
+    return scope["type"] == "http" and scope["path"] == "/_stcore/health"
+
+
 def _asks_to_enter(scope: Scope) -> bool:
-    """/enter shows the form even to someone inside, so that a teacher who came in as a student can switch."""
+    """/enter shows the form even to someone inside, who may want to switch roles, give a code or sign out."""
     return scope["type"] == "http" and scope["path"] == "/enter"
 
 
-def _form(status: int, problem: str = "") -> Response:
-    return HTMLResponse(_FORM.format(problem=escape(problem)), status, {"Cache-Control": "no-store"})
+def _form(status: int, is_inside: bool, problem: str = "", code: str = "") -> Response:
+    page = _PAGE.format(problem=escape(problem), code=escape(code), sign_out=_SIGN_OUT if is_inside else "")
+    return HTMLResponse(page, status, {"Cache-Control": "no-store"})

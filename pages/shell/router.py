@@ -5,14 +5,14 @@ from pathlib import Path
 
 import streamlit as st
 from wordlab.engine.service.classroom.login import is_loopback
-from wordlab.engine.service.visitors import is_classroom
+from wordlab.engine.service.visitors import is_shared
 
 from ..widgets.actions import show_outcome
 from ..widgets.text import friendly, note
-from .invite import invite_button
 from .routes import HOME, PAGES, page
 from .visit import visit
-from .visitor import warm_up, workspace
+from .visitor import open_pages, warm_up, workspace
+from .welcome import welcome
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 _GLOSSARY = f"<script>{Path(__file__).with_name('glossary.js').read_text(encoding='utf-8')}</script>"
@@ -23,9 +23,9 @@ def route() -> None:
     st.logo(Path(__file__).with_name("logo.svg"))
     st.html(_STYLE)
     st.html(_GLOSSARY, unsafe_allow_javascript=True)
-    chosen = st.navigation([page(name) for name in PAGES], position="top")
-    if not is_classroom() and not is_loopback(st.get_option("server.address")):
-        note("Wordlab serves the network only behind a passphrase. Start it with: wordlab app --classroom", "error")
+    chosen = st.navigation([page(name) for name in open_pages(PAGES)], position="top")
+    if not is_shared() and not is_loopback(st.get_option("server.address")):
+        note("To serve the network, start Wordlab with: wordlab app --classroom, or wordlab app --public", "error")
         return
     with friendly():
         workspace()
@@ -33,6 +33,5 @@ def route() -> None:
         name = chosen.url_path or HOME
         visit().enter(name, import_module(f"wordlab.pages.{name}").LINK_KEYS)
         show_outcome()
-        if workspace().in_class and workspace().is_teacher:
-            invite_button()
+        welcome()
         chosen.run()

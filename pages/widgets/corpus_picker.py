@@ -44,6 +44,9 @@ Text = str | Path | Source | TableText | Corpus  # a str is a catalogue name
 
 def corpus_choice() -> str:
     choices = {name: entry.title for name, entry in catalogue().items()} | _OWN
+    if workspace().is_public:
+        closed = ["upload", *(name for name, entry in catalogue().items() if entry.url)]
+        choices = {name: title for name, title in choices.items() if name not in closed}
     if given := link.kept().get("given"):
         choices["given"] = given.name
     return link.choose(
@@ -173,6 +176,7 @@ def _own(source: Source, options: CorpusOptions) -> Corpus:
 
 
 def _download(name: str) -> None:
+    workspace().allow_download()
     place = st.empty()
 
     def show(done: int, size: int) -> None:

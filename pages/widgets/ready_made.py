@@ -12,6 +12,7 @@ from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.run import Run
 from wordlab.engine.transformer import hub
+from wordlab.engine.transformer.adding import import_transformer
 
 from ..shell.visit import visit
 from ..shell.visitor import workspace
@@ -27,6 +28,8 @@ _WIKIPEDIA = "WordRank, on 17 million words. A 31 MB download, once, and a few m
 
 def once_pressed(label: str, doing: str, work: Callable[..., T], *arguments: Any, **options: Any) -> T | None:
     """A button that starts work(task, *arguments), and a bar while that goes on. Gives its result, once."""
+    if workspace().is_public:  # each of these downloads something
+        return None
     if st.button(label, key=f"once-{label}", **options):
         tasks.begin(label, work, *arguments)
     if label not in visit().tasks:
@@ -41,7 +44,7 @@ def offer_transformer(label: str = "Add MiniLM", name: str = hub.MINILM) -> Run 
     """Gives the run once it has arrived, and stands beside those on show. The caller then redraws the page."""
     with friendly():
         about = _MINILM if name == hub.MINILM else None
-        run = once_pressed(label, "Fetching the model", _import, workspace(), name, help=about)
+        run = once_pressed(label, "Fetching the model", import_transformer, workspace(), name, help=about)
         if run:
             add_run(run)
             size = f"{run.manifest.vocabulary:,} words of {run.model.dim:,} dimensions"
@@ -59,14 +62,11 @@ def offer_wikipedia() -> Run | None:
     return None
 
 
-def _import(task: Task, visitor: Workspace, name: str) -> Run:
-    return visitor.import_transformer(task, name)
-
-
 def _train(task: Task, visitor: Workspace) -> Run:
     for run in visitor.runs()[0]:
         if run.manifest.corpus_origin == WIKIPEDIA and visitor.status(run) in (Status.FINISHED, *ACTIVE):
             return run
+    visitor.allow_download()
     source = catalogue()[WIKIPEDIA].source(task.on_bytes)
     with task.turn():
         corpus = load_corpus(source)

@@ -73,6 +73,11 @@ def _confirm_delete(run: Run) -> None:
     note(f"{_called(run)}, on {run.manifest.corpus_name}, goes to your bin. You can restore it for {KEPT_DAYS} days.")
     if others := workspace().rights(run).others:
         caption(f"This only takes you off it. It stays with {others}.")
+    if workspace().rights(run).is_shared_by_me:
+        note(
+            "You shared this run, so the rest of the class will no longer see it. Restoring it shares it again.",
+            "warning",
+        )
     actions.button("Delete it", delete, [run.id], type="primary")
 
 
@@ -106,6 +111,8 @@ def _restore(id: str) -> None:
     run = workspace().restore(id)
     link.kept()["open"] = run.id
     actions.tell(f"{_called(run)} is restored.")
+    if workspace().rights(run).is_shared:
+        actions.tell("The whole class can see it.")
 
 
 @st.dialog("Empty the bin?")

@@ -169,6 +169,8 @@ def offer_missing() -> bool:
 def _train(recipes: Sequence[Recipe]) -> list[Run]:
     runs = []
     for (name, options, longer), same in groupby(recipes, lambda r: (r.corpus, r.options, r.longer)):
+        if not catalogue()[name].at_hand:
+            workspace().allow_download()
         runs += start(load_corpus(name, options), [recipe.model for recipe in same], longer=longer)
     return runs
 

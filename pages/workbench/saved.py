@@ -51,7 +51,9 @@ def _check_formula(setup: Setup) -> None:
     """A typed formula is saved only if it trains."""
     if formula := setup.models.get(Formula.name):
         task = workspace().task(partial(workspace().train, request=Request(setup.corpus(), formula)))
-        task.wait()
+        if not task.wait(5 if workspace().in_class else None):  # a shared server may be slow, and this tab must not be
+            task.stop()
+            raise WordlabError("Your formula is still being tried. Press Train in full again once that has ended.")
         if problem := task.error or (task.result.failure and task.result.message):
             raise WordlabError(f"Your formula cannot train, so nothing was saved. {problem}")
 
@@ -120,6 +122,11 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
     view()
 
 
+def _stop(run: Run) -> None:
+    if told := workspace().stop(run):
+        actions.tell(told)
+
+
 def _controls(runs: Sequence[Run]) -> None:
     def button(label: str, icon: str, targets: list[Run], act: Callable[[Run], object]) -> None:
         ids = [run.id for run in runs]
@@ -137,7 +144,7 @@ def _controls(runs: Sequence[Run]) -> None:
         else:
             button("Pause", "pause", having(Status.TRAINING), workspace().pause)
         button("Step", "skip_next", having(*ACTIVE), workspace().step)
-        button("Stop", "stop", having(*ACTIVE, shared=True), workspace().stop)
+        button("Stop", "stop", having(*ACTIVE, shared=True), _stop)
     elif unfinished := having(*RESUMABLE, shared=True):
         button("Resume", "play_arrow", unfinished, workspace().resume)
     elif finished := [run for run in having(Status.FINISHED) if run.manifest.legs and run.is_built_in]:

@@ -1,5 +1,7 @@
 """A class in Chromium."""
 
+import re
+import threading
 from urllib.parse import quote
 
 from playwright.sync_api import expect
@@ -7,10 +9,12 @@ from wordlab.engine.service.runtime import runtime
 from wordlab.pages.shell.routes import PAGES
 
 from ..browser import Server, go, new_page, press, settle, table, text, visit
-from ..conftest import DATA, brief
+from ..conftest import DATA, brief, wait_until
+from ..service.test_classroom import SHORT, workspace
 
 
-def enter(page, passphrase):
+def enter(page, passphrase, code=""):
+    page.get_by_label("Personal code").fill(code)
     page.get_by_label("Class passphrase").fill(passphrase)
     page.get_by_role("button", name="Enter").click()
 
@@ -20,7 +24,8 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         ann, bob = new_page(browser), new_page(browser)
         for path in (*PAGES[::-1], "", "_stcore/host-config"):
             assert ann.goto(f"{server.url}/{path}").status == 401
-            assert ann.inner_text("body").split() == ["Wordlab", "Class", "passphrase", "Enter"]
+            assert ann.get_by_label("Class passphrase").is_visible() and not ann.locator("script").count()
+        assert ann.goto(f"{server.url}/_stcore/health").status == 200
         socket = """url => new Promise(done =>
             Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => done(false)}))"""
         assert not ann.evaluate(socket, f"ws://127.0.0.1:{server.port}/_stcore/stream")
@@ -54,6 +59,7 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         assert "shared database" not in text(bob)
 
         press(ann, "Share with the class")
+        assert not bob.get_by_test_id("stTopNavLink").filter(has_text="Room").count()
         go(bob, "Runs")
         assert len(table(bob, "runs")) == 1 and bob.get_by_role("button", name="Delete…").is_disabled()
         for each in (ann, bob):
@@ -73,6 +79,15 @@ def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home
         press(ann, "Train in full")
         expect(ann.get_by_text("Train longer")).to_be_visible()
         press(ann, "Pin")
+        code = re.search(r"Your personal code is ([-\w]+)", text(ann))[1]
+        assert code not in ann.url
+        ann.context.clear_cookies()
+        ann.goto(f"{server.url}/report")
+        enter(ann, "open sesame", code[::-1])
+        expect(ann.get_by_role("alert")).to_contain_text("not a personal code")
+        enter(ann, "open sesame", code)
+        settle(ann)
+        assert "Only you can see them" in text(ann) and code not in ann.url + text(ann)
         go(ann, "Runs")
         press(ann, "Share with the class")
         press(teacher, "Delete…")
@@ -103,3 +118,28 @@ def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home
             assert ("Only you can see them" in text(page)) == has_pins
             page.context.close()
         assert "Traceback" not in server.log.read_text()
+
+
+def test_the_teacher_sees_and_stops_a_students_private_run(tab, ice, busy):
+    ann = workspace("ann")
+    (run,) = ann.start(ice, [SHORT])
+    ann.rename(run, "my secret")
+    room = tab("room", workspace=workspace("teacher"))
+    shown = [each.value for each in room.app.text]
+    assert shown[-3:] == ["Student ANN", "A run of GloVe", "Number 1 in the queue"]
+    assert not re.search("secret|steam", " ".join([room.text, *shown]))
+    room.app.button[-1].click()
+    room.redraw()
+    assert "The teacher stopped this" in wait_until(lambda: run.message)
+
+
+def test_a_students_controls_do_not_wait_in_the_queue_and_her_stop_says_what_it_did(tab, ice, busy):
+    ann = workspace("ann")
+    (run,) = ann.start(ice, [SHORT])
+    bench = tab("train", workspace=ann, run=run.id, corpus="ice-steam").press("Pause")
+    wait_until(lambda: ann.status(run) == "paused")
+    bench.redraw().press("Resume")
+    workspace("bob").start(ice, [SHORT])
+    bench.redraw()
+    threading.Timer(1, busy).start()  # without the run, the page shows a try, which needs the slot
+    assert "You have left this run" in bench.press("Stop").text

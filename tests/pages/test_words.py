@@ -3,6 +3,7 @@
 import pytest
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.transformer import hub
+from wordlab.engine.transformer.adding import import_transformer
 from wordlab.pages.widgets import ready_made
 
 from wordlab import engine
@@ -65,7 +66,7 @@ def test_only_the_teacher_names_a_model(tab):
     assert "Add this model" not in tab("runs", workspace=student).buttons
     assert "Add this model" in tab("runs", workspace=workspace("teacher")).buttons
     with pytest.raises(engine.WordlabError, match="Only the teacher"):
-        runtime.call(student.import_transformer, "gpt2")
+        runtime.call(import_transformer, student, "gpt2")
 
 
 def test_a_short_list_is_drawn_by_pca_and_a_missing_word_is_named(tab, ice):

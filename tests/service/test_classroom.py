@@ -42,7 +42,8 @@ def test_thirty_identical_requests_cost_one_training_and_stopping_only_leaves(ic
         started = list(pool.map(lambda student: student.start(ice, [SHORT])[0], students))
     (run,) = runtime.runs()[0]
     assert {each.id for each in started} == {run.id} and runtime.job(run).place == 1
-    students[0].stop(run)
+    assert "none of you can pause" in students[0].rights(run).why_not
+    assert "You have left this run" in students[0].stop(run)
     students[1].delete(run)
     assert ids(students[0]) == ids(students[1]) == [] and not students[2].rights(run).control
     busy()
@@ -140,6 +141,8 @@ def test_quotas(ice, busy):
     ):
         with pytest.raises(WordlabError, match=told):
             workspace("a", **quotas).start(ice, [make_model("glove", **settings)])
+    with pytest.raises(WordlabError, match="start 2 trainings at once, and the limit is 1"):
+        workspace("a", jobs=1).start(ice, [SHORT, make_model("lsa")])
     student = workspace("a", jobs=2)
     first, _ = student.start(ice, [SHORT, make_model("lsa")])
     with pytest.raises(WordlabError, match="the limit is 2"):
@@ -160,6 +163,20 @@ def test_the_teachers_delete_only_takes_her_off_a_students_run(ice):
     assert (ids(ann), ids(teacher)) == ([run.id], []) and runtime.wait(run) and run.status == "finished"
     with pytest.raises(WordlabError, match="not yours"):
         teacher.delete_for_everyone(run)  # it is private again
+
+
+def test_restoring_a_published_joint_run_publishes_it_again_but_training_it_does_not(ice):
+    ann, bob, teacher = workspace("ann"), workspace("bob"), workspace("teacher")
+    (run,) = teacher.start(ice, [SHORT])
+    teacher.share(run, True)
+    ann.start(ice, [SHORT])
+    assert teacher.rights(run).is_shared_by_me
+    teacher.delete(run)
+    assert (ids(ann), ids(bob)) == ([run.id], [])
+    teacher.restore(run.id)
+    assert ids(bob) == [run.id]
+    teacher.delete(run)
+    assert teacher.start(ice, [SHORT])[0].id == run.id and ids(bob) == [] and runtime.wait(run)
 
 
 def test_removing_a_run_for_everyone_is_the_teachers_alone_and_can_be_undone(ice):

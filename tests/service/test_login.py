@@ -40,3 +40,39 @@ def test_format_1_access_and_passes_still_open(ice, home):
     (home / "classroom-key-1").write_bytes(bytes(range(32)))
     shown, holder = (DATA / "format-1" / "pass.txt").read_text().split()
     assert Login("open sesame", "").visitor(shown) == Visitor(holder, False)
+
+
+def test_a_personal_code_restores_an_identity_but_only_after_the_passphrase():
+    login = Login("right", "chalk")
+    ann = login.visitor(login.admit("right", "here"))
+    code = login.code_of(ann.id)
+    bobs_pass = login.admit("right", "here")
+    for typed in (code, f" {code.lower().replace('-', ' ')} ", code.replace("O", "0").replace("I", "1")):
+        restored = Login("right", "").admit("right", "there", bobs_pass, typed)
+        assert login.visitor(restored) == ann == login.visitor(login.admit("right", "there", restored))
+    with pytest.raises(WordlabError, match="not the passphrase"):
+        login.admit("wrong", "here", code=code)
+    assert login.visitor(f"id-{login.visitor(bobs_pass).id}{restored[19:]}") is None
+
+
+def test_wrong_codes_are_rate_limited_and_lock_nobody_else_out():
+    now = [0.0]
+    login = Login("right", "", lambda: now[0])
+    code = login.code_of("0123456789abcdef")
+    near_misses = [code[:-1], code + "A", f"Z{code[1:]}", code[:-1] + "Z", "é", "9" * 20, *"ABCD"]
+    for wrong in near_misses[:TRIES]:
+        with pytest.raises(WordlabError, match="not a personal code"):
+            login.admit("right", "here", code=wrong)
+    with pytest.raises(TooManyTries):
+        login.admit("right", "here", code=code)
+    assert login.admit("right", "here")
+    now[0] = 61
+    assert login.admit("right", "here", code=code)
+
+
+def test_a_format_1_code_still_opens(home):
+    home.mkdir()
+    (home / "classroom-key-1").write_bytes(bytes(range(32)))
+    code, holder = (DATA / "format-1" / "code.txt").read_text().split()
+    login = Login("open sesame", "")
+    assert login.visitor(login.admit("open sesame", "here", code=code)) == Visitor(holder, False)

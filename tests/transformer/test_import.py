@@ -10,6 +10,7 @@ from transformers import GPT2Config, GPT2Model, GPT2Tokenizer
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.transformer import hub
+from wordlab.engine.transformer.adding import import_transformer
 
 from wordlab import engine
 
@@ -100,7 +101,7 @@ def test_the_library_is_imported_only_when_needed():
 
 def test_an_import_waits_its_turn(small, busy):
     workspace = Workspace()
-    task = workspace.task(lambda task: workspace.import_transformer(task, str(small)))
+    task = workspace.task(lambda task: import_transformer(task, workspace, str(small)))
     wait_until(lambda: task.place)
     assert not workspace.runs()[0]
     busy()

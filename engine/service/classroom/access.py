@@ -17,6 +17,11 @@ class Access:
     owners: frozenset[str] = frozenset()  # all who asked for this very training
     shared_by: str = ""  # who opened it to the whole class, if anyone
 
+    @property
+    def sharer(self) -> str:
+        """Sharing rests while whoever shared the run has it in their bin, and comes back if they restore it."""
+        return self.shared_by if self.shared_by in self.owners else ""
+
     @classmethod
     def of(cls, run: Run) -> "Access":
         """A file that is missing, damaged or from a later release opens the run to no student."""
@@ -33,4 +38,4 @@ class Access:
                     json.dumps({"format": FORMAT, "owners": sorted(self.owners), "shared_by": self.shared_by})
                 )
         except OSError as error:
-            raise WordlabError(f"The server could not save that ({error.strerror}). Tell your teacher.") from None
+            raise WordlabError(f"The server could not save that ({error.strerror}). Tell whoever runs it.") from None

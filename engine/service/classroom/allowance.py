@@ -22,7 +22,7 @@ def check_training(quotas: Quotas, corpus: Corpus, models: Sequence[Model], long
         check_model_memory(quotas, corpus, model, f"Training {model.title}")
         if isinstance(model, GradientModel):
             if model.threads not in (None, 1):
-                raise WordlabError("In a class each job has one thread. Leave Threads on auto.")
+                raise WordlabError("On a shared server each job has one thread. Leave Threads on auto.")
             resolved = resolve(model, corpus)
             check_work(quotas, resolved, resolved.epochs + longer)
 
@@ -41,16 +41,21 @@ def check_work(quotas: Quotas, model: GradientModel, epochs: int) -> None:
         effort *= max(1, twin.scratch_rows / _USUAL_ROWS)
     if (work := model.draws * epochs * effort / 1e6) > quotas.draws_m:
         raise WordlabError(
-            f"{model.title} would take the work of {work:,.0f} million draws, and this class's limit is "
+            f"{model.title} would take the work of {work:,.0f} million draws, and the limit here is "
             f"{quotas.draws_m:,}. Choose a quicker preset, or fewer draws, epochs or dimensions."
         )
 
 
 def check_jobs(quotas: Quotas, busy: int, more: int) -> None:
+    if more > quotas.jobs:
+        raise WordlabError(
+            f"This would start {more} trainings at once, and the limit is {quotas.jobs}. "
+            "Switch a model off, and train them one after the other."
+        )
     if busy + more > quotas.jobs:
         raise WordlabError(
-            f"You have {busy} jobs queued or running, this would add {more}, and the limit is {quotas.jobs}. "
-            "Wait for one to end, stop one, or start fewer."
+            f"This would make {busy + more} of your trainings and sweeps at once, and the limit is {quotas.jobs}. "
+            "Wait for one to end, or stop one."
         )
 
 

@@ -16,6 +16,9 @@ class Quotas(Settings):
     draws_m: int = setting(
         500, "Work", "Millions of draws in one training, counted at 100 dimensions.", low=1, high=10**7
     )
+    time_s: int = setting(
+        300, "Time", "Seconds of work after which one training is stopped. Waiting does not count.", low=1, high=10**7
+    )
     slots: int | None = setting(
         None, "Slots", "Jobs that run at once; auto is one a core, less one for the pages.", kind=int, low=1, high=1000
     )
@@ -23,6 +26,6 @@ class Quotas(Settings):
     def __str__(self) -> str:
         return (
             f"Each student may upload {self.upload_mb:,} MB at a time, have {self.jobs} jobs queued or running, "
-            f"and keep {self.disk_mb:,} MB of runs. One training may use {self.memory_mb:,} MB of memory and "
-            f"{self.draws_m:,} million draws."
+            f"and keep {self.disk_mb:,} MB of runs. One training may use {self.memory_mb:,} MB of memory, "
+            f"{self.draws_m:,} million draws and {self.time_s:,} seconds of work."
         )

@@ -1,5 +1,6 @@
 """One visitor's workspace in a classroom: whose each run is, and what follows from that."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,10 +22,9 @@ from ..runtime import Runtime, runtime
 from ..workspace import Rights, Workspace
 from . import allowance
 from .access import Access
+from .activity import Activity
 from .login import Visitor
-from .room import Classroom
-
-TEACHER = "teacher"  # as an owner, whichever browser the teacher uses
+from .room import TEACHER, Classroom
 
 
 class ClassWorkspace(Workspace):
@@ -32,23 +32,66 @@ class ClassWorkspace(Workspace):
 
     def __init__(self, visitor: Visitor, classroom: Classroom, runtime: Runtime = runtime) -> None:
         super().__init__(runtime)
-        self.is_teacher, self.quotas, self._lock = visitor.is_teacher, classroom.quotas, classroom.lock
+        self.is_teacher = visitor.is_teacher
+        self.quotas = classroom.quotas
+        self._lock = classroom.lock
+        self._login = classroom.login
         self.limits = str(self.quotas)
         self.owner = TEACHER if visitor.is_teacher else visitor.id
+
+    @property
+    def name(self) -> str:
+        """As the teacher's panel has it."""
+        return _name(self.owner)
+
+    @property
+    def code(self) -> str:
+        """With the class's passphrase, it gives a student their work in any browser. Nobody else has one."""
+        return self._login.code_of(self.owner) if self._login and not self.is_teacher else ""
+
+    def activities(self) -> list[Activity]:
+        """Everyone's work that is running or waiting, the oldest first."""
+        self._require_teacher()
+        queue = self._runtime.machine.queue
+        now = time.monotonic()
+        return [
+            Activity(each.id, each.title, _name(each.owner), queue.place(each), now - each.created, each.used)
+            for each in sorted(queue.tickets(), key=lambda ticket: ticket.created)
+        ]
+
+    def stop_activity(self, id: str) -> None:
+        """A run keeps its epochs so far."""
+        self._require_teacher()
+        for ticket in self._runtime.machine.queue.tickets():
+            if ticket.id == id:
+                ticket.stop("The teacher stopped this, to make room on the server. Ask before you start it again.")
+
+    def _require_teacher(self) -> None:
+        if not self.is_teacher:
+            raise WordlabError("Only the teacher can see or stop other people's work.")
 
     def runs(self) -> tuple[list[Run], list[str]]:
         """The teacher's list has no student's private runs either."""
         runs, problems = super().runs()
-        seen = [run for run in runs if self.owner in _owners(run) or Access.of(run).shared_by]
-        return seen, problems if self.is_teacher else []
+        return [run for run in runs if self._sees(Access.of(run))], problems if self.is_teacher else []
+
+    def _sees(self, access: Access) -> bool:
+        return bool(access.sharer) or self.owner in (access.owners or {TEACHER})
 
     def rights(self, run: Run) -> Rights:
-        owners, shared_by = _owners(run), Access.of(run).shared_by
-        others, is_owner = owners - {self.owner}, self.owner in owners
+        owners = _owners(run)
+        shared_by = Access.of(run).sharer
+        others = owners - {self.owner}
+        is_owner = self.owner in owners
         oversees = self.is_teacher and (is_owner or bool(shared_by))
         control = oversees or (is_owner and not others and shared_by in ("", self.owner))
         why_not = ""
-        if not control and is_owner:
+        if not control and is_owner and not shared_by and TEACHER not in owners:
+            why_not = (
+                f"This run is not yours alone: it also belongs to {_in_words(others)}. So none of you can pause, "
+                "rename or extend it. Clone its settings, and change one, to get your own."
+            )
+        elif not control and is_owner:
             why_not = (
                 f"This run is not yours alone: it also belongs to {_in_words(others)}. So only the teacher can pause, "
                 "rename or extend it. Clone its settings, and change one, to get your own."
@@ -64,6 +107,7 @@ class ClassWorkspace(Workspace):
             delete_for_everyone=oversees and bool(others),
             share=control or shared_by == self.owner,
             is_shared=bool(shared_by),
+            is_shared_by_me=shared_by == self.owner,
             other_owners=len(others),
             others=_in_words(others),
             why_not=why_not,
@@ -114,19 +158,28 @@ class ClassWorkspace(Workspace):
             for run in started:
                 Access(frozenset({self.owner})).save(run)
             for run in filter(None, joined):
-                replace(Access.of(run), owners=_owners(run) | {self.owner}).save(run)
+                self._join(run)
             for each in self.deleted():
                 if each.is_in_use and self.owner in _owners(each.run):
                     bin.forget(each)  # theirs again
             return [run or started.pop(0) for run in joined]
 
-    def stop(self, run: Run) -> None:
+    def _join(self, run: Run) -> None:
+        """Only Restore shares a run again. Asking for the same training does not."""
+        access = Access.of(run)
+        shared_by = access.sharer if access.shared_by == self.owner else access.shared_by
+        Access(_owners(run) | {self.owner}, shared_by).save(run)
+
+    def stop(self, run: Run) -> str:
         """A student who stops a joint run only leaves it."""
         with self._lock:
-            if self.status(run) in ACTIVE and not self.is_teacher and self.rights(run).other_owners:
-                self.delete(run)
-            else:
-                super().stop(run)
+            if self.status(run) not in ACTIVE or self.is_teacher or not self.rights(run).other_owners:
+                return super().stop(run)
+            self.delete(run)
+        return (
+            f"You have left this run of {run.model.title}. Someone else asked for the same training, so it goes on "
+            "for them. To get it back, restore it from your bin on the Runs page."
+        )
 
     def share(self, run: Run, shared: bool) -> None:
         with self._lock:
@@ -134,7 +187,7 @@ class ClassWorkspace(Workspace):
             owners = Access.of(run).owners
             (Access(owners | {self.owner}, self.owner) if shared else Access(owners)).save(run)
 
-    def _admit_run(self, run: Run) -> None:
+    def admit_run(self, run: Run) -> None:
         if run.has_text and not self.is_teacher:
             allowance.check_model_memory(self.quotas, run.corpus, run.model, f"Opening {run.manifest.name}")
         self._allow_disk(run.disk_bytes())
@@ -145,10 +198,9 @@ class ClassWorkspace(Workspace):
         while True:
             with self._lock:
                 self._require(run, "delete")
-                shared_by, others = Access.of(run).shared_by, _owners(run) - {self.owner}
-                if others:
+                if others := _owners(run) - {self.owner}:
                     bin.record(run, self.owner)
-                    Access(others, "" if shared_by == self.owner else shared_by).save(run)
+                    replace(Access.of(run), owners=others).save(run)
                     return
                 if self._has_stopped(run):
                     self._move_to_bin(run, for_everyone=False)
@@ -176,7 +228,7 @@ class ClassWorkspace(Workspace):
             if deleted.is_in_use:
                 replace(access, owners=owners | {self.owner}).save(deleted.run)
             elif not deleted.for_everyone and owners != {self.owner}:  # its last owner has deleted it too
-                Access(frozenset({self.owner})).save(deleted.run)
+                replace(access, owners=frozenset({self.owner})).save(deleted.run)
             return bin.restore(deleted)
 
     def empty_bin(self, ids: Sequence[str]) -> None:
@@ -212,6 +264,11 @@ class ClassWorkspace(Workspace):
     def _own_runs(self) -> list[Run]:
         return [run for run in self._runtime.runs()[0] if self.owner in _owners(run)]
 
+    def _bytes_to_come(self) -> int:
+        """What everyone's unfinished runs have yet to write."""
+        active = [run for run in self._runtime.runs()[0] if self.status(run) in ACTIVE]
+        return sum(max(0, _final_bytes(run) - run.disk_bytes()) for run in active)
+
     def _allow_disk(self, more: int) -> None:
         if not self.is_teacher:
             allowance.check_disk(self.quotas, self.disk_bytes(), more)
@@ -232,6 +289,10 @@ def _owners(run: Run) -> frozenset[str]:
     if not (run.folder / "run.json").exists():
         return frozenset()
     return Access.of(run).owners or frozenset({TEACHER})
+
+
+def _name(owner: str) -> str:
+    return {TEACHER: "The teacher", "": "The server"}.get(owner, f"Student {owner[:5].upper()}")
 
 
 def _in_words(owners: frozenset[str]) -> str:

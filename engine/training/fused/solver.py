@@ -97,6 +97,7 @@ class FusedSolver(SampledSolver):
 
         k = self.rivals.sets.shape[1]
         cost = (self.group + k) * (contexts.shape[1] + 64) + 4 * self.group * k
+        cost += 8 * (self.scratch_rows - TOTALS) * self.group * max(k, 1)  # a row is one operation of a typed formula
         in_threads(take_out, parts)
         groups = [[groups_of(thread, turn) for thread in range(parts)] for turn in range(parts)]
         slices = 1 + int(max(map(len, groups[0])) * cost / _SLICE)
