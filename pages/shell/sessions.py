@@ -6,8 +6,8 @@ descriptors and its tab's tries.
 
 import time
 
+from streamlit.runtime import memory_session_storage
 from streamlit.runtime.session_manager import SessionInfo, SessionStorage
-from streamlit.web.server.starlette import starlette_app
 
 MOST = 32
 
@@ -38,4 +38,4 @@ class ClosedSessions(SessionStorage):
 
 def keep_few_closed_sessions() -> None:
     """Streamlit has no setting for this."""
-    vars(starlette_app)["MemorySessionStorage"] = ClosedSessions
+    vars(memory_session_storage)["MemorySessionStorage"] = ClosedSessions
