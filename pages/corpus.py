@@ -1,6 +1,7 @@
 """Corpus: bring a text, see how it is read, and what training on it will take."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 
 import streamlit as st
 from wordlab.engine.corpus import profile
@@ -16,34 +17,46 @@ from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.task import Task
 from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.training.estimate import estimate
+from wordlab.engine.workbench.tries import EFFORT
 from wordlab.pages.charts.corpus import count_map, zipf_chart
+from wordlab.pages.controls import inputs
+from wordlab.pages.controls.corpus_picker import corpus_choice, corpus_input, load, options_in, text_in
+from wordlab.pages.controls.forms import settings_form
+from wordlab.pages.controls.run_picker import choose_runs
+from wordlab.pages.display import tasks
+from wordlab.pages.display.figure import draw
+from wordlab.pages.display.progress import duration
+from wordlab.pages.display.tables import table
+from wordlab.pages.display.text import caption, friendly, heading, note, word_line
 from wordlab.pages.shell.routes import go
-from wordlab.pages.shell.visit import TRY
-from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
-from wordlab.pages.widgets import link, tasks
-from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
-from wordlab.pages.widgets.figure import draw
-from wordlab.pages.widgets.forms import settings_form
-from wordlab.pages.widgets.progress import duration
-from wordlab.pages.widgets.tables import table
-from wordlab.pages.widgets.text import caption, friendly, heading, note, word_line
+from wordlab.pages.shell.views import FIRST_MODELS, TRY, SetupView
+from wordlab.pages.shell.visit import visit
+from wordlab.pages.shell.visitor import workspace
 
-LINK_KEYS = ("estimate", "corner")
 _UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row", "subtitles": "each subtitle"}
 _LONGEST_LIST = 20_000  # bytes of stop words; they ride in the address, where each may take three
 _SIDE = 18  # words in the heat map
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class CorpusView(SetupView):
+    estimate: str = "quick"
+    corner: int = 1
+
+
+def show(view: CorpusView) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
-        source = corpus_input(corpus_choice())
+        corpus_choice()
+        corpus_input()
         if workspace().in_class:
             caption(workspace().limits)
-        options = settings_form(CorpusOptions, fold=False)
+        settings_form(CorpusOptions)
         if not workspace().is_public:
             stop_word_file()
     with right:
+        view = visit().view  # choosing a saved run's text has set how it is read
+        source = text_in(view)
         if source is None:
             note("Bring a text on the left. You will see how it is read and counted before you train on it.")
             return
@@ -51,7 +64,7 @@ def show() -> None:
             return
         corpus = None
         with friendly(), st.spinner("Reading…"):
-            corpus = load(source, CorpusOptions.of(options))
+            corpus = load(source, options_in(view))
         if corpus is None:
             return
         reading(corpus)
@@ -66,7 +79,7 @@ def stop_word_file() -> None:
     def take() -> None:
         if file := st.session_state.stop_word_file:
             with suppress(WordlabError):  # it is shown below
-                link.kept()["stop_words"] = listed_words(file.name, file.getvalue(), _LONGEST_LIST)
+                inputs.setter("stop_words", "")(listed_words(file.name, file.getvalue(), _LONGEST_LIST))
 
     with st.expander("Stop words from a file"):
         file = st.file_uploader(
@@ -79,7 +92,8 @@ def stop_word_file() -> None:
 
 
 def reading(corpus: Corpus) -> None:
-    found, readings = profile.profile(corpus), corpus.tokens.readings
+    found = profile.profile(corpus)
+    readings = corpus.tokens.readings
     figures = {
         "Documents": found.documents,
         "Tokens": found.tokens,
@@ -91,8 +105,8 @@ def reading(corpus: Corpus) -> None:
             st.metric(label, f"{value:,}", width="content")
     encodings = ", ".join(dict.fromkeys(each.encoding for each in readings))
     units = " or ".join(dict.fromkeys(_UNITS.get(each.documents, "") for each in readings))
-    files = f"{len(readings):,} file{'s' * (len(readings) != 1)}"
-    caption(f"Read {files} as {encodings}. A document is {units}.")
+    read = f"Read 1 file as {encodings}." if len(readings) == 1 else f"Read {len(readings):,} files as {encodings}."
+    caption(f"{read} A document is {units}.")
     for warning in corpus.warnings:
         note(warning, "warning")
     for remark in corpus.notes:
@@ -119,9 +133,10 @@ def _cost_of(task: Task, corpus: Corpus, model: Model) -> str:
 
 def costs(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        preset = link.switch("Preset", "estimate", PRESETS, "quick", label_visibility="collapsed")
+        preset = inputs.switch("Preset", "estimate", PRESETS, label_visibility="collapsed")
         if st.button("Use on the Train page", type="primary"):
-            link.kept().update(effort=preset, run=[TRY])
+            inputs.setter("effort", EFFORT)(preset)
+            choose_runs([TRY])
             go("train")
     each = tasks.result_of("cost", "Counting, and timing a short trial", cost, corpus, preset)
     caption(f"{corpus.counts.n_pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
@@ -141,8 +156,9 @@ def charts(corpus: Corpus) -> None:
             )
     with right:
         heading("A corner of X")
-        chart, last = st.container(), min(len(corpus.words) - _SIDE + 1, 1000)
-        first = link.slide("From this place in the order of frequency", "corner", 1, last, 1) if last > 1 else 1
+        chart = st.container()
+        last = min(len(corpus.words) - _SIDE + 1, 1000)
+        first = inputs.slide("From this place in the order of frequency", "corner", 1, last) if last > 1 else 1
         with chart:
             draw(count_map(*profile.corner(corpus, first - 1, _SIDE)), "counts")
 

@@ -1,64 +1,73 @@
 """Learn: a course of short lessons, each with live figures. None needs an earlier training."""
 
+from dataclasses import dataclass
 from importlib import import_module
 
 import streamlit as st
+from wordlab.pages.controls import inputs
+from wordlab.pages.display.text import friendly
 from wordlab.pages.lessons.course import NAMES, prose, titles
 from wordlab.pages.lessons.lesson import lay_out
-from wordlab.pages.shell.visit import visit
-from wordlab.pages.widgets import link
-from wordlab.pages.widgets.text import friendly
+from wordlab.pages.shell.views import CameraView
+from wordlab.pages.shell.visit import change, visit, write_address
 
-LINK_KEYS = (
-    "lesson",
-    "puzzle",
-    "guess",
-    "strip",
-    "counted",
-    "kept",
-    "learner",
-    "step",
-    "shape",
-    "question",
-    "leave_out",
-    "sentence",
-    "reach",
-    "counting",
-    "at",
-    "probe",
-    "size",
-    "cap",
-    "a",
-    "objective",
-    "about",
-    "bounded",
-    "score",
-    "rho",
-    "alpha",
-    "beta",
-    "touch",
-    "update",
-    "text",
-    "seeds",
-    "rung_score",
-    "rung_word",
-    "lists",
-    "moved",
-    "row",
-    "h1",
-    "h2",
-    "cut",
-    "sense",
-    "layer",
-)
 # The browser runs it again only when its text changes, which is when the lesson does.
 _TO_TOP = '<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0); // lesson {}</script>'
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class LearnView(CameraView):
+    """After the lesson's number, each lesson's controls, in the order of the course."""
+
+    lesson: int | None = None
+    puzzle: int = 1
+    guess: str = ""
+    strip: str = ""
+    sentence: str = "the cat sat on the mat and the dog sat too"
+    reach: int = 2
+    counting: str = "harmonic"
+    at: int = 5
+    counted: str = "navy"
+    kept: int = 2
+    learner: str | None = None
+    step: int = 1
+    shape: str | None = None
+    question: str | None = None
+    leave_out: bool = True
+    probe: str | None = None
+    size: int = 8
+    cap: int = 100
+    a: float = 0.75
+    about: str = "tax"
+    objective: str | None = None
+    bounded: bool = True
+    score: float = 1.0
+    rho: str = "log"
+    alpha: int = 1
+    beta: int = 0
+    touch: int = 3
+    update: int = 1
+    rung_score: str = "relatedness"
+    rung_word: str = "cancer"
+    text: str | None = None
+    seeds: int = 3
+    lists: str | None = None
+    moved: str | None = None
+    row: str = "interest"
+    h1: float = 1.0
+    h2: float = 2.0
+    cut: str = "tariff, bimetallism, unconstitutionality"
+    sense: str = "interest"
+    layer: int = 0
+    passage: int | None = None
+
+
+def show(view: LearnView) -> None:
     order = list(NAMES)
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = link.choose("Lesson", "lesson", titles(), label_visibility="collapsed")
+        number = inputs.choose("Lesson", "lesson", titles(), label_visibility="collapsed")
+        change(lesson=number)  # even the first is in the address, where history.js looks for it
+        write_address()
         place = order.index(number)
         _turn_to("Back", order[:place][-1:])
         _turn_to("Next", order[place + 1 :])
@@ -66,17 +75,18 @@ def show() -> None:
     lesson = lay_out(name)
     _turn_to("Next lesson", order[place + 1 :])
     st.html(_TO_TOP.format(number), unsafe_allow_javascript=True)
-    if link.kept().get("lesson_drawn") != number:
+    if st.session_state.get("lesson_drawn") != number:
         visit().stop_tasks()
-    link.kept()["lesson_drawn"] = number
-    visit().heading = f"Lesson: {prose(name).title}"
+    st.session_state.lesson_drawn = number
+    visit().drawing.choices.clear()  # the heading names the lesson
+    visit().drawing.heading = f"Lesson: {prose(name).title}"
     with next(iter(lesson.beside.values())), friendly():
         import_module(f"wordlab.pages.lessons.{name}").show(lesson)
 
 
 def _turn_to(label: str, numbers: list[int]) -> None:
     """A button to the first of these lessons, if there is one."""
-    st.button(label, disabled=not numbers, on_click=lambda: link.kept().update(lesson=numbers[0]))
+    st.button(label, disabled=not numbers, on_click=lambda: change(lesson=numbers[0]))
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

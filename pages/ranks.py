@@ -1,6 +1,7 @@
 """Ranks: where each model puts the contexts that really occur."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import streamlit as st
 from wordlab.engine.analysis import distribution
@@ -12,28 +13,39 @@ from wordlab.engine.measures.content import n_common
 from wordlab.engine.measures.rank_test import Words
 from wordlab.engine.measures.ranks import Ranks
 from wordlab.engine.models.wordrank import WordRank
+from wordlab.engine.storage.pins import Cell
 from wordlab.pages.charts import ranks as charts
 from wordlab.pages.charts.look import BASELINES, Pen
-from wordlab.pages.widgets import link
-from wordlab.pages.widgets.figure import draw
-from wordlab.pages.widgets.run_picker import Shown, by_test, epoch_choice, watched_word
-from wordlab.pages.widgets.tables import Cell, side_by_side, table
-from wordlab.pages.widgets.text import caption, friendly, heading, lead, note
+from wordlab.pages.controls import inputs
+from wordlab.pages.controls.run_picker import Shown, by_test, epoch_choice, watched_word
+from wordlab.pages.display.figure import draw
+from wordlab.pages.display.tables import side_by_side, table
+from wordlab.pages.display.text import caption, friendly, guesses, heading, lead, note
+from wordlab.pages.shell.views import VectorsView
+from wordlab.pages.shell.visit import visit
 from wordlab.pages.workbench.on_show import pick_runs
 
-LINK_KEYS = ("ranks", "pairs", "band", "words")
 PAIRS = {
     "held-out": "Held out: all",
     "seen": "Held out: seen in training",
     "unseen": "Held out: never seen",
     "training": "Training",
 }
-
-
+PARTS = {"all": "Distribution", "word": "One word", "bound": "Bound", "fit": "Fit"}
 WORDS = {"content": "Content words", "all": "All pairs"}
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class RanksView(VectorsView):
+    ranks: str = "all"  # which part of the page
+    epoch: int | None = None
+    words: str = "content"
+    pairs: str | None = None
+    band: str = "all"
+    context: str | None = None  # the one in the worked example
+
+
+def show(view: RanksView) -> None:
     left, right = st.columns([5, 3], gap="medium")
     everything = pick_runs("This page shows how high each model ranks the contexts that really occur.", left)
     for each in everything:
@@ -44,26 +56,23 @@ def show() -> None:
     if not (runs := [each for each in everything if each.run.model.has_contexts and not each.run.failure]):
         return
     with right:
-        epoch = epoch_choice(runs)
-    views = {"all": "Distribution", "word": "One word", "bound": "Bound", "fit": "Fit"}
+        epoch = epoch_choice(runs, view.epoch)
+    tests = by_test(runs, everything)
+    example = st.container(gap=None)
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
     with controls:
-        view = link.switch("View", "ranks", views)
-        words: Words = link.switch("Words", "words", WORDS) if view in ("all", "word") else "all"
-    size = len(by_test(runs, everything)[0][0].corpus.words)
+        part = inputs.switch("View", "ranks", PARTS)
+        words: Words = inputs.switch("Words", "words", WORDS) if part in ("all", "word") else "all"
+    size = len(tests[0][0].corpus.words)
     skip = n_common(size) if words == "content" else 0
     with friendly():
-        if view == "all":
+        if part == "all":
+            with example:
+                worked_example(*tests[0], epoch, skip)
             with controls:
                 usual = "held-out" if any(each.run.manifest.options.holdout for each in runs) else "training"
-                pairs = link.choose("Pairs", "pairs", PAIRS, usual)
-                edges = distribution.band_edges(size, skip)
-                bands = {
-                    band: f"{band.capitalize()}: words {edges[b] + 1:,}–{edges[b + 1]:,}"
-                    for b, band in enumerate(BANDS)
-                }
-                band = link.choose("Words, by frequency", "band", {"all": "All", **bands})
-            tests = by_test(runs, everything)
+                pairs = inputs.choose("Pairs", "pairs", PAIRS, usual)
+                band = inputs.choose("Words, by frequency", "band", band_titles(size, skip))
             if len(tests) > 1:
                 note("These runs cannot all answer the same questions, so each group has charts of its own.")
             for number, (shared, takers) in enumerate(tests):
@@ -71,12 +80,46 @@ def show() -> None:
                     heading(f"On {shared.title}")
                 with friendly():
                     spread(shared, takers, epoch, words, pairs, band, f"-{number + 1}" if number else "")
-        elif view == "word":
+        elif part == "word":
             with controls:
-                word = watched_word("Word", runs[0].run.corpus)
+                word = watched_word("Word", [each.run.corpus for each in runs])
             one_word(runs, epoch, word, skip)
+        elif part == "bound":
+            bounds(runs, epoch)
         else:
-            (bounds if view == "bound" else fits)(runs, epoch)
+            fits(runs, epoch)
+
+
+def band_titles(size: int, skip: int) -> dict[str, str]:
+    edges = distribution.band_edges(size, skip)
+    titles = {band: f"{band.capitalize()}: words {edges[at] + 1:,}–{edges[at + 1]:,}" for at, band in enumerate(BANDS)}
+    return {"all": "All", **titles}
+
+
+def worked_example(test: SharedTest, runs: Sequence[Shown], epoch: int | None, skip: int) -> None:
+    """What a rank is, on one real pair."""
+    boxes, told = st.columns([1, 4], gap="medium")
+    with boxes:
+        word = watched_word("One word", [test.corpus])
+    with told, friendly():
+        contexts = distribution.real_contexts(test.corpus, word, skip, training=not test.is_held_out)
+        if not contexts:
+            raise WordlabError(f"The text for this test has no pairs with “{word}”. Try a commoner word.")
+        with boxes:
+            context = inputs.choose("A word that stood near it", "context", contexts)
+        del visit().drawing.choices["A word that stood near it"]  # the charts below do not depend on it
+        size = len(test.corpus.words) - skip
+        if test.is_held_out:
+            lead(f"In text that the models never saw, “{context}” stood near “{word}”. Would they have guessed it?")
+        else:
+            lead(f"In the text that the models learned from, “{context}” stood near “{word}”. Have they learned it?")
+        for each in runs:
+            order = distribution.ordering(each.snapshot(epoch), test.corpus, word, skip)
+            guesses(each.label, order, order.index(context), each.pen.colour)
+        caption(
+            f"Each model lines up {size:,} words, its best guess first. The rank is how many it puts before the right "
+            "one, so 0 is perfect. Below, the same question is asked for a great many pairs."
+        )
 
 
 def spread(
@@ -85,7 +128,7 @@ def spread(
     """`suffix` keeps the names of one test's figures apart from another's."""
     training = pairs == "training"
     test = distribution.rank_test(shared.corpus, training)
-    found = {each.pen: distribution.ranks_of(each.view(epoch), shared.corpus, training)[words] for each in runs}
+    found = {each.pen: distribution.ranks_of(each.snapshot(epoch), shared.corpus, training)[words] for each in runs}
     found |= {BASELINES[name]: each[words] for name, each in test.baselines.items()}
     skip = test.skip if words == "content" else 0
 
@@ -97,30 +140,36 @@ def spread(
     if not (chosen := series(pairs, band)):
         raise WordlabError("There are no such pairs here. Choose the training pairs, or train with a held-out share.")
     unseen = series("unseen", band) if pairs == "held-out" else {}
-    lead(f"Median rank, best first: {standing(chosen)}." + (f" On unseen pairs: {standing(unseen)}." if unseen else ""))
+    told = f"Half of the ranks are below the median. The medians, best first, are: {standing(chosen)}."
+    if unseen:
+        told += f" On pairs never seen in training, they are: {standing(unseen)}."
+    lead(told)
+    epochs = ", ".join(f"{each.label} at epoch {each.snapshot(epoch).epoch}" for each in runs)
+    about = f"The text is {shared.title}, and the models are {epochs}. {told}"
     left, right = st.columns(2)
     with left:
         heading(f"{PAIRS[pairs]}. Further left is better")
-        draw(charts.cumulative(list(chosen.items()), test.size), f"rank-cumulative{suffix}")
+        draw(charts.cumulative(list(chosen.items()), test.size), f"rank-cumulative{suffix}", about=about)
     if unseen:
         with right:
             heading("Never seen in training, where counts cannot help")
-            draw(charts.cumulative(list(unseen.items()), test.size), f"rank-unseen{suffix}")
-    epochs = ", ".join(f"{each.label} at epoch {each.view(epoch).epoch}" for each in runs)
+            draw(charts.cumulative(list(unseen.items()), test.size), f"rank-unseen{suffix}", about=about)
     sample = "every word" if test.is_exact else f"a fixed sample of {len(test.words):,} words"
     left_out = f"The {skip} commonest words are left out, as words, contexts and rivals." if skip else ""
+    if skip == 1:
+        left_out = "The commonest word is left out, as a word, a context and a rival."
     caption(
-        f"{epochs}, on the pairs of {sample}. Whatever its window, each is asked about the same pairs: those within "
-        f"10 words, among the {test.size:,} words that all of them have. {left_out} A dot is a median, with its 95% "
-        "interval. The grey baselines order contexts with no model at all. Ranking is WordRank's own objective, and "
-        "fitting logs is GloVe's."
+        f"This is on the pairs of {sample}. Whatever its window, each model is asked about the same pairs: those "
+        f"within 10 words, among the {test.size:,} words that all of them have. {left_out} A dot is a median, "
+        "with its 95% interval. The grey baselines order contexts with no model at all. Ranking is WordRank's own "
+        "objective, and fitting logs is GloVe's."
     )
     heading("The figures")
-    records = {each.pen: shared.record(each.view(epoch)) for each in runs}
+    records = {each.pen: shared.record(each.snapshot(epoch)) for each in runs}
     summary(f"ranks{suffix}", chosen, [series(pairs, each) for each in BANDS], records)
     with st.container() if unseen else right:
         heading("Histogram: more on the left is better")
-        draw(charts.histogram(list(chosen.items()), test.size), f"rank-histogram{suffix}")
+        draw(charts.histogram(list(chosen.items()), test.size), f"rank-histogram{suffix}", about=about)
 
 
 def standing(series: Mapping[Pen, Ranks]) -> str:
@@ -137,7 +186,9 @@ def summary(
 ) -> None:
     rows = []
     for pen, ranks in series.items():
-        figures, record, (low, high) = ranks.summary(), records.get(pen, {}), ranks.interval()
+        figures = ranks.summary()
+        record = records.get(pen, {})
+        low, high = ranks.interval()
         rows.append(
             [
                 pen.label,
@@ -154,13 +205,16 @@ def summary(
 
 
 def one_word(runs: Sequence[Shown], epoch: int | None, word: str, skip: int) -> None:
-    if not word:
-        raise WordlabError("Type a word, to see the contexts that each model ranks highest.")
     lists: dict[str, list[tuple[str, float]]] = {}
+    has_one_text = len({each.run.manifest.fingerprint for each in runs}) == 1
+    has_one_count = len({each.run.corpus.key for each in runs}) == 1
     for each in runs:
+        counted = f"By counts, in {each.run.corpus.title}"
+        if has_one_text:
+            counted = "By counts" if has_one_count else f"By {each.label}'s counts"
         with friendly():
-            lists.setdefault("By counts", distribution.top_counts(each.run.corpus, word, skip=skip))
-            lists[each.label] = distribution.top_contexts(each.view(epoch), word, skip=skip)
+            lists.setdefault(counted, distribution.top_counts(each.run.corpus, word, skip=skip))
+            lists[each.label] = distribution.top_contexts(each.snapshot(epoch), word, skip=skip)
         if not lists and not caveats([other.run for other in runs]):
             return
     heading(f"The top contexts of “{word}”")
@@ -171,7 +225,7 @@ def one_word(runs: Sequence[Shown], epoch: int | None, word: str, skip: int) -> 
 
 def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
     for at, each in enumerate([each for each in runs if isinstance(each.run.model, WordRank)] or runs[:1]):
-        found = distribution.bounds_of(each.view(epoch))
+        found = distribution.bounds_of(each.snapshot(epoch))
         left, right = st.columns(2)
         with left:
             heading(f"{each.label}: bound against true rank", each.pen.colour)
@@ -190,7 +244,7 @@ def bounds(runs: Sequence[Shown], epoch: int | None) -> None:
 def fits(runs: Sequence[Shown], epoch: int | None) -> None:
     fitters = [each for each in runs if each.run.model.predicts_counts] or runs[:1]
     for at, (column, each) in enumerate(zip(st.columns(2) * len(fitters), fitters, strict=False)):
-        wanted, fitted = distribution.fitted_counts(each.view(epoch))
+        wanted, fitted = distribution.fitted_counts(each.snapshot(epoch))
         with column:
             heading(f"{each.label}: fitted against true", each.pen.colour)
             target = "log(1 + X)" if each.run.model.values().get("target") == "log1p" else "log X"

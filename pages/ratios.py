@@ -1,6 +1,7 @@
 """Ratios: P_ik / P_jk from the counts, beside what each model makes of it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import streamlit as st
 from wordlab.engine.analysis import ratios
@@ -8,18 +9,28 @@ from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
 from wordlab.pages.charts.ratios import probe_scatter, ratio_chart
-from wordlab.pages.widgets import link
-from wordlab.pages.widgets.figure import draw
-from wordlab.pages.widgets.passages import pin_passages, show_passages
-from wordlab.pages.widgets.ratio_table import ratio_table
-from wordlab.pages.widgets.run_picker import Shown, known_or
-from wordlab.pages.widgets.text import caption, friendly, heading
+from wordlab.pages.controls import inputs
+from wordlab.pages.controls.run_picker import Shown, known_or
+from wordlab.pages.display.figure import draw
+from wordlab.pages.display.passages import pin_passages, show_passages
+from wordlab.pages.display.text import caption, friendly, heading
+from wordlab.pages.probing.ratio_table import ratio_table
+from wordlab.pages.shell.views import VectorsView
 from wordlab.pages.workbench.on_show import pick_runs
 
-LINK_KEYS = ("i", "j", "probes", "of", "behind")
+_FEW = f"⚠ marks a ratio that cannot be trusted, because one of its pairs occurs fewer than {ratios.FEW} times."
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class RatiosView(VectorsView):
+    i: str | None = None
+    j: str | None = None
+    probes: str | None = None
+    of: str | None = None  # the word whose passages are shown
+    behind: str | None = None  # and the probe
+
+
+def show(view: RatiosView) -> None:
     top = st.columns([5, 1.2, 1.2, 3])
     runs = pick_runs("This page shows the ratios of probabilities from which GloVe is derived.", top[0])
     if not (runs := [each for each in runs if each.run.has_text]):
@@ -27,11 +38,11 @@ def show() -> None:
     corpus = runs[0].run.corpus
     pair = examples(corpus, "pair")
     with top[1]:
-        i = link.text("Word i", "i", pair[0])
+        i = inputs.text("Word i", "i", pair[0])
     with top[2]:
-        j = link.text("Word j", "j", pair[1])
+        j = inputs.text("Word j", "j", pair[1])
     with top[3]:
-        typed = link.words(
+        typed = inputs.words(
             "Probes k",
             "probes",
             examples(corpus, "probes") if [i, j] == pair else [],
@@ -50,18 +61,19 @@ def show() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         heading(f"P(k | {i}) / P(k | {j}): which probes tell them apart")
-        about = f"Counted in {corpus.name}. ⚠ marks a size that rests on fewer than {ratios.FEW} meetings on one side."
-        draw(ratio_chart(corpus, [(e.pen, e.view()) for e in same], i, j, list(probes)), "ratio-bars", about=about)
+        about = f"These are counted in {corpus.title}. {_FEW}"
+        draw(ratio_chart(corpus, [(e.pen, e.snapshot()) for e in same], i, j, list(probes)), "ratio-bars", about=about)
         caption(f"{about} A model that fits counts implies a ratio too. WordRank's ranks are below.")
         for each in runs:
-            if each not in same:
-                why = "other counts" if each.run.model.has_contexts else "no context scores"
-                caption(f"{each.label} is left out: it has {why}.")
+            if not each.run.model.has_contexts:
+                caption(f"{each.label} is left out, because it has no context scores.")
+            elif each not in same:
+                caption(f"{each.label} is left out, because it has other counts.")
     with right, friendly():
         heading("The passages behind a count")
         with st.container(horizontal=True):
-            word = link.choose("Word", "of", list(dict.fromkeys([i, j])))
-            probe = link.choose("Probe", "behind", list(probes) or [j])
+            word = inputs.choose("Word", "of", list(dict.fromkeys([i, j])))
+            probe = inputs.choose("Probe", "behind", list(probes) or [j])
         pin_passages(f"Passages of {word} with {probe}", show_passages(corpus, word, probe, 5))
     heading(f"The counts behind the ratios of {i} to {j}")
     table_and_notes(corpus, same, i, j, probes)
@@ -74,10 +86,12 @@ def show() -> None:
 
 def table_and_notes(corpus: Corpus, same: Sequence[Shown], i: str, j: str, probes: dict[str, str]) -> None:
     if probes:
-        ratio_table(corpus.whole, i, j, probes, [(each.label, each.run.model, each.view().vectors) for each in same])
+        ratio_table(
+            corpus.whole, i, j, probes, [(each.label, each.run.model, each.snapshot().vectors) for each in same]
+        )
     caption(
-        f"Counted over all of {corpus.name}. X adds up each meeting's window weight. ⚠ marks fewer than {ratios.FEW} "
-        "meetings on one side, too few to trust. Rank 0 is best. The models saw only the training share."
+        f"These are counted over all of {corpus.title}. X adds up the times that two words stood near each other, and "
+        f"nearer counts for more. {_FEW} Rank 0 is best. The models saw only the training share."
     )
 
 

@@ -2,21 +2,23 @@
 
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.storage.bin import KEPT_DAYS
-from wordlab.engine.storage.pins import LONGEST_TEXT, Pin
-from wordlab.pages.charts.document import document
+from wordlab.engine.storage.pins import LONGEST_TEXT, Cover, Pin
+from wordlab.pages.charts.document import document, spelled_choices
+from wordlab.pages.controls import actions, inputs
+from wordlab.pages.display.figure import toolbar
+from wordlab.pages.display.tables import file_name, show_table
+from wordlab.pages.display.text import caption, friendly, heading, note
+from wordlab.pages.shell.views import View
+from wordlab.pages.shell.visit import visit
 from wordlab.pages.shell.visitor import workspace
-from wordlab.pages.widgets import actions, link
-from wordlab.pages.widgets.figure import toolbar
-from wordlab.pages.widgets.tables import file_name, show_table
-from wordlab.pages.widgets.text import caption, friendly, heading, note
 
-LINK_KEYS = ("title", "author")
 # A text area sends its text only when it is left, or on Ctrl+Enter. So that is pressed at each pause in a note.
 _SAVE_AT_PAUSES = """<script>
 window.saveNotes ??= ({ target }) => {
@@ -29,7 +31,13 @@ document.addEventListener("input", window.saveNotes);
 </script>"""
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class ReportView(View):
+    title: str | None = None  # None is the one that is saved with the pins
+    author: str | None = None
+
+
+def show(view: ReportView) -> None:
     every, problems = workspace().pins.read()
     for problem in problems:
         note(problem, "warning")
@@ -49,8 +57,18 @@ def show() -> None:
 
 def cover(pins: Sequence[Pin]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        title, author = link.text("Title", "title", "Wordlab report"), link.text("By", "author")
         held = workspace().pins
+        saved = held.cover()
+
+        def save() -> None:
+            view = visit().view
+            try:
+                held.set_cover(Cover(view.get("title", saved.title), view.get("author", saved.author)))
+            except WordlabError as error:
+                actions.tell(str(error), "warning")
+
+        title = inputs.text("Title", "title", saved.title, save, max_chars=200)
+        author = inputs.text("By", "author", saved.author, save, max_chars=200)
 
         def build() -> str:
             """From the pins as they are at the click, with a note that was typed just before it."""
@@ -91,13 +109,15 @@ def editor(pin: Pin, above: Pin | None) -> None:
             show_table("pinned", pin.rows[0], pin.rows[1:])
         if pin.about:
             caption(pin.about)
+        if pin.choices:
+            caption(spelled_choices(pin))
     with right:
         field(st.text_input, "Heading", "title", live="700ms")
         field(st.text_area, "Note", "note", height=150)
         with st.container(horizontal=True):
             actions.button("Move up", move_up, [pin.id], disabled=above is None)
             actions.button("Remove", lambda: held.change(pin.id, removed=time.time()), [pin.id])
-        caption(f"From {', '.join(source.name for source in pin.sources)}." if pin.sources else "")
+        caption(f"It comes from these runs: {'; '.join(source.name for source in pin.sources)}." if pin.sources else "")
 
 
 def removed(pins: Sequence[Pin]) -> None:

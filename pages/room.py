@@ -6,15 +6,15 @@ import streamlit as st
 from wordlab.engine.service.classroom.activity import Activity
 from wordlab.engine.service.classroom.workspace import ClassWorkspace
 from wordlab.pages.shell.visitor import workspace
-from wordlab.pages.widgets import actions
-from wordlab.pages.widgets.progress import duration
-from wordlab.pages.widgets.text import caption, heading, note
+from wordlab.pages.controls import actions
+from wordlab.pages.shell.views import View
+from wordlab.pages.display.progress import duration
+from wordlab.pages.display.text import caption, heading, note
 
-LINK_KEYS = ()
 _MOST_ROWS = 40
 
 
-def show() -> None:
+def show(view: View) -> None:
     teacher = workspace()
     assert isinstance(teacher, ClassWorkspace), "only a class's teacher has this page"
     heading("Running and waiting")

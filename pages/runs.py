@@ -1,8 +1,8 @@
 """Runs: everything that has been trained or imported, and what can be done with each."""
 
-import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 import streamlit as st
 from wordlab.engine.analysis.figures import SharedTest, shared_tests
@@ -12,18 +12,20 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.settings import spelled
 from wordlab.engine.storage.export import exported
 from wordlab.engine.storage.manifest import ACTIVE
+from wordlab.engine.storage.pins import Cell
 from wordlab.engine.storage.recipe import command, differences, settings_of
 from wordlab.engine.storage.run import Run
+from wordlab.pages.controls import inputs
+from wordlab.pages.controls.row_clicks import row_clicks
+from wordlab.pages.controls.run_picker import began, offer_first_runs, run_titles, vector_kind
+from wordlab.pages.display.tables import file_name, table
+from wordlab.pages.display.text import caption, friendly, heading, note
+from wordlab.pages.managing.importer import importer
+from wordlab.pages.managing.run_actions import run_actions, the_bin
+from wordlab.pages.shell.views import View
+from wordlab.pages.shell.visit import change
 from wordlab.pages.shell.visitor import workspace
-from wordlab.pages.widgets import link
-from wordlab.pages.widgets.importer import importer
-from wordlab.pages.widgets.row_clicks import row_clicks
-from wordlab.pages.widgets.run_actions import run_actions, the_bin
-from wordlab.pages.widgets.run_picker import offer_first_runs, run_titles, vector_kind
-from wordlab.pages.widgets.tables import Cell, file_name, table
-from wordlab.pages.widgets.text import caption, friendly, heading, note
 
-LINK_KEYS = ("open", "against")
 FORMATS = {
     "word2vec": ("word2vec, text", ".txt"),
     "word2vec-binary": ("word2vec, binary", ".bin"),
@@ -33,16 +35,23 @@ FORMATS = {
 }
 
 
-def show() -> None:
+@dataclass(frozen=True)
+class RunsView(View):
+    open: str = ""  # the id of the run that the buttons act on
+    against: str = ""
+    vectors: str = "sum"
+
+
+def show(view: RunsView) -> None:
     runs, problems = workspace().runs()
     for problem in problems:
         note(problem, "warning")
     left, right = st.columns([7, 4], gap="large")
     with right:
         by_id = {run.id: run for run in runs}
-        if link.value_of("open", None, lambda texts: texts[-1]) not in by_id:
-            link.forget("open")
-        run = by_id.get(link.pick("Run", "open", run_titles(runs))) if runs else None
+        if view.open not in by_id:
+            change(open=next(iter(by_id), ""))
+        run = by_id.get(inputs.pick("Run", "open", run_titles(runs))) if runs else None
         if run:
             run_actions(run)
             with friendly():
@@ -55,13 +64,13 @@ def show() -> None:
         if runs:
             is_live = any(workspace().status(each) in ACTIVE for each in runs)
             st.fragment(listing, run_every=3 if is_live else None)(run.id if run else "")
-            row_clicks(lambda id: link.kept().update(open=id))
+            row_clicks(lambda id: change(open=id))
         else:
             note("Every run is saved here as it trains. There are none yet.")
             offer_first_runs()
         the_bin()
         if run:
-            with friendly():
+            with st.expander("Its command and settings", expanded=bool(view.against)), friendly():
                 details(run, [other for other in runs if other is not run])
 
 
@@ -104,14 +113,13 @@ def runs_table(name: str, runs: Sequence[Run], test: SharedTest | None, chosen: 
         marks = ["shared"] if rights.is_shared else []
         marks += [f"joint with {rights.others}"] if rights.delete and rights.others else []
         settings = ", ".join(f"{name} {value}" for name, value in changed_settings(run).items())
-        when = time.strftime("%d %b %H:%M", time.localtime(run.manifest.created))
         rows.append(
             [
-                Cell(run.manifest.name, f"#{run.id[-4:]}", "#56b4e933" if run.id == chosen else ""),
-                Cell(run.manifest.corpus_name, settings),
+                Cell(run.manifest.name, began(run), "#56b4e933" if run.id == chosen else ""),
+                Cell(run.manifest.corpus_title, settings),
                 f"{record['content_median']:,.0f}" if "content_median" in record else "–",
                 f"{record['relatedness']:.1%}" if "relatedness" in record else "–",
-                Cell(workspace().status(run), ", ".join([*marks, when])),
+                Cell(workspace().status(run), ", ".join(marks)),
                 f"{run.disk_bytes() / 1e6:,.1f}",
             ]
         )
@@ -122,7 +130,7 @@ def runs_table(name: str, runs: Sequence[Run], test: SharedTest | None, chosen: 
 def export(run: Run) -> None:
     heading("Export")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        form = link.choose("Format", "format", {name: title for name, (title, _) in FORMATS.items()}, linked=False)
+        form = st.selectbox("Format", list(FORMATS), format_func=lambda name: FORMATS[name][0], key="format")
         kind = vector_kind() if form != "run" and run.model.has_contexts else "sum"
     run.snapshot_at()  # a run with no vectors says so now, and not after the click
     st.download_button(
@@ -140,7 +148,7 @@ def details(run: Run, others: Sequence[Run]) -> None:
     st.code(command(run, workspace().is_teacher), "bash", wrap_lines=True)
     by_id = {other.id: other for other in others}
     other = by_id.get(
-        link.choose("Show what differs from", "against", {"": "Nothing: show all its settings", **run_titles(others)})
+        inputs.choose("Show what differs from", "against", {"": "Nothing: show all its settings", **run_titles(others)})
     )
     if other is None:
         table("settings", ["Setting", run.manifest.name], [(name, spelled(v)) for name, v in settings_of(run).items()])

@@ -1,107 +1,113 @@
 """Train: the workbench. Move a slider, and both models answer."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.task import Task
-from wordlab.engine.storage.manifest import ACTIVE
-from wordlab.engine.storage.run import Run
+from wordlab.engine.training.devices import unusable_card
 from wordlab.engine.workbench.tries import RANK
 from wordlab.pages.charts.training import measure_chart
+from wordlab.pages.controls import actions, inputs
+from wordlab.pages.controls.run_picker import (
+    READING,
+    choose_runs,
+    chosen_runs,
+    offer_missing,
+    own_active,
+    run_list,
+    settle_runs,
+    shows_try,
+    usual_runs,
+)
+from wordlab.pages.display.text import caption, friendly, note
 from wordlab.pages.lessons.glossary import glossed
 from wordlab.pages.shell.routes import page
-from wordlab.pages.shell.visit import TRY, visit
+from wordlab.pages.shell.views import TRY
+from wordlab.pages.shell.visit import change, visit, write_address
 from wordlab.pages.shell.visitor import workspace
-from wordlab.pages.widgets import actions, link
-from wordlab.pages.widgets.run_picker import READING, current_runs, offer_missing, run_list, shows_try
-from wordlab.pages.widgets.text import caption, friendly, note
 from wordlab.pages.workbench import saved, tries
 from wordlab.pages.workbench.controls import Controls
-from wordlab.pages.workbench.setup import Setup
+from wordlab.pages.workbench.setup import Setup, read_setup
+from wordlab.pages.workbench.view import TrainView
 
-LINK_KEYS = ("paused", "measure", "showing", "range")
 _ABOUT = "Two models read a text and give each word a list of numbers: its word vector."
 _SHOWING = {TRY: "This try", "runs": "Saved runs"}
 
 
-def show() -> None:
+def show(view: TrainView) -> None:
+    view = choose_what_to_show(view)
     with st.container(horizontal=True, vertical_alignment="center", key="bench-head"):
         st.html(f'<h1 class="wl-heading">{glossed(_ABOUT)}</h1>')
         st.page_link(page("learn"), label="New to word vectors? Start here", icon=":material/school:")
-        mode = st.container(width="content")
+        showing = TRY if shows_try() else "runs"
+        offer = inputs.offering(_SHOWING)
+        inputs.control(
+            st.segmented_control,
+            "Show",
+            "showing",
+            showing,
+            _show,
+            **offer,
+            required=True,
+            label_visibility="collapsed",
+        )
     left, right = st.columns([7, 20], gap="small")
     top = right.container()
     with left, st.container(gap="small", key="controls"):
-        controls = Controls(top)
-        setup = controls.setup
+        controls = Controls(view, top)
+        setup = read_setup(visit().view)
         with controls.buttons:
             actions.submit(
                 "Train in full",
-                partial(saved.train_in_full, setup, controls.is_paused),
+                partial(saved.train_in_full, setup, view.paused),
                 READING,
                 type="primary",
                 disabled=not setup.models or bool(setup.problems),
                 help="Train these settings with standard effort, with Pause and Step, and save the runs",
             )
-    with mode:
-        is_try = choose_what_to_show(setup)
     with right, friendly():
-        if is_try:
-            show_try(controls)
+        if shows_try():
+            show_try(visit().view, setup, controls)
         else:
             show_runs(setup)
+    if workspace().is_teacher and (fault := unusable_card()):  # last, since asking can take seconds
+        with left:
+            note(fault, "warning")
 
 
-def own_active() -> list[Run]:
-    return [
-        run for run in workspace().runs()[0] if workspace().status(run) in ACTIVE and workspace().rights(run).delete
-    ]
+def choose_what_to_show(view: TrainView) -> TrainView:
+    """A changed setting brings the try. Saved runs bring their text into the controls."""
+    if view.setup != visit().setup_seen:
+        _show(TRY)
+    elif view.showing:
+        _show(view.showing)
+    change(showing="")
+    settle_runs(is_workbench=True)
+    if not shows_try() and (runs := [run for run in chosen_runs() if run.has_text]):
+        with suppress(WordlabError):  # a damaged run says so below
+            saved.show_their_text(runs, read_setup(view))
+    write_address()
+    return visit().view
 
 
-def choose_what_to_show(setup: Setup) -> bool:
-    """Whether it is the try: at first, unless there are saved runs to follow, and as soon as a setting changes."""
-    kept = link.kept()
-    is_first_look = "settings_drawn" not in kept
-    if is_first_look and (asked := link.opened("showing")):
-        show_saved_runs(asked[-1] == "runs")
-    elif "run" not in kept and not link.opened("run") and not link.opened("recipe"):
-        show_saved_runs(bool(own_active()))
-    settings = (kept.get("corpus"), getattr(setup.source, "key", setup.source), setup.options, setup.models)
-    if kept.get("settings_drawn") not in (None, settings):
-        show_saved_runs(False)
-    kept["settings_drawn"] = settings
-    showing = TRY if shows_try() else "runs"
-    st.segmented_control(
-        "Show",
-        list(_SHOWING),
-        default=showing,
-        format_func=_SHOWING.__getitem__,
-        required=True,
-        key=f"showing-{showing}",
-        on_change=show_saved_runs,
-        args=(showing == TRY,),
-        label_visibility="collapsed",
-    )
-    return showing == TRY
-
-
-def show_saved_runs(wanted: bool) -> None:
+def _show(wanted: str) -> None:
     """The saved runs that give way to the try come back when they are asked for."""
-    kept = link.kept()
-    if not wanted and not shows_try():
-        kept.update(saved_before=kept.get("run", []), run=[TRY], missing=[])
-    elif wanted and shows_try():
-        kept["run"] = kept.get("saved_before") or None
-    elif wanted and not link.opened("run") and not link.opened("recipe"):
-        kept.setdefault("run", None)
+    tab = visit()
+    if wanted != "runs" and not shows_try():
+        tab.saved_before = tab.shared.run or ()
+        choose_runs([TRY])
+    elif wanted == "runs" and shows_try():
+        choose_runs([id for id in tab.shared.run or () if id != TRY] or tab.saved_before or usual_runs())
+    tab.setup_seen = tab.shared.setup
 
 
 def show_runs(setup: Setup) -> None:
     for work in (TRY, "seeds"):  # the runs need the cores
         visit().stop_tasks(work)
     visible = workspace().runs()[0]
-    chosen = current_runs(visible, may_be_try=False)
-    link.publish("showing", [] if chosen else ["runs"])
+    chosen = chosen_runs()
     if not offer_missing() and not chosen:
         note("Choose a run below." if visible else "There are no runs yet. Press Train in full to make some.")
     with friendly():
@@ -110,22 +116,18 @@ def show_runs(setup: Setup) -> None:
     if len(trained) < len(chosen):
         caption("Imported vectors have no training to show. See them on Words or Map.")
     if visible:
-        run_list(visible, chosen)
+        run_list()
 
 
-def show_try(controls: Controls) -> None:
-    setup = controls.setup
-    held = tries.bench()
-    current_runs(workspace().runs()[0])  # puts the choice in the address
-    link.publish("showing", [])
+def show_try(view: TrainView, setup: Setup, controls: Controls) -> None:
     problems = st.container()
     waiting = st.empty()
-    if not held.canvas:
+    if "canvas" not in visit().tasks:
         with waiting.container():
             first_screen()
     with st.container(key="bench-status"):
         status = st.empty()
-    current = held.now
+    current = None
     working: list[Task] = []
     with problems, friendly():
         if not setup.models and not setup.problems:
@@ -133,13 +135,17 @@ def show_try(controls: Controls) -> None:
         elif not setup.problems and (not setup.needs_download or st.button("Download this text", type="primary")):
             for warning in setup.corpus().warnings[:3]:
                 note(warning, "warning")
-            current, working = tries.advance(setup, status)
+            current, working = tries.advance(view, setup, status)
     waiting.empty()
+    last = view.setups.get(view.last)
+    if not current and last and (last.corpus, last.draft, last.text_of) == (view.corpus, view.draft, view.text_of):
+        current = tries.earlier_try(view, view.last)  # it stays while a mistake is mended, unless the text has changed
     if current:
-        tries.show_try(current, not working, controls.tries)
+        tries.show_try(visit().view, current, not working, controls.tries)
     if own_active():
         caption("Your full training is under Saved runs.")
     if working:
+        write_address()
         tries.follow(working, status)
     if controls.range and current and current.models == setup.models:
         tries.show_range(controls.range, current)

@@ -1,5 +1,7 @@
 """Tune: vary one setting, or search many."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -11,28 +13,16 @@ from wordlab.engine.solver_settings import PRESETS
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.plan import USUAL, Plan, Range, comparable_groups, searchable, some_values
 from wordlab.engine.tuning.studies import Studies
-from wordlab.pages.shell.visitor import FIRST_MODELS, workspace
-from wordlab.pages.widgets import actions, link
-from wordlab.pages.widgets.corpus_picker import corpus_choice, corpus_input, load
-from wordlab.pages.widgets.forms import settings_form
-from wordlab.pages.widgets.run_picker import READING
-from wordlab.pages.widgets.study import studies_view
-from wordlab.pages.widgets.text import caption, friendly, note
+from wordlab.pages.controls import actions, inputs
+from wordlab.pages.controls.corpus_picker import corpus_choice, corpus_input, load, options_in, text_in
+from wordlab.pages.controls.forms import settings_form
+from wordlab.pages.controls.run_picker import READING
+from wordlab.pages.display.text import caption, friendly, note
+from wordlab.pages.shell.views import FIRST_MODELS, TYPED, SetupView, family
+from wordlab.pages.shell.visit import change, visit
+from wordlab.pages.shell.visitor import workspace
+from wordlab.pages.tuning.study import studies_view
 
-LINK_KEYS = (
-    "study",
-    "sweep",
-    "tuned",
-    "goal",
-    "trial_preset",
-    "vary",
-    "values.*",
-    "repeats",
-    "search",
-    "budget",
-    "unit",
-    "range.*",
-)
 GOALS = {
     "content-rank": "Content rank",
     "relatedness": "Relatedness",
@@ -43,8 +33,27 @@ GOALS = {
 }
 
 
-def show() -> None:
-    form, results, elsewhere = st.container(), st.container(), st.container()
+@dataclass(frozen=True)
+class TuneView(SetupView):
+    study: tuple[str, ...] | None = None
+    sweep: str = "one"
+    tuned: str = "both"
+    goal: str = "content-rank"
+    trial_preset: str = "quick"
+    vary: str = "rate"
+    repeats: int = 2
+    search: tuple[str, ...] | None = None
+    budget: int = 20
+    unit: str = "trials"
+    typed: Mapping[str, str] = family(
+        {f"{kind}.{name}": TYPED for kind in ("values", "range") for model in MODELS for name in searchable(model.name)}
+    )
+
+
+def show(view: TuneView) -> None:
+    form = st.container()
+    results = st.container()
+    elsewhere = st.container()
     with elsewhere:
         address = storage_address()
     studies = background.studies_at(address)
@@ -60,7 +69,7 @@ def show() -> None:
         titles = {name: f"{name} ({', '.join(plan.space)})" for name, plan in plans.items()}
         latest = list(plans)[: len(FIRST_MODELS)]  # one sweep may have started both
         newest = comparable_groups({name: plans[name] for name in latest})[0]
-        chosen = link.several("Studies", "study", titles, newest, max_selections=4)
+        chosen = inputs.several("Studies", "study", titles, newest, max_selections=4)
         for group in comparable_groups({name: plans[name] for name in chosen}):
             studies_view(studies, {name: chosen.index(name) + 1 for name in group})
 
@@ -72,43 +81,43 @@ def storage_address() -> str | None:
         about = (
             "Start wordlab sweep --study NAME --storage ADDRESS on each machine. Leave this empty for the usual store."
         )
-        return (
-            link.text(
-                "Storage address",
-                "storage",
-                linked=False,
-                type="password",
-                placeholder="postgresql://…",
-                help=about,
-                autocomplete="off",
-            )
-            or None
+        address = st.text_input(
+            "Storage address",
+            key="storage",
+            persist_state="session",  # it may hold a password, so it is in no view
+            type="password",
+            placeholder="postgresql://…",
+            help=about,
+            autocomplete="off",
         )
+        return address.strip() or None
 
 
 def setup(studies: Studies) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        mode = link.switch("Kind", "sweep", {"one": "One setting at a time", "search": "Search"})
-        choice = corpus_choice()
+        mode = inputs.switch("Kind", "sweep", {"one": "One setting at a time", "search": "Search"})
+        corpus_choice()
         models = {model.name: model.title for model in MODELS} | {"both": "GloVe + WordRank"}
-        chosen = link.choose("Model", "tuned", models, "both")
-        goal = link.choose("Goal", "goal", GOALS)
-    source, names = corpus_input(choice), list(FIRST_MODELS) if chosen == "both" else [chosen]
+        chosen = inputs.choose("Model", "tuned", models)
+        goal = inputs.choose("Goal", "goal", GOALS)
+    corpus_input()
+    names = list(FIRST_MODELS) if chosen == "both" else [chosen]
     first, *others = map(searchable, names)
     specs = {name: spec for name, spec in first.items() if all(name in other for other in others)}
     titles = {name: f"{spec.label} ({name})" for name, spec in specs.items()}
     space, seeds, budget = one_setting(specs, titles) if mode == "one" else search(specs, titles)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        preset = link.choose("Effort of each trial", "trial_preset", PRESETS, width=200)
+        preset = inputs.choose("Effort of each trial", "trial_preset", PRESETS, width=200)
         with st.popover("Corpus settings"):
-            options = CorpusOptions.of(settings_form(CorpusOptions, fold=False))
+            settings_form(CorpusOptions)
 
         def begin() -> None:
-            corpus, plans = load(source, options), []
+            corpus = load(text_in(visit().shared), options_in(visit().shared))
+            plans = []
             for name in names:
                 fixed = {"preset": preset} if "preset" in model_class(name).specs() else {}
                 plans.append(Plan.make(corpus, name, fixed, space, goal, seeds, workspace().owner))
-            link.kept()["study"] = background.start(studies, workspace(), corpus, plans, budget)
+            change(study=tuple(background.start(studies, workspace(), corpus, plans, budget)))
 
         actions.submit("Start the sweep", begin, READING, type="primary")
     caption(
@@ -119,29 +128,27 @@ def setup(studies: Studies) -> None:
 
 def one_setting(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Range], int, dict[str, float]]:
     with st.container(horizontal=True):
-        name = link.choose("Setting", "vary", titles, "rate")
-        typed = link.words(
+        name = inputs.choose("Setting", "vary", titles)
+        typed = inputs.words(
             "Values", f"values.{name}", [spelled(value) for value in some_values(specs[name])], help=specs[name].help
         )
-        seeds = link.switch("Seeds for each", "repeats", (1, 2, 3, 5), 2)
+        seeds = inputs.switch("Seeds for each", "repeats", (1, 2, 3, 5))
     return {name: list(dict.fromkeys(specs[name].parse(name, value) for value in typed))}, seeds, {}
 
 
 def search(specs: dict[str, Spec], titles: dict[str, str]) -> tuple[dict[str, Range], int, dict[str, float]]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        names = link.several(
+        names = inputs.several(
             "Settings to search", "search", titles, [name for name in USUAL if name in specs] or list(specs)[:1]
         )
-        amount = link.slide("Budget", "budget", 1, 100, 20, width=220)
-        unit = link.switch("In", "unit", ("trials", "minutes"))
+        amount = inputs.slide("Budget", "budget", 1, 100, width=220)
+        unit = inputs.switch("In", "unit", ("trials", "minutes"))
     space: dict[str, Any] = {}
     for column, name in zip(st.columns(4) * len(names), names, strict=False):
         with column:
-            usual, label = (
-                [spelled(value) for value in specs[name].search],
-                "low, high" if specs[name].is_number else "choices",
-            )
-            space[name] = link.words(f"{name}: {label}", f"range.{name}", usual, help=specs[name].help)
+            usual = [spelled(value) for value in specs[name].search]
+            label = "low, high" if specs[name].is_number else "choices"
+            space[name] = inputs.words(f"{name}: {label}", f"range.{name}", usual, help=specs[name].help)
     if not space:
         raise WordlabError("Choose at least one setting to search.")
     return {name: [specs[name].parse(name, end) for end in ends] for name, ends in space.items()}, 0, {unit: amount}

@@ -24,7 +24,7 @@ from wordlab.pages.charts.look import BASELINES, Pen, literal, pens
 from wordlab.pages.charts.ranks import cumulative
 from wordlab.pages.charts.ratios import ratio_chart
 from wordlab.pages.charts.training import loss_chart, measure_chart
-from wordlab.pages.charts.word_map import Panel, map_figure
+from wordlab.pages.charts.word_map import WordMap, map_figure
 
 __all__ = ["against", "curves", "loss", "map", "ranks", "ratios"]
 Runs: TypeAlias = Run | Sequence[Run]
@@ -144,7 +144,7 @@ def map(runs: Runs, words: Sequence[str] = (), find: str = "", most: int = 500) 
     near = [[v.run.words[v.corpus.find(find)], *dict(neighbours(v, find, 8))] if find else [] for v in snapshots]
     laid = maps.lay_out(snapshots, sheet, 2, [word for each in near for word in each], runtime.call(maps.t_sne, sheet))
     panels = [
-        Panel(pen.label, pen.colour, own.words, own.points, found)
+        WordMap(pen.label, pen.colour, own.words, own.points, found)
         for (pen, _), own, found in zip(chosen, laid, near, strict=True)
     ]
     return map_figure(panels, sheet.clusters)

@@ -17,7 +17,7 @@ from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.api.comparing import standard_sets, table
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
-from wordlab.engine.storage.pins import Pin, Source
+from wordlab.engine.storage.pins import Credit, Pin
 from wordlab.engine.storage.recipe import Recipe
 from wordlab.engine.storage.run import Run
 from wordlab.pages.charts.compare import difference_chart
@@ -35,7 +35,7 @@ def report(runs: Sequence[Run]) -> str:
 def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
     """A figure that these runs cannot give is left out."""
     pens, snapshots = [pen for pen, _ in plots.drawn(runs)], [Snapshot.of(run) for run in runs]
-    sources = [Source.of(run, pen.label) for pen, run in zip(pens, runs, strict=True)]
+    sources = [Credit.of(run, pen.label) for pen, run in zip(pens, runs, strict=True)]
     recipes = [str(recipe) if recipe.corpus else "" for recipe in map(Recipe.of, runs)]
     query = urlencode({"run": [run.id for run in runs], "recipe": recipes}, doseq=True)
 

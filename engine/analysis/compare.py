@@ -24,7 +24,7 @@ def caveats(runs: Sequence[Trained]) -> list[str]:
     """How the runs' data differ, in plain words. Empty if they share one table of counts."""
     texts = [run.manifest for run in runs if run.has_text]
     facts: dict[str, dict[object, str]] = {
-        "corpus": {m.fingerprint: m.corpus_name for m in texts},
+        "corpus": {m.fingerprint: m.corpus_title for m in texts},
         "vocabulary": {r.manifest.vocabulary: f"{r.manifest.vocabulary:,} words" for r in runs},
         "held-out share": {m.options.holdout: f"{m.options.holdout:g}" for m in texts},
         "share of the text": {m.options.fraction: f"{m.options.fraction:g}" for m in texts},
@@ -131,3 +131,13 @@ def disagreement(first: Snapshot, second: Snapshot, among: Sequence[Snapshot]) -
     places = np.unique(np.concatenate(spans).round().astype(np.int64))
     lists = [nearest_places(rows_of(snapshot, shared), places) for snapshot in (first, second)]
     return Disagreement(shared, places, bands_of(places, len(shared)), *lists)
+
+
+def neighbours_in_each(word: str, snapshots: Sequence[Snapshot], among: Sequence[Snapshot]) -> list[list[str]]:
+    """As `disagreement` finds them, but for any shared word."""
+    shared = shared_words(among)
+    spellings = [snapshot.run.words[snapshot.corpus.find(word)] for snapshot in among]
+    if spellings[0] not in shared:
+        raise WordlabError(f"These runs spell “{word}” in different ways, so it cannot be compared.")
+    place = np.array([shared.index(spellings[0])])
+    return [[shared[near] for near in nearest_places(rows_of(each, shared), place)[0]] for each in snapshots]

@@ -82,6 +82,20 @@ def top_contexts(snapshot: Snapshot, word: str, most: int = 10, skip: int = 0) -
     ]
 
 
+def real_contexts(test: Corpus, word: str, skip: int = 0, training: bool = False, most: int = 20) -> list[str]:
+    """Those that stood near the word in the held-out text, the commonest there first, less the `skip` commonest."""
+    number = test.find(word)
+    row = (test.counts if training else test.held_out).rows(np.array([number]))
+    row = row.only(np.flatnonzero((row.contexts >= skip) & (row.contexts != number)))
+    return [test.words[row.contexts[at]] for at in np.argsort(-row.values, kind="stable")[:most]]
+
+
+def ordering(snapshot: Snapshot, test: Corpus, word: str, skip: int = 0) -> list[str]:
+    """The test's contexts, less the `skip` commonest, as the model orders them. A context's index is its rank."""
+    scores = snapshot.vectors.scores(np.array([test.find(word)]))[0, skip : len(test.words)]
+    return [test.words[skip + at] for at in np.argsort(-scores, kind="stable")]
+
+
 def top_counts(corpus: Corpus, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
     row = corpus.counts.rows(np.array([corpus.find(word)]))
     row = row.only(np.flatnonzero(row.contexts >= skip))

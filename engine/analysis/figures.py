@@ -45,7 +45,7 @@ class SharedTest:
 
     @property
     def title(self) -> str:
-        return self.corpus.name if self.is_held_out else f"{self.corpus.name}, with nothing held out"
+        return self.corpus.title if self.is_held_out else f"{self.corpus.title}, with nothing held out"
 
     def basis(self) -> dict[str, Any]:
         return battery(self.corpus).basis()

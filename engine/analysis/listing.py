@@ -23,7 +23,7 @@ def changed_settings(run: Trained) -> dict[str, str]:
 def names(runs: Sequence[Trained]) -> list[str]:
     """Each run's name, and what tells it from the others of that name: "GloVe (window 5)" beside "GloVe"."""
     traits = [
-        {"corpus": run.manifest.corpus_name} | {k: f"{k} {_short(v)}" for k, v in changed_settings(run).items()}
+        {"corpus": run.manifest.corpus_title} | {k: f"{k} {_short(v)}" for k, v in changed_settings(run).items()}
         for run in runs
     ]
     found = []
@@ -37,12 +37,12 @@ def names(runs: Sequence[Trained]) -> list[str]:
 
 
 def distinct_names(runs: Sequence[Trained]) -> list[str]:
-    """For figures. As `names`, with how a run ended if it has not finished, and its id's end if that name is taken."""
+    """For figures. As `names`, with how a run ended if it has not finished, and a number if that name is taken."""
     found: list[str] = []
     for run, name in zip(runs, names(runs), strict=True):
         if run.status is not Status.FINISHED:
             name = f"{name} ({run.failure or 'unfinished'})"
-        found.append(f"{name} #{run.id[-4:]}" if name in found else name)
+        found.append(f"{name} ({len(found) + 1})" if name in found else name)
     return found
 
 

@@ -26,6 +26,7 @@ class Sheet:
     words: list[str]
     units: list[Array]
     key: tuple[object, ...]
+    places: list[int]  # each word's, in the first run's order of frequency
 
     @cached_property
     def clusters(self) -> Clusters:
@@ -54,9 +55,10 @@ def sheet(snapshots: Sequence[Snapshot], most: int, topical: bool = True, only: 
         words = [texts[0].words[number] for number in topical_words(texts[0].counts, most, among=among)]
     else:
         words = shared[:most]
-    return Sheet(
-        words, [rows_of(snapshot, words) for snapshot in snapshots], (*(snapshot.key for snapshot in snapshots), *words)
-    )
+    units = [rows_of(snapshot, words) for snapshot in snapshots]
+    index = snapshots[0].corpus.index
+    key = (*(snapshot.key for snapshot in snapshots), *words)
+    return Sheet(words, units, key, [index[word] for word in words])
 
 
 def is_flat(snapshot: Snapshot) -> bool:
@@ -131,7 +133,9 @@ def colouring(sheet: Sheet, by: str) -> tuple[Clusters | None, str]:
     every = np.arange(len(sheet.words))
     if by == "frequency":
         names = ["commonest quarter", "second", "third", "rarest quarter"]
-        return Clusters(sheet.words, 4 * every // len(every), names), "Frequency:"
+        return Clusters(
+            sheet.words, 4 * np.argsort(np.argsort(sheet.places)) // len(every), names
+        ), "Frequency among these words:"
     if by == "disagreement" and len(sheet.units) > 1:
         shared = overlap(*(nearest_places(unit, every) for unit in sheet.units[:2]))
         names = ["70% or more", "40–60%", "under 40%"]

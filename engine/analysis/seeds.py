@@ -35,7 +35,8 @@ def reseeded(seeds: Sequence[Trained], count: int) -> list[Model]:
     return [replace(model, seed=seed) for seed in free[:count]]
 
 
-def more_seeds(task: Task, workspace: Workspace, run: Trained, count: int) -> list[Trained]:
-    """The same request from so many other seeds, in memory."""
-    requests = [Request(run.corpus, model, run.manifest.longer, watched=False) for model in reseeded([run], count)]
+def more_seeds(task: Task, workspace: Workspace, run: Trained, seeds: Sequence[int]) -> list[Trained]:
+    """The same request from these other seeds, in memory."""
+    (model,) = reseeded([run], 1)
+    requests = [Request(run.corpus, replace(model, seed=seed), run.manifest.longer, watched=False) for seed in seeds]
     return [workspace.train(task, request) for request in requests]

@@ -85,3 +85,8 @@ def find_source(corpus: str | Path, on_bytes: OnBytes | None = None) -> Source:
     if not corpus or not path.exists():
         raise WordlabError(f"There is no file {str(corpus)!r}. Give a path, or one of: {', '.join(catalogue())}.")
     return Source.from_path(path)
+
+
+def text_title(origin: str, name: str) -> str:
+    """What a reader calls a text: the catalogue's title, or else its own name."""
+    return catalogue()[origin].title if origin in catalogue() else name

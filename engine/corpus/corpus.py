@@ -18,7 +18,7 @@ from ..reading.source import Source
 from ..reading.spelling import case_folded, loosely, normalise
 from ..settings import spelled
 from .cache import cached
-from .catalogue import find_source
+from .catalogue import find_source, text_title
 from .counts import Counts, count, expected_pairs, window_weights
 from .options import READING_OPTIONS, CorpusOptions
 from .split import Share, Stretches, stretches
@@ -43,6 +43,10 @@ class Corpus:
             f"<Corpus {self.name!r}: {self.documents:,} documents, {len(self.tokens.ids):,} tokens, "
             f"{len(self.words):,} words in the vocabulary{options}>"
         )
+
+    @property
+    def title(self) -> str:
+        return text_title(self.origin, self.name)
 
     @property
     def notes(self) -> list[str]:
@@ -191,7 +195,7 @@ class Corpus:
             return number
         advice = did_you_mean(word, self.words) or f" Try a word of this corpus, such as {self.words[-1]}."
         if word not in self.tokens.words:
-            raise WordlabError(f"“{typed}” is not in {self.name}.{advice}")
+            raise WordlabError(f"“{typed}” is not in {self.title}.{advice}")
         seen = int(self.tokens.frequency[self.tokens.words.index(word)])
         fix = "lower the minimum count" if seen < self.options.min_count else "raise the vocabulary cap"
         raise WordlabError(f"“{typed}” is too rare for the vocabulary (seen {seen:,}×); {fix} to keep it.{advice}")

@@ -1,17 +1,22 @@
 """Words worth a first look, so that no page opens empty."""
 
+from collections.abc import Sequence
+
 from .catalogue import catalogue
 from .corpus import Corpus
 
 _USUAL = {"watch": ["music"], "pair": ["war", "peace"], "analogy": ["man", "king", "woman"], "probes": []}
 
 
-def examples(corpus: Corpus, kind: str) -> list[str]:
+def examples(corpus: Corpus, kind: str, others: Sequence[Corpus] = ()) -> list[str]:
     """One word to watch, a pair, three words of an analogy, or probes: the catalogue's, if the vocabulary has
-    them, and else words from just below the most frequent."""
+    them, and else words from just below the most frequent. If it can, it gives words that `others` have too."""
     listed = catalogue()[corpus.origin].examples if corpus.origin in catalogue() else {}
     for words in (listed.get(kind), _USUAL[kind]):
-        if words is not None and all(word in corpus.index for word in words):
+        if words is not None and all(word in each.index for word in words for each in (corpus, *others)):
             return words
-    first = min(100, len(corpus.words) // 4)
-    return [corpus.words[(first + at) % len(corpus.words)] for at in range(len(_USUAL[kind]))]
+    shared = [word for word in corpus.words[:2000] if all(word in each.index for each in others)]
+    if len(shared) < 3:
+        shared = corpus.words
+    first = min(100, len(shared) // 4)
+    return [shared[(first + at) % len(shared)] for at in range(len(_USUAL[kind]))]

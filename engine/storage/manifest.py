@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
+from ..corpus.catalogue import text_title
 from ..corpus.corpus import Corpus
 from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
@@ -86,6 +87,10 @@ class Manifest:
         """The settings that it was trained with. Where it ran goes back to auto, unless that was asked for."""
         placement = [name for name in PLACED if name in self.model.specs()]
         return self.model.with_values({name: self.asked.get(name) for name in placement})
+
+    @property
+    def corpus_title(self) -> str:
+        return text_title(self.corpus_origin, self.corpus_name)
 
     def request_key(self, seed: int | None = None) -> str:
         """As Request.key, with no need of the text. With `seed`, that of the same request from that seed."""

@@ -4,8 +4,8 @@ import json
 import shutil
 import time
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -17,13 +17,15 @@ from .bin import KEPT_DAYS
 from .recipe import command, settings_of
 from .trained import Trained
 
-FORMAT = 1
+FORMAT = 2
+COVER_FORMAT = 1
 MOST_BYTES = 20_000_000  # of one person's pins
 LONGEST_TEXT = 5000
+_COVER = "cover/cover.json"  # in a folder, since every file beside the pins is read as one
 
 
 @dataclass(frozen=True)
-class Source:
+class Credit:
     """A training that a figure comes from."""
 
     name: str
@@ -31,20 +33,41 @@ class Source:
     command: str
 
     @classmethod
-    def of(cls, run: Trained, name: str = "", with_paths: bool = False) -> "Source":
+    def of(cls, run: Trained, name: str = "", with_paths: bool = False) -> "Credit":
         settings = {key: spelled(value) for key, value in settings_of(run).items()}
         return cls(name or run.manifest.name, settings, command(run, with_paths))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A table's cell that is more than plain text."""
+
+    text: str
+    small: str = ""  # set apart after the text, such as an interval
+    tint: str = ""  # a translucent CSS colour
+    marked: Sequence[int] = ()  # the places of highlighted words, among those that spaces part
+    struck: Sequence[int] = ()  # and of struck-out ones
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.small}".strip()
+
+
+@dataclass(frozen=True)
+class Cover:
+    title: str = "Wordlab report"
+    author: str = ""
 
 
 @dataclass(frozen=True)
 class Pin:
     title: str
     figure: dict[str, Any] | None = None  # in plotly's JSON
-    rows: list[list[str]] | None = None  # of a table, its header first
+    rows: Sequence[Sequence[str | Cell]] | None = None  # of a table, its header first
     note: str = ""
     link: str = ""
-    sources: list[Source] = field(default_factory=list)
+    sources: list[Credit] = field(default_factory=list)
     about: str = ""  # what a reader needs to know of it, away from its page
+    choices: dict[str, str] = field(default_factory=dict)  # what the page's controls showed, by their labels
     order: float = field(default_factory=time.time)
     removed: float = 0.0  # when, in seconds since 1970; 0 while it is in the report
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -91,23 +114,42 @@ class Pins:
     def delete_all(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
+    def cover(self) -> Cover:
+        """The usual one, until another has been saved."""
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            saved = json.loads(patiently((self._folder / _COVER).read_bytes))
+            if saved["format"] == COVER_FORMAT:
+                return Cover(str(saved["title"]), str(saved["author"]))
+        return Cover()
+
+    def set_cover(self, cover: Cover) -> None:
+        self._save(_COVER, {"format": COVER_FORMAT, **asdict(cover)})
+
     def _write(self, pin: Pin) -> None:
-        with _saving(), replacing(self._folder / f"{pin.id}.json") as scratch:
-            scratch.write_text(json.dumps({"format": FORMAT, **asdict(pin)}), encoding="utf-8")
+        self._save(f"{pin.id}.json", {"format": FORMAT, **asdict(pin)})
+
+    def _save(self, name: str, record: dict[str, Any]) -> None:
+        with _saving(), replacing(self._folder / name) as scratch:
+            scratch.write_text(json.dumps(record), encoding="utf-8")
 
 
 def _read(path: Path) -> Pin:
     saved = json.loads(patiently(path.read_bytes))
-    if saved.pop("format") != FORMAT:
+    if saved.pop("format") not in (1, FORMAT):
         raise ValueError("a later format")
     checked = {
         **{name: str(saved[name]) for name in ("title", "note", "link")},
         **{name: float(saved[name]) for name in ("order", "removed")},
         "about": str(saved.get("about", "")),
-        "sources": [Source(**each) for each in saved["sources"]],
+        "sources": [Credit(**each) for each in saved["sources"]],
+        "rows": saved["rows"] and [[_read_cell(cell) for cell in row] for row in saved["rows"]],
         "id": path.stem,
     }
     return Pin(**{**saved, **checked})
+
+
+def _read_cell(saved: Any) -> str | Cell:
+    return Cell(**saved) if isinstance(saved, dict) else str(saved)
 
 
 @contextmanager

@@ -22,7 +22,6 @@ EFFORT = "quick"  # the preset with which the workbench starts
 class Try:
     corpus: Corpus
     models: dict[str, Model]  # by name, as asked for
-    controls: dict[str, Any] = field(default_factory=dict)  # whatever the page needs to go back to it
     number: int = 0
     results: dict[str, Trained] = field(default_factory=dict)  # of those that have an epoch to show
     refusals: dict[str, str] = field(default_factory=dict)  # why any other cannot train
@@ -30,6 +29,12 @@ class Try:
     def has_settings_of(self, other: "Try") -> bool:
         texts = [(each.corpus.key, each.corpus.name, each.corpus.options) for each in (self, other)]
         return texts[0] == texts[1] and self.models == other.models
+
+
+def finished(task: Task, workspace: Workspace, corpus: Corpus, models: list[Model]) -> Try:
+    """A try that was made before, from the cache if it is still there."""
+    results = {model.name: workspace.train(task, Request(corpus, model)) for model in models}
+    return Try(corpus, {model.name: model for model in models}, results=results)
 
 
 def with_effort(model: Model, preset: str) -> Model:

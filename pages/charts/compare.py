@@ -39,11 +39,14 @@ def _apart(label: str, other: str, most: int = 16) -> str:
 
 def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figure:
     """The measures have different units, so each gap is drawn as a share of the larger of its two figures."""
-    traces, labels, reach = [], [], 0.1
+    traces = []
+    labels = []
+    reach = 0.1
     for at, (name, row) in enumerate(rows.items()):
         found = row.difference
         toward_b = (1 if found.lower_is_better else -1) / max(abs(found.a), abs(found.b), found.high - found.low, 1e-9)
-        gap, low, high = found.difference * toward_b, *sorted((found.low * toward_b, found.high * toward_b))
+        gap = found.difference * toward_b
+        low, high = sorted((found.low * toward_b, found.high * toward_b))
         colour = {"a": pens[0].colour, "b": pens[1].colour}.get(found.verdict, GREY)
         bar = {"array": [high - gap], "arrayminus": [gap - low], "color": colour, "thickness": 3, "width": 6}
         dot = Pen(name, colour).line([gap], [at], 13, mode="markers", error_x=bar, hoverinfo="skip")

@@ -40,11 +40,8 @@ def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height
         "ticktext": [f"{mark:,}" for mark in marks],
         "thickness": 10,
     }
-    cells = (
-        {"text": [[f"{x:.2g}" if x else "" for x in row] for row in counts], "texttemplate": "%{text}"}
-        if numbers
-        else {}
-    )
+    printed = [[f"{x:.2g}" if x else "" for x in row] for row in counts]
+    cells = {"text": printed, "texttemplate": "%{text}"} if numbers else {}
     scale = [[0, "rgba(0,158,115,0.04)"], [1, f"rgba(0,158,115,{0.6 if numbers else 1})"]]  # pale enough for text on it
     trace = go.Heatmap(
         z=np.log1p(counts),

@@ -2,11 +2,12 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
+from itertools import repeat
 
 from plotly.offline import get_plotlyjs
-from wordlab.engine.storage.pins import Pin, Source
+from wordlab.engine.storage.pins import Cell, Credit, Pin
 
 # plotly's 3D charts build their shaders' code as they run.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -19,6 +20,7 @@ h2 { font-size: 1.2rem; margin: 2.2rem 0 0.4rem; break-after: avoid; }
 .note { border-left: 3px solid #1f8ad1; padding-left: 0.8rem; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; padding: 0.2rem 0.5rem; border-bottom: 1px solid #ddd; overflow-wrap: break-word; }
+td small { display: block; color: #555; }
 .from, pre { font-size: 0.78rem; color: #555; margin: 0.2rem 0; }
 .chart, tr, .from { break-inside: avoid; }
 @media print { body { margin: 0 auto; } .modebar-container { display: none; } section { break-inside: avoid; } }
@@ -50,15 +52,16 @@ def document(title: str, author: str, pins: Sequence[Pin]) -> str:
     )
 
 
-def _section(number: int, pin: Pin, sources: list[Source]) -> str:
+def _section(number: int, pin: Pin, sources: list[Credit]) -> str:
     parts = [f"<h2>{number}. {escape(pin.title)}</h2>"]
     if pin.figure:
         parts.append(f'<div class="chart" data-figure="{escape(json.dumps(pin.figure))}"></div>')
     if pin.rows:
-        head, *body = ("".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in row) for tag, row in _tagged(pin.rows))
-        parts.append(f"<table><thead><tr>{head}</tr></thead>{''.join(f'<tr>{row}</tr>' for row in body)}</table>")
+        parts.append(table_html(pin.title, pin.rows[0], pin.rows[1:]))
     if pin.about:
         parts.append(f'<p class="about">{escape(pin.about)}</p>')
+    if pin.choices:
+        parts.append(f'<p class="about">{escape(spelled_choices(pin))}</p>')
     if pin.note:
         parts.append(f'<p class="note">{escape(pin.note)}</p>')
     for source in pin.sources:
@@ -69,10 +72,33 @@ def _section(number: int, pin: Pin, sources: list[Source]) -> str:
     return f"<section>{''.join(parts)}</section>"
 
 
-def _tagged(rows: list[list[str]]) -> list[tuple[str, list[str]]]:
-    return [("td" if at else "th", row) for at, row in enumerate(rows)]
+def spelled_choices(pin: Pin) -> str:
+    return " · ".join(f"{label}: {shown}" for label, shown in pin.choices.items())
 
 
-def _source(number: int, source: Source) -> str:
+def table_html(name: str, header: Sequence[object], rows: Iterable[Sequence[object]], ids: Sequence[str] = ()) -> str:
+    head = "".join(f"<th>{escape(str(title))}</th>" for title in header)
+    tags = [f'<tr data-id="{escape(each)}">' for each in ids] or repeat("<tr>")
+    body = "".join(f"{tag}{''.join(map(_cell_html, row))}</tr>" for tag, row in zip(tags, rows, strict=False))
+    inside = f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
+    return f'<table class="wl-table" aria-label="{escape(name)}">{inside}</table>'
+
+
+def _cell_html(value: object) -> str:
+    cell = value if isinstance(value, Cell) else Cell(str(value))
+    tint = f' style="background:{escape(cell.tint)}"' if cell.tint else ""
+    return f"<td{tint}>{marked_up(cell)}</td>"
+
+
+def marked_up(cell: Cell) -> str:
+    words = escape(cell.text).split(" ")
+    for tag, places in (("mark", cell.marked), ("s", cell.struck)):
+        words = [f"<{tag}>{word}</{tag}>" if at in places else word for at, word in enumerate(words)]
+    if cell.small:
+        words.append(f"<small>{escape(cell.small)}</small>")
+    return " ".join(words)
+
+
+def _source(number: int, source: Credit) -> str:
     settings = ", ".join(f"{name} {value or 'none'}" for name, value in source.settings.items())
     return f'<p class="from"><b>[{number}] {escape(source.name)}.</b> {escape(settings)}</p>'

@@ -7,7 +7,8 @@ import numpy as np
 from wordlab.engine.arrays import Array
 
 NARROWEST = 310  # pixels of plot on a phone. Labels that are clear there are clear on any wider screen.
-_LETTER, _LINE = 8.2, 20  # pixels, at 14-point type
+_LETTER = 8.2
+_LINE = 20  # pixels, at 14-point type
 _SPOTS = {
     "top center": (-0.5, 0.15),
     "bottom center": (-0.5, -1.15),
@@ -42,13 +43,15 @@ def place_labels(
     below or beside their point."""
     low, high = np.array(ranges).T
     pixels = ((points - low) / (high - low) * (NARROWEST, height)).tolist()
-    boxes, placed = list[tuple[float, ...]](), dict[int, str]()
+    boxes: list[tuple[float, ...]] = []
+    placed: dict[int, str] = {}
     for turn, at in enumerate(dict.fromkeys(order)):
         if len(placed) >= most or turn > 400:
             break
         width = _width(words[at])
         for spot, (across, up) in list(_SPOTS.items())[: None if turn < insist else 1]:
-            x, y = pixels[at][0] + across * width, pixels[at][1] + up * _LINE
+            x = pixels[at][0] + across * width
+            y = pixels[at][1] + up * _LINE
             inside = x >= 0 and x + width <= NARROWEST and y >= 0 and y + _LINE <= height
             if inside and not any(a < x + width and c > x and b < y + _LINE and d > y for a, b, c, d in boxes):
                 # A label beside its point shifts against the others on a wider screen, so it claims both sides.

@@ -20,7 +20,8 @@ def ratio_bars(ratios: Mapping[str, float], title: str) -> go.Figure:
 
 def implied_chart(pen: Pen, words: Sequence[str], counted: Array, implied: Array, probes: Sequence[str]) -> go.Figure:
     points = np.log10(np.stack([counted, implied], 1))
-    span, first = padded_range(points, 0.15), [words.index(word) for word in probes if word in words]
+    span = padded_range(points, 0.15)
+    first = [words.index(word) for word in probes if word in words]
     spots = place_labels(words, points, [span, span], 300, [*first, *range(len(words))], len(first), 10)
     labels: dict[str, Any] = {
         "text": [short(w) if at in spots else "" for at, w in enumerate(words)],
@@ -71,7 +72,9 @@ def bound_curves(scores: Array, curves: Mapping[str, Array], rivals: Array, chos
 
 def update_chart(states: Sequence[Array]) -> go.Figure:
     """Each vector as an arrow, with the path that its tip has taken."""
-    path, traces, arrows = np.stack(states), [], []
+    path = np.stack(states)
+    traces = []
+    arrows = []
     for row, (name, colour) in enumerate((("word u", COLOURS[0]), ("context v", COLOURS[2]), ("rival v′", COLOURS[1]))):
         traces.append(Pen(name, colour, "dot").line(path[:, row, 0], path[:, row, 1], mode="lines+markers"))
         arrows.append(arrow(np.zeros(2), path[-1, row], colour))
@@ -97,10 +100,12 @@ def stages_chart(pen: Pen, history: Sequence[Mapping[str, float]]) -> go.Figure:
 
 def ladder_chart(titles: Sequence[str], scores: Sequence[Sequence[float]], measure: str) -> go.Figure:
     """A dot a seed, and a bar at their mean. The models are kinds, so no line joins them."""
-    traces, colours = [], (COLOURS[0], COLOURS[8], COLOURS[5], COLOURS[1])
+    traces = []
+    colours = (COLOURS[0], COLOURS[8], COLOURS[5], COLOURS[1])
     for at, (title, seeds, colour) in enumerate(zip(titles, scores, colours, strict=True)):
         if seeds:
-            mean, pen = sum(seeds) / len(seeds), Pen(title, colour)
+            mean = sum(seeds) / len(seeds)
+            pen = Pen(title, colour)
             label: dict[str, Any] = {
                 "text": ["", f" {mean:,.{0 if mean > 100 else 1}f}"],
                 "textposition": "middle right",

@@ -62,10 +62,13 @@ def pens(models: Sequence[str], labels: Sequence[str]) -> list[Pen]:
     """A model keeps its colour everywhere. A second run of it takes a spare colour, and a dashed line."""
     order = [model.name for model in MODELS]
     own = [COLOURS[order.index(name) % len(COLOURS)] if name in order else "" for name in models]
-    spare, chosen = [colour for colour in COLOURS if colour not in own], []
+    spare = [colour for colour in COLOURS if colour not in own]
+    chosen = []
     for at, label in enumerate(labels):
         repeat = models[:at].count(models[at])
-        colour = own[at] if own[at] and not repeat else spare.pop(0) if spare else COLOURS[at % len(COLOURS)]
+        colour = own[at]
+        if repeat or not colour:
+            colour = spare.pop(0) if spare else COLOURS[at % len(COLOURS)]
         chosen.append(Pen(label, colour, _DASHES[repeat % len(_DASHES)]))
     return chosen
 
@@ -111,7 +114,9 @@ def compact(figure: go.Figure, left: int = 44, legend: bool = False) -> go.Figur
 
 def _room(axis: dict[str, Any], with_ticks: int) -> int:
     """Pixels of margin that an axis usually needs. plotly finds more for long labels, but by drawing all twice."""
-    return 10 if not axis else with_ticks if axis.get("showticklabels", True) else 36
+    if not axis:
+        return 10
+    return with_ticks if axis.get("showticklabels", True) else 36
 
 
 def diagonal(low: float, high: float, label: str) -> Trace:

@@ -14,7 +14,8 @@ from wordlab.engine.settings import spelled
 from .labels import padded_range, place_labels
 from .look import COLOURS, GREY, Pen, Trace, axis, chart, diagonal, faded, literal, numbered_ticks, short
 
-_WITH_I, _WITH_J = COLOURS[2], COLOURS[3]  # not the models' colours, since these stand for words
+_WITH_I = COLOURS[2]
+_WITH_J = COLOURS[3]  # not the models' colours, since these stand for words
 _FULL = 1.3  # the log₁₀ of the ratio at which the colour is strongest
 
 
@@ -31,7 +32,8 @@ def ratio_chart(
     found = sorted(
         counted.ratios(corpus.whole, i, j, probes), key=lambda each: -(1 if each.extent is None else each.extent)
     )
-    ordered, series = [each.probe for each in found], [(Pen("Counted", GREY), [each.extent for each in found])]
+    ordered = [each.probe for each in found]
+    series = [(Pen("Counted", GREY), [each.extent for each in found])]
     for pen, view in views:
         if view.run.model.predicts_counts:
             implied = counted.implied_ratios(corpus.whole, view.run.model, view.vectors, i, j, ordered)
@@ -47,7 +49,8 @@ def _diverging_bars(
 ) -> go.Figure:
     """Each series has a ratio for each probe. One of 0 or infinity reaches the edge, and None has no bar."""
     finite = [abs(math.log10(r)) for _, ratios in series for r in ratios if r is not None and 0 < r < math.inf]
-    edge, traces = max(1.0, 1.15 * max(finite, default=1)), []
+    edge = max(1.0, 1.15 * max(finite, default=1))
+    traces = []
     names = {0: f"only with {short(j, 12)}", math.inf: f"only with {short(i, 12)}"}
     for pen, ratios in series:
         lengths = [None if r is None else float(np.clip(math.log10(max(r, 1e-300)), -edge, edge)) for r in ratios]
@@ -66,7 +69,8 @@ def _diverging_bars(
 
 
 def probe_scatter(i: str, j: str, words: Sequence[str], p_i: Array, p_j: Array, probes: Sequence[str]) -> go.Figure:
-    points, logs = np.log10(np.stack([p_j, p_i], 1)), np.log10(p_i / p_j)
+    points = np.log10(np.stack([p_j, p_i], 1))
+    logs = np.log10(p_i / p_j)
     span = padded_range(points)
     first = [at for at, word in enumerate(words) if word in probes]
     striking = np.argsort(-np.abs(logs) * np.sqrt(p_i + p_j))[:40]

@@ -44,7 +44,8 @@ def _ghost(pen: Pen, history: History, x: str, y: str, **more: Any) -> Trace:
 
 
 def _band(pen: Pen, history: History, x: str, y: str) -> Trace:
-    (xs, lows), (_, highs) = _series(history, x, f"{y}_low"), _series(history, x, f"{y}_high")
+    xs, lows = _series(history, x, f"{y}_low")
+    _, highs = _series(history, x, f"{y}_high")
     outline = {"x": [*xs, *xs[::-1]], "y": [*lows, *highs[::-1]], "mode": "lines", "line": {"width": 0}}
     shade = {"fill": "toself", "fillcolor": faded(pen.colour, 0.14), "hoverinfo": "skip", "showlegend": False}
     in_csv = {"name": f"{literal(pen.label)}, 95% interval"}
@@ -57,13 +58,13 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, g
     traces = [Pen("J", pen.colour).line(epochs, losses, mode="lines+markers")]
     bounds = [(r["epoch"], r[name]) for r in history for name in ("bound_before", "bound") if name in r]
     if bounds:
-        meetings = [record for record in history if "bound_before" in record]
+        stages = [record for record in history if "bound_before" in record]
         traces.append(Pen("Bound J̄", GREY, "dash").line([x for x, _ in bounds], [y for _, y in bounds]))
         ring = {"symbol": "circle-open", "size": 13, "color": GREY, "line": {"width": 2}}
         traces.append(
             go.Scatter(
-                x=[r["epoch"] for r in meetings],
-                y=[r["loss"] for r in meetings],
+                x=[r["epoch"] for r in stages],
+                y=[r["loss"] for r in stages],
                 mode="markers",
                 marker=ring,
                 name="Stage 2",
@@ -73,7 +74,17 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, g
         traces.append(_ghost(Pen("Before", pen.colour), ghost, "epoch", "loss"))
         last_epoch = max(last_epoch, len(ghost) - 1)
     wide = _spans_decades([*losses, *(bound for _, bound in bounds)], 4 if bounds else 20)
-    return chart(traces, axis("Epoch", range=[-0.02 * last_epoch, 1.02 * last_epoch]), axis("Loss J", wide), height)
+    loss = axis("Loss J")
+    if wide:  # plotly would label every 2 and 5 too, and on a low chart those overprint
+        loss = axis("Loss J", True, dtick=_decades_a_tick([*losses, *_series(ghost, "epoch", "loss")[1]], height))
+    return chart(traces, axis("Epoch", range=[-0.02 * last_epoch, 1.02 * last_epoch]), loss, height)
+
+
+def _decades_a_tick(values: Sequence[float], height: int) -> int | str:
+    """plotly's `dtick` on a log axis, for labels at least 30 pixels apart."""
+    logs = [math.log10(value) for value in values if 0 < value < math.inf]
+    a_decade = (height - 30) / max(max(logs) - min(logs), 0.1)  # pixels
+    return "D2" if a_decade > 90 else math.ceil(30 / a_decade)
 
 
 def measure_chart(
@@ -120,7 +131,8 @@ def measure_chart(
 
 def range_chart(curves: Sequence[tuple[Pen, Mapping[Any, float | None]]], values: Sequence[Any], now: Any) -> go.Figure:
     """Rank against a setting's values, which stand evenly apart, as on its slider. A cross marks a failure."""
-    is_ordered, traces = not isinstance(values[0], str), []
+    is_ordered = not isinstance(values[0], str)
+    traces = []
     worst = max((rank for _, ranks in curves for rank in ranks.values() if rank is not None), default=1)
     for pen, ranks in curves:
         places = [values.index(value) for value in ranks]

@@ -18,7 +18,9 @@ Drawn = Sequence[tuple[Pen, Report]]  # studies that are comparable
 
 def overlaid_curves(report: Report) -> go.Figure:
     """One line a seed, one colour a value."""
-    (name,), by_value, traces = report.plan.space, report.by_value(), []
+    (name,) = report.plan.space
+    by_value = report.by_value()
+    traces = []
     for pen, trials in zip(
         numbered_pens([f"{name} {spelled(v, 3)}" for v in by_value]), by_value.values(), strict=True
     ):
@@ -68,7 +70,8 @@ def parallel_chart(report: Report) -> go.Figure:
     columns: dict[str, Any] = dict(report.plan.space)
     if values := [trial.value for trial in report.trials if trial.value is not None]:
         columns["goal"] = [min(values), max(values)]
-    best, traces = report.best, []
+    best = report.best
+    traces = []
     for trial in sorted(report.trials, key=lambda each: each is best):
         found = {**trial.settings, "goal": trial.value}
         heights = [None if found.get(name) is None else position(found[name], ends) for name, ends in columns.items()]

@@ -1,7 +1,7 @@
 """What a map of words shows, whether the page's own component or plotly draws it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -27,10 +27,13 @@ CLUSTER_MARKS = (
     ("#7fae1f", "star"),
     ("#a07c50", "square-open"),
 )
+_FRAME: dict[str, Any] = dict.fromkeys(("showticklabels", "showgrid", "zeroline"), False)
+_FRAME |= {"showline": True, "mirror": True, "linecolor": GREY, "ticks": ""}
+_FEW = 60  # words; a map of no more never zooms to the found word
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class WordMap:
     """One model's map."""
 
     title: str
@@ -42,6 +45,20 @@ class Panel:
     arrows: Sequence[tuple[str, str]] = ()
     frames: Mapping[int, Array] = field(default_factory=dict)  # the points at each epoch, to play
     has_origin: bool = False  # the points are the vectors themselves, so the axes are drawn, at one scale
+    picked: Sequence[str] = ()  # words that the reader has selected
+    region: Sequence[Sequence[float]] = ()  # the x and y ranges to show, if not all
+
+    def as_seen(self, zoom: Sequence[int], epoch: int | None) -> "WordMap":
+        """As the page's component shows it, with this map's part of the view's zoom, and paused at `epoch`."""
+        seen = self
+        if len(zoom) == 4:
+            spread = np.vstack([self.points, [0, 0]]) if self.has_origin else self.points
+            shares = np.reshape(zoom, (2, 2)) / 10_000
+            seen = replace(seen, region=(spread.min(0)[:, None] + shares * np.ptp(spread, axis=0)[:, None]).tolist())
+        if len(self.frames) > 1:
+            shown = max((each for each in self.frames if epoch is None or each <= epoch), default=min(self.frames))
+            seen = replace(seen, title=f"{self.title}, epoch {shown}", points=self.frames[shown])
+        return seen
 
 
 def marks(count: int, is_ramp: bool) -> list[tuple[str, str]]:
@@ -54,7 +71,7 @@ def marks(count: int, is_ramp: bool) -> list[tuple[str, str]]:
 
 
 def map_figure(
-    panels: Sequence[Panel], clusters: Clusters | None = None, is_ramp: bool = False, zoom_to_found: bool = False
+    panels: Sequence[WordMap], clusters: Clusters | None = None, is_ramp: bool = False, zoom_to_found: bool = False
 ) -> go.Figure:
     """The same maps in plotly, side by side: for 3D, a notebook or a report."""
     names = clusters.names if clusters else []
@@ -62,15 +79,17 @@ def map_figure(
     traces: list[Trace] = []
     layout: dict[str, Any] = {"height": 520, "margin": dict.fromkeys("lrb", 8) | {"t": 36}, "annotations": []}
     for at, panel in enumerate(panels):
-        number, span = str(at + 1) if at else "", [at / len(panels) + 0.01, (at + 1) / len(panels) - 0.01]
+        number = str(at + 1) if at else ""
+        span = [at / len(panels) + 0.01, (at + 1) / len(panels) - 0.01]
         ranges = _ranges(panel, zoom_to_found)
         if panel.points.shape[1] == 3:
             blank = {f"{name}axis": {"title": {"text": ""}, "showticklabels": False} for name in "xyz"}
-            where, layout[f"scene{number}"] = {"scene": f"scene{number}"}, {"domain": {"x": span}, **blank}
+            where = {"scene": f"scene{number}"}
+            layout[f"scene{number}"] = {"domain": {"x": span}, **blank}
         else:
             where = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
-            x, y = ({"visible": False, "range": each} for each in ranges)
-            layout |= {f"xaxis{number}": {"domain": span, **x}, f"yaxis{number}": y}
+            layout[f"xaxis{number}"] = {**_FRAME, "range": ranges[0], "anchor": f"y{number}", "domain": span}
+            layout[f"yaxis{number}"] = {**_FRAME, "range": ranges[1], "anchor": f"x{number}"}
             layout["annotations"] += _arrows(panel, number)
         groups = np.array([group_of.get(word, -1) for word in panel.words])
         for group, (colour, shape) in [
@@ -80,46 +99,53 @@ def map_figure(
             legend = {"name": literal(names[group]) if group >= 0 else "", "showlegend": not at and group >= 0}
             trace = _points(panel, np.flatnonzero(groups == group), colour, shape)
             traces.append({**trace, **where, **legend, "legendgroup": str(group)})
+        if picked := _places(panel, panel.picked):
+            rings = _points(panel, np.array(picked), GREY, "circle-open")
+            rings["marker"]["size"] *= 2
+            traces.append({**rings, **where, "name": "Selected", "showlegend": not at})
         traces.append({**_labels(panel, ranges), **where, "showlegend": False})
         title = {"text": f"<b>{literal(panel.title)}</b>", "x": span[0], "y": 1, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({**title, "xref": "paper", "yref": "paper", "showarrow": False})
     return go.Figure(traces, {**layout, "legend": {"orientation": "h", "y": 0}}, _validate=False)
 
 
-def _places(panel: Panel, words: Iterable[str]) -> list[int]:
+def _places(panel: WordMap, words: Iterable[str]) -> list[int]:
     return [panel.words.index(word) for word in words if word in panel.words]
 
 
-def _ranges(panel: Panel, zoom_to_found: bool) -> list[list[float]]:
-    found = _places(panel, panel.found) if zoom_to_found else []
+def _ranges(panel: WordMap, zoom_to_found: bool) -> list[list[float]]:
+    if panel.region:
+        return [list(each) for each in panel.region]
+    found = _places(panel, panel.found) if zoom_to_found and len(panel.words) > _FEW else []
     if len(found) > 1:
         return [padded_range(column, 0.3) for column in panel.points[found].T]
     return [padded_range(column) if len(column) else [0, 1] for column in panel.points.T]
 
 
-def _arrows(panel: Panel, number: str) -> list[dict[str, Any]]:
+def _arrows(panel: WordMap, number: str) -> list[dict[str, Any]]:
     axes = {"xref": f"x{number}", "axref": f"x{number}", "yref": f"y{number}", "ayref": f"y{number}"}
     ends = [panel.points[_places(panel, pair)] for pair in panel.arrows]
     return [{**arrow(each[0], each[1], panel.colour), **axes} for each in ends if len(each) == 2]
 
 
-def _at(panel: Panel, chosen: Array) -> Trace:
+def _at(panel: WordMap, chosen: Array) -> Trace:
     coordinates = dict(zip("xyz", panel.points[chosen].T.tolist(), strict=False))
     return {"type": "scatter3d" if "z" in coordinates else "scatter", **coordinates}
 
 
-def _points(panel: Panel, chosen: Array, colour: str, shape: str) -> Trace:
+def _points(panel: WordMap, chosen: Array, colour: str, shape: str) -> Trace:
     marker = {"size": 3} if panel.points.shape[1] == 3 else {"size": 6, "symbol": shape}  # 3D has few shapes
     hover = {"hovertext": [literal(panel.words[at]) for at in chosen], "hoverinfo": "text"}
     return {**_at(panel, chosen), "mode": "markers", "marker": {"color": colour, **marker}, **hover}
 
 
-def _labels(panel: Panel, ranges: Sequence[Sequence[float]]) -> Trace:
+def _labels(panel: WordMap, ranges: Sequence[Sequence[float]]) -> Trace:
     """A turning cloud would hide most labels, so in 3D only the found words have one."""
     found = _places(panel, [*panel.found, *(word for pair in panel.arrows for word in pair)])
     spots = dict.fromkeys(found, "top center")
     if panel.points.shape[1] == 2 and len(panel.words):
-        spots = place_labels(panel.words, panel.points, ranges, 420, [*found, *range(len(panel.words))], len(found))
+        order = [*found, *_places(panel, panel.picked), *range(len(panel.words))]
+        spots = place_labels(panel.words, panel.points, ranges, 420, order, len(found))
     texts = [f"<b>{short(panel.words[at])}</b>" if at in found else short(panel.words[at]) for at in spots]
     style = {"mode": "text", "text": texts, "textposition": list(spots.values()), "hoverinfo": "skip"}
     halo = {"textfont": {"shadow": "auto"}} if panel.points.shape[1] == 2 else {}

@@ -12,20 +12,21 @@ from wordlab.engine.models import make_model
 from wordlab.engine.storage.manifest import ACTIVE
 
 from ..charts.bias import drift_chart
+from ..controls import actions, inputs
+from ..controls.run_picker import READING, Shown, select, start
+from ..display import tasks
+from ..display.figure import draw
+from ..display.passages import pin_passages, show_passages
+from ..display.tables import table
+from ..display.text import caption, heading, lead, note, word_line
 from ..shell.visitor import workspace
-from ..widgets import actions, link, tasks
-from ..widgets.figure import draw
-from ..widgets.passages import pin_passages, show_passages
-from ..widgets.run_picker import READING, Shown, select, start
-from ..widgets.tables import table
-from ..widgets.text import caption, heading, lead, note, word_line
 from .choices import two_of
 
 _ERAS = ("sotu-early", "sotu-modern")
 _LISTED = 300
 
 
-def change(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
+def changed_words(runs: Sequence[Shown], snapshots: Sequence[Snapshot]) -> None:
     texts = [each.run.manifest.fingerprint for each in runs]
     if len(set(texts)) < 2:
         note(
@@ -39,15 +40,17 @@ def change(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
         caption("The words that moved will appear once both runs have ended.")
         return
     doing = "Training on two random halves of the pooled text, to see how far words drift by chance"
-    found = tasks.result_of("drift", doing, drift.drift, views[one], views[other])
-    lead(drift.headline(found, views[one].corpus.name, views[other].corpus.name))
-    every, found = found, drift.of_content_words(found, views[one].corpus)
+    found = tasks.result_of("drift", doing, drift.drift, snapshots[one], snapshots[other])
+    headline = drift.headline(found, snapshots[one].corpus.title, snapshots[other].corpus.title)
+    lead(headline)
+    every = found
+    found = drift.of_content_words(every, snapshots[one].corpus)
     left, right = st.columns([2, 3], gap="large")
     with left:
         heading("The clearest changes, among content words")
-        draw(drift_chart(found[:14]), "drift")
+        draw(drift_chart(found[:14]), "drift", about=headline)
     with right:
-        _one_word([runs[one], runs[other]], [views[one], views[other]], [*found, *every])
+        _one_word([runs[one], runs[other]], [snapshots[one], snapshots[other]], [*found, *every])
     if runs[one].run.model.name != runs[other].run.model.name:
         caption("These runs differ in their model too, which widens the drift by chance. One model on both is clearer.")
     with st.expander("More words"):
@@ -56,16 +59,18 @@ def change(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
         table("drift", ["Word", "Drift", "As far as chance goes"], rows)
 
 
-def _one_word(runs: Sequence[Shown], views: Sequence[Snapshot], drifts: Sequence[drift.Drift]) -> None:
+def _one_word(runs: Sequence[Shown], snapshots: Sequence[Snapshot], drifts: Sequence[drift.Drift]) -> None:
     titles = {each.word: f"{each.word}: drift {each.drift:.2f}, chance {each.noise:.2f}" for each in drifts}
     label = f"Any word that both texts use at least {drift.FEWEST_SIGHTINGS} times"
-    word = link.choose(label, "moved", titles, filter_mode="prefix")
-    about, rows = [f"{titles[word]}."], []
-    for each, view in zip(runs, views, strict=True):
-        where, near = f"Near {word} in {view.corpus.name}", dict(neighbours(view, word, 6))
+    word = inputs.choose(label, "moved", titles, filter_mode="prefix")
+    about = [f"{titles[word]}."]
+    rows = []
+    for each, snapshot in zip(runs, snapshots, strict=True):
+        where = f"Near {word} in {snapshot.corpus.title}"
+        near = dict(neighbours(snapshot, word, 6))
         word_line(where, near, each.pen.colour)
         about.append(f"{where}: {', '.join(near)}.")
-        rows += show_passages(view.corpus, word, top_company(view.corpus, word), 2)
+        rows += show_passages(snapshot.corpus, word, top_company(snapshot.corpus, word), 2)
     pin_passages(f"How {word} changed", rows, "\n".join(about))
 
 

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import streamlit as st
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import Questions, read_questions, standard_questions
+from wordlab.engine.memo import memo
 from wordlab.engine.reading.source import Source
 
+from ..controls import drafts, inputs
+from ..controls.run_picker import Shown
+from ..display.text import caption, friendly, note
+from ..shell.visit import visit
 from ..shell.visitor import workspace
-from ..widgets import link
-from ..widgets.run_picker import Shown
-from ..widgets.text import caption, friendly, note
 
 
 def two_of(runs: Sequence[Shown], second: int = 1) -> tuple[int, int]:
@@ -20,14 +22,14 @@ def two_of(runs: Sequence[Shown], second: int = 1) -> tuple[int, int]:
         return 0, 1
     labels = dict(enumerate(each.label for each in runs))
     with st.container(horizontal=True):
-        return link.choose("This run", "a", labels), link.choose("Against", "b", labels, second)
+        return inputs.choose("This run", "a", labels), inputs.choose("Against", "b", labels, second)
 
 
 def all_test_sets() -> list[Questions]:
     sets: list[Questions] = []
     with friendly():
         sets += standard_questions().values()
-    return sets + link.kept().get("questions", [])
+    return sets + _own()[0]
 
 
 def own_test_sets() -> None:
@@ -37,18 +39,30 @@ def own_test_sets() -> None:
         about = (
             "Two words and a rating on each line, or the four words of an analogy, or a test set as it is published."
         )
-        st.file_uploader(about, accept_multiple_files=True, key="own_questions", on_change=_keep_questions)
-        for problem in link.kept().get("questions_problems", []):
+        drafts.uploader(about, "questions", "questions")
+        sets, problems = _own()
+        for problem in problems:
             note(problem, "warning")
-        for questions in link.kept().get("questions", []):
+        for questions in sets:
             caption(f"{questions.name}: {len(questions.words):,} questions. {questions.note}")
 
 
-def _keep_questions() -> None:
-    sets, problems = [], []
-    for file in st.session_state.own_questions:
+def _own() -> tuple[list[Questions], list[str]]:
+    """The visitor's own test sets, and what is wrong with any that cannot be read."""
+    name = visit().view.questions
+    uploaded = drafts.recall("questions", name)
+    if name and not uploaded:
+        return [], ["Your test sets are no longer on the server. Please upload them again."]
+    sets: list[Questions] = []
+    problems = []
+    for file in uploaded.files if uploaded else ():
         try:
-            sets += read_questions(workspace().admit(Source(file.name, ((file.name, file.getvalue()),))))
+            sets += _read(workspace().admit(Source(file[0], (file,))))
         except WordlabError as error:
             problems.append(str(error))
-    link.kept().update(questions=sets, questions_problems=problems)
+    return sets, problems
+
+
+@memo(16)
+def _read(source: Source) -> list[Questions]:
+    return list(read_questions(source))

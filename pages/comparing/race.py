@@ -9,23 +9,23 @@ from wordlab.engine.analysis.snapshot import Snapshot
 
 from ..charts.look import short
 from ..charts.training import measure_chart, score_chart
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.run_picker import Shown, by_test
-from ..widgets.text import caption, heading, note
+from ..controls import inputs
+from ..controls.run_picker import Shown, by_test
+from ..display.figure import draw
+from ..display.text import caption, heading, note
 from .choices import all_test_sets
 
 
-def against_time(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
-    trained = [(each, view) for each, view in zip(runs, views, strict=True) if each.run.has_text]
+def against_time(runs: Sequence[Shown], snapshots: Sequence[Snapshot]) -> None:
+    trained = [(each, snapshot) for each, snapshot in zip(runs, snapshots, strict=True) if each.run.has_text]
     columns = st.columns(2, gap="large")
     with columns[0]:
         heading("Similarity score: higher is better")
         if sets := {questions.name: questions for questions in all_test_sets() if questions.ratings}:
-            name = link.choose("Test set", "test", list(sets), label_visibility="collapsed")
-            scores = [(each.pen, *compare.score_curve(view, views, sets[name])) for each, view in trained]
+            name = inputs.choose("Test set", "test", list(sets), label_visibility="collapsed")
+            scores = [(each.pen, *compare.score_curve(snapshot, snapshots, sets[name])) for each, snapshot in trained]
             if any(seconds for _, seconds, _ in scores):
-                draw(score_chart(scores, short(name)), "score-time")
+                draw(score_chart(scores, short(name)), "score-time", about=f"The test set is {name}.")
             else:
                 note("These runs cover too few of the set's pairs for a score. Train on a larger English text.")
     with columns[1]:
@@ -33,7 +33,7 @@ def against_time(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
         titles = {name: figures.LABELS[name] for name in ("content_median", "content_unseen_median", "median")}
         if trained and all(has_same_loss(trained[0][0].run, each.run) for each, _ in trained):
             titles["loss"] = "Loss J"
-        measure = link.choose("Measure", "race", titles, label_visibility="collapsed")
+        measure = inputs.choose("Measure", "race", titles, label_visibility="collapsed")
         tests = by_test(runs)
         for number, (test, takers) in enumerate(tests, 1):
             if len(tests) > 1 or not test.is_held_out:

@@ -12,18 +12,21 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import STANDARD, Questions
 from wordlab.engine.measures.scores import Score
 from wordlab.engine.models.ppmi_svd import PpmiSvd
+from wordlab.engine.storage.pins import Cell
 
 from ..charts.compare import difference_chart
-from ..widgets import tasks
-from ..widgets.figure import draw
-from ..widgets.progress import duration
-from ..widgets.run_picker import Shown
-from ..widgets.seeds import finished_seeds, offer_seeds
-from ..widgets.tables import Cell, table
-from ..widgets.text import caption, friendly, heading, lead
+from ..controls.run_picker import Shown, credit
+from ..controls.seeds import finished_seeds, offer_seeds
+from ..display import tasks
+from ..display.figure import draw
+from ..display.progress import duration
+from ..display.tables import table
+from ..display.text import caption, friendly, heading, lead
 from .choices import all_test_sets, own_test_sets, two_of
 
-_OWN_RANKING, _OWN_FIT, _TUNED = "WordRank's own objective", "GloVe's own objective", "our presets were chosen on it"
+_OWN_RANKING = "WordRank's own objective"
+_OWN_FIT = "GloVe's own objective"
+_TUNED = "our presets were chosen on it"
 _FIELDS = {
     verdict.CONTENT: ("content_median", ",.0f", _OWN_RANKING),
     verdict.UNSEEN: ("content_unseen_median", ",.0f", _OWN_RANKING),
@@ -35,9 +38,11 @@ _FIELDS = {
 }
 
 
-def scores(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
-    sets, simple = all_test_sets(), dict[str, float]()
-    opening, waiting = st.container(), st.container()
+def scores(runs: Sequence[Shown], snapshots: Sequence[Snapshot]) -> None:
+    sets = all_test_sets()
+    simple: dict[str, float] = {}
+    opening = st.container()
+    waiting = st.container()
     with waiting, suppress(WordlabError):
         test = held_out_test([each.run for each in runs]).corpus
         if test.counts.n_pairs <= verdict.MOST_BASELINE_PAIRS and PpmiSvd.name not in {e.run.model.name for e in runs}:
@@ -45,56 +50,70 @@ def scores(runs: Sequence[Shown], views: Sequence[Snapshot]) -> None:
             simple = tasks.meanwhile("simple", "Factorising for PPMI-SVD", verdict.simple_method, *asked) or {}
     with opening, friendly():
         if len(runs) > 1:
-            _verdict(runs, views, sets, simple)
+            _verdict(runs, snapshots, sets, simple)
         else:
             caption("Choose a second run above, to get a verdict.")
-    _scoreboard(runs, views, sets, simple)
+    credit(runs)
+    _scoreboard(runs, snapshots, sets, simple)
     own_test_sets()
 
 
 def _verdict(
-    runs: Sequence[Shown], views: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
+    runs: Sequence[Shown], snapshots: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
 ) -> None:
     one, other = two_of(runs)
     pair = runs[one], runs[other]
     names = pair[0].label, pair[1].label
     if failures := verdict.failures(names, [each.run for each in pair]):
         raise WordlabError(" ".join(failures))
-    seeds = [finished_seeds(each.run) for each in pair]
+    sides = seeds = finished_seeds(pair)
     if len(seeds_of(pair[0].run, [pair[1].run])) > 1 or pair[1].run in seeds[0]:  # two seeds of one model
         seeds = [[each.run] for each in pair]
+        credit(pair)
     if failures := verdict.failures(
         [f"A seed of {name}" for name, side in zip(names, seeds, strict=True) for _ in side], [*seeds[0], *seeds[1]]
     ):
         raise WordlabError(failures[0])
     a, b = (
-        [Snapshot.of(run, kind=views[at].kind) for run in side] for at, side in zip((one, other), seeds, strict=True)
+        [Snapshot.of(run, kind=snapshots[at].kind) for run in side]
+        for at, side in zip((one, other), seeds, strict=True)
     )
-    if not (rows := tasks.result_of("verdict", "Comparing", verdict.verdict_in_turn, a, b, sets, views)):
+    if not (rows := tasks.result_of("verdict", "Comparing", verdict.verdict_in_turn, a, b, sets, snapshots)):
         raise WordlabError("These runs share too few questions for a verdict. Train on a longer text.")
     words, picture = st.columns([2, 3], gap="large")
     with words:
-        lead(" ".join(verdict.sentences(names, rows)))
-        fits = [view.run.history[view.epoch].get("count_fit") for view in (a[0], b[0])]
+        told = " ".join(verdict.sentences(names, rows))
+        lead(told)
+        fits = [snapshot.run.history[snapshot.epoch].get("count_fit") for snapshot in (a[0], b[0])]
         if fits[0] is not None and fits[1] is not None and a[0].corpus.key == b[0].corpus.key:
-            ranks = f"The ranks are {_OWN_RANKING}. " if verdict.CONTENT in rows else ""
+            ranks = "The ranks are WordRank's own objective. " if verdict.CONTENT in rows else ""
             caption(
-                f"{ranks}On {_OWN_FIT}, the fit of log counts, {names[0]} has {fits[0]:.2f} "
+                f"{ranks}On GloVe's own objective, the fit of log counts, {names[0]} has {fits[0]:.2f} "
                 f"and {names[1]} {fits[1]:.2f}."
             )
         if simple:
             caption(verdict.against_simple_method(names, rows, simple))
-        if len(a) == len(b) == 1:
-            caption("With one seed of each, the intervals allow for the choice of questions and for usual seed noise.")
-        else:
-            caption(f"These are means over {len(a)} and {len(b)} seeds, whose spread is in the intervals.")
-        offer_seeds(pair)
+        basis = _basis(names, len(a), len(b))
+        caption(basis)
+        offer_seeds(pair, sides)
     with picture:
         heading(f"{names[0]} against {names[1]}, on the same questions")
-        draw(difference_chart((pair[0].pen, pair[1].pen), rows), "differences")
+        draw(difference_chart((pair[0].pen, pair[1].pen), rows), "differences", about=f"{told}\n{basis}")
     if len(a) > 1 or len(b) > 1:
         heading("Each model's mean, and its range over seeds")
-        table("seeds", ["", *names], [[name, *_over_seeds(name, row)] for name, row in rows.items()])
+        table("seeds", ["", *names], [[name, *_over_seeds(name, row)] for name, row in rows.items()], basis)
+
+
+def _basis(names: Sequence[str], first: int, second: int) -> str:
+    """What the figures rest on, given each run's number of seeds."""
+    if first == second == 1:
+        return "With one seed of each, the intervals allow for the choice of questions and for usual seed noise."
+    if min(first, second) > 1:
+        return f"These are means over {first} and {second} seeds, whose spread is in the intervals."
+    alone, several = names if first == 1 else names[::-1]
+    return (
+        f"{alone} has one seed. For {several} these are means over {max(first, second)}, with their spread allowed for."
+    )
 
 
 def _over_seeds(measure: str, row: verdict.Row) -> list[Cell]:
@@ -106,7 +125,7 @@ def _over_seeds(measure: str, row: verdict.Row) -> list[Cell]:
 
 
 def _scoreboard(
-    runs: Sequence[Shown], views: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
+    runs: Sequence[Shown], snapshots: Sequence[Snapshot], sets: Sequence[Questions], simple: Mapping[str, float]
 ) -> None:
     def row(name: str, remark: str, cells: Sequence[object], form: str = "") -> list[object]:
         last = "–"
@@ -117,20 +136,20 @@ def _scoreboard(
     def cells(found: Sequence[Score]) -> list[object]:
         return ["–" if each.run.failure else Cell(*score.parts()) for each, score in zip(runs, found, strict=True)]
 
-    heading("Each run's figures")
+    heading("Each run's own figures, from its one seed")
     rows = []
     try:
         test = held_out_test([each.run for each in runs])
-        records = [{} if view.run.failure else test.record(view) for view in views]
+        records = [{} if snapshot.run.failure else test.record(snapshot) for snapshot in snapshots]
         for name, (field, form, remark) in _FIELDS.items():
             if any(field in record for record in records):
                 rows.append(row(name, remark, [format(r[field], form) if field in r else "–" for r in records], form))
     except WordlabError as error:
         caption(str(error))
-    scored = {questions.name: compare.scores(views, questions) for questions in sets}
+    scored = {questions.name: compare.scores(snapshots, questions) for questions in sets}
     for name, found in scored.items():
         rows.append(row(name, _TUNED if name in STANDARD else "", cells(found)))
-    records = [view.run.history[view.epoch] for view in views]
+    records = [snapshot.run.history[snapshot.epoch] for snapshot in snapshots]
     times = [duration(r["seconds"]) if each.run.has_text else "unknown" for r, each in zip(records, runs, strict=True)]
     labels = [each.label for each in runs]
     table("scoreboard", ["", *labels, *([PpmiSvd.title] if simple else [])], [*rows, row("training time", "", times)])

@@ -3,12 +3,14 @@ from collections.abc import Sequence
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.lessons.analogies import FRACTIONS, answers, on_more_text, parallelogram, place_of
 from wordlab.engine.lessons.samples import REAL, sample, text
+from wordlab.engine.storage.pins import Cell
 
 from ..charts.basics import parallelogram_chart, place_chart
-from ..widgets import link, tasks
-from ..widgets.figure import draw
-from ..widgets.tables import Cell, table
-from ..widgets.text import caption, lead
+from ..controls import inputs
+from ..display import tasks
+from ..display.figure import draw
+from ..display.tables import table
+from ..display.text import caption, lead
 from .lesson import Lesson
 from .training import trained
 
@@ -25,7 +27,7 @@ def show(lesson: Lesson) -> None:
     caption(lesson.say("shape", answer=answer))
     with lesson.beside["own"]:
         *question, expected = _choose(lesson, "A question for real text", "question", QUESTIONS)
-        leave_out = link.tick("Leave out the question's own words", "leave_out", True)
+        leave_out = inputs.tick("Leave out the question's own words", "leave_out")
         snapshots = tasks.result_of("lesson", "Training on more and more text", on_more_text, text(REAL))
         rows = [
             [Cell(word, tint="#e69f0044" if word in question else ""), f"{cosine:.2f}"]
@@ -38,7 +40,7 @@ def show(lesson: Lesson) -> None:
 
 def _choose(lesson: Lesson, label: str, key: str, analogies: Sequence[str]) -> list[str]:
     titles = {each: lesson.say("question_of", **dict(zip("abcd", each.split(), strict=True))) for each in analogies}
-    return link.choose(label, key, titles).split()
+    return inputs.choose(label, key, titles).split()
 
 
 def _show_growth(lesson: Lesson, snapshots: Sequence[Snapshot], question: Sequence[str], expected: str) -> None:

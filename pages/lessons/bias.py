@@ -5,18 +5,19 @@ from wordlab.engine.lessons.samples import REAL, text
 
 from ..charts.bias import lean_chart
 from ..charts.look import model_pen
-from ..widgets import link, tasks
-from ..widgets.bias import CAUTION
-from ..widgets.figure import draw
-from ..widgets.tables import table
-from ..widgets.text import caption
+from ..controls import inputs
+from ..display import tasks
+from ..display.figure import draw
+from ..display.tables import table
+from ..display.text import caption
+from ..probing.bias import CAUTION
 from .lesson import Lesson
 
 ENDS = (RUNGS[0], RUNGS[-1])
 
 
 def show(lesson: Lesson) -> None:
-    starter = link.choose("Lists", "lists", list(bias.STARTERS))
+    starter = inputs.choose("Lists", "lists", list(bias.STARTERS))
     x, y, a, b = (words.split() for words in bias.STARTERS[starter])
     corpus = text(REAL)
     if not (trained := tasks.meanwhile("lesson", "Training three seeds of each model", climb, corpus, ENDS)):

@@ -4,10 +4,11 @@ from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons.eras import ERAS, eras
 
 from ..charts.bias import drift_chart
-from ..widgets import link, tasks
-from ..widgets.figure import draw
-from ..widgets.passages import show_passages
-from ..widgets.text import caption, word_line
+from ..controls import inputs
+from ..display import tasks
+from ..display.figure import draw
+from ..display.passages import show_passages
+from ..display.text import caption, word_line
 from .lesson import Lesson
 
 
@@ -17,7 +18,7 @@ def show(lesson: Lesson) -> None:
     drifts = of_content_words(found.drifts, found.sides[0].corpus)
     draw(drift_chart(drifts[:12]), "lesson")
     with lesson.beside["read"]:
-        word = link.choose("Word", "moved", [each.word for each in drifts[:100]])
+        word = inputs.choose("Word", "moved", [each.word for each in drifts[:100]])
         for era, side in zip(ERAS.values(), found.sides, strict=True):
             word_line(era, dict(neighbours(side, word, 5)))
             show_passages(side.corpus, word, top_company(side.corpus, word), 1)

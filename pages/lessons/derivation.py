@@ -5,11 +5,11 @@ from wordlab.engine.lessons.samples import SYNTHETIC, sample
 
 from ..charts.lessons import implied_chart
 from ..charts.look import model_pen
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.source import show_source
-from ..widgets.tables import table
-from ..widgets.text import caption, lead
+from ..controls import inputs
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.tables import table
+from ..display.text import caption, lead
 from .lesson import Lesson
 from .ratios import PAPER
 from .training import trained
@@ -23,7 +23,7 @@ def show(lesson: Lesson) -> None:
     glove = trained(corpus, "glove", dim=DIM, decay=0)
     _show_example(lesson, fit_of(corpus, glove, "ice", PROBE), fit_of(corpus, glove, "steam", PROBE))
     with lesson.beside["fit"]:
-        dim = link.slide("Dimensions", "size", 1, 16, DIM)
+        dim = inputs.slide("Dimensions", "size", 1, 16)
         found = counted_and_implied(corpus, trained(corpus, "glove", dim=dim, decay=0), "ice", "steam")
         draw(implied_chart(model_pen("glove"), *found, list(PAPER)), "lesson")
         caption(lesson.say("dots"))

@@ -8,11 +8,11 @@ from wordlab.engine.models.wordrank import WordRank
 from ..charts.lessons import stages_chart, update_chart
 from ..charts.look import GREY, Pen, axis, lines, model_pen
 from ..charts.ranks import pull_chart
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.source import show_source
-from ..widgets.tables import table
-from ..widgets.text import caption, lead
+from ..controls import inputs
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.tables import table
+from ..display.text import caption, lead
 from .lesson import Lesson
 from .training import trained
 
@@ -27,11 +27,11 @@ TRANSFORMS = {
 def show(lesson: Lesson) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        rho = link.choose("Transform ρ", "rho", TRANSFORMS)
-        alpha = link.choose("Scale α", "alpha", (1, 3, 10, 30, 100), widget=st.select_slider)
+        rho = inputs.choose("Transform ρ", "rho", TRANSFORMS)
+        alpha = inputs.choose("Scale α", "alpha", (1, 3, 10, 30, 100), widget=st.select_slider)
     with right:
-        touch = link.slide("The pair's rank bound R", "touch", 1, 50, 3)
-        beta = link.choose("Offset β", "beta", (0, 1, 3, 10, 30, 99), widget=st.select_slider)
+        touch = inputs.slide("The pair's rank bound R", "touch", 1, 50)
+        beta = inputs.choose("Offset β", "beta", (0, 1, 3, 10, 30, 99), widget=st.select_slider)
     if rho == "power" and not beta:
         beta = 1
         caption(lesson.say("steep"))
@@ -58,7 +58,7 @@ def show(lesson: Lesson) -> None:
 
 
 def _show_update(lesson: Lesson, model: WordRank, rank_bound: float) -> None:
-    made = updates(model, rank_bound, link.slide("Step number", "update", 1, 12, 1))
+    made = updates(model, rank_bound, inputs.slide("Step number", "update", 1, 12))
     last = made[-1]
     lead(lesson.say("update" if last.g else "content", margin=last.margin, rate=RATE, slope=last.pull, size=-last.g))
     left, right = st.columns(2, gap="medium")

@@ -14,14 +14,14 @@ _NOT_PROSE = r"\$\$.*?\$\$|\$[^$]*\$|`[^`]*`|\[[^]]*\]\([^)]*\)|(?<!\*)\*[^*\s][
 
 
 @dataclass(frozen=True)
-class Term:
+class GlossaryEntry:
     name: str
     lesson: int
     meaning: str
 
 
 @cache
-def terms() -> dict[str, Term]:
+def terms() -> dict[str, GlossaryEntry]:
     """By each of their spellings, in lower case."""
     numbers = {name: number for number, name in NAMES.items()}
     lines = (TEXT / "glossary.md").read_text(encoding="utf-8").splitlines()
@@ -29,7 +29,7 @@ def terms() -> dict[str, Term]:
     found = {}
     for spellings, lesson, meaning in rows[2:]:
         names = [each.strip() for each in spellings.split(",")]
-        term = Term(names[0], numbers[lesson.strip()], meaning.strip())
+        term = GlossaryEntry(names[0], numbers[lesson.strip()], meaning.strip())
         found.update({name.lower(): term for name in names})
     return found
 
@@ -41,7 +41,7 @@ def _pattern(skipped: str) -> re.Pattern[str]:
     return re.compile(rf"{skipped}|(?<![\w-])(?P<term>{spellings})s?(?![\w-])", re.IGNORECASE | re.DOTALL)
 
 
-def first_uses(text: str, is_markdown: bool = False) -> Iterator[tuple[re.Match[str], Term]]:
+def first_uses(text: str, is_markdown: bool = False) -> Iterator[tuple[re.Match[str], GlossaryEntry]]:
     """Quoted words are never terms. Nor, in Markdown, are words in italics, which are examples."""
     seen = set()
     for match in _pattern(f"{_QUOTED}|{_NOT_PROSE}" if is_markdown else _QUOTED).finditer(text):

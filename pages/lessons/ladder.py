@@ -3,14 +3,16 @@ from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons.ladder import RUNGS, SEEDS, Ladder, climb, kinds_of_pairs, scores, shares_of_gain
 from wordlab.engine.lessons.samples import REAL, text
+from wordlab.engine.storage.pins import Cell
 
 from ..charts.lessons import ladder_chart
-from ..widgets import link, tasks
-from ..widgets.figure import draw
-from ..widgets.run_picker import known_or
-from ..widgets.source import show_source
-from ..widgets.tables import Cell, table
-from ..widgets.text import caption, heading, markdown
+from ..controls import inputs
+from ..controls.run_picker import known_or
+from ..display import tasks
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.tables import table
+from ..display.text import caption, heading, markdown
 from .lesson import Lesson
 
 MEASURES = {"relatedness": "Relatedness", "similarity": "Similarity score", "content_median": "Content rank"}
@@ -28,8 +30,8 @@ def show(lesson: Lesson) -> None:
     corpus = text(REAL)
     with lesson.beside["climb"]:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            measure = link.switch("Test", "rung_score", MEASURES)
-            typed = link.text("Word", "rung_word", "cancer")
+            measure = inputs.switch("Test", "rung_score", MEASURES)
+            typed = inputs.text("Word", "rung_word")
         word = known_or(corpus, typed, "cancer")
         if ladder := tasks.meanwhile("lesson", "Training each model, from three seeds", climb, corpus):
             _show_ladder(lesson, ladder, measure, word)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ..widgets.text import markdown
+from ..display.text import markdown
 from .course import Prose, prose
 
 _MINUS = re.compile(r"(?<=[ (])-(?=\d)")

@@ -3,17 +3,17 @@ import streamlit as st
 from wordlab.engine.lessons.ranking import rank_and_bounds
 
 from ..charts.lessons import bound_curves
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.source import show_source
-from ..widgets.text import caption
+from ..controls import inputs
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.text import caption
 from .lesson import Lesson
 
 RIVALS = np.array([2, 0.5, -1])  # their scores, as in the lesson's table
 
 
 def show(lesson: Lesson) -> None:
-    chosen = link.slide("The context's score", "score", -3.0, 4.0, 1.0, step=0.1)
+    chosen = inputs.slide("The context's score", "score", -3.0, 4.0, step=0.1)
     here = rank_and_bounds(RIVALS, np.array([chosen]))
     grid = np.linspace(-3, 4, 281)
     with st.container(horizontal=True):

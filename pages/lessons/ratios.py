@@ -1,13 +1,14 @@
 from wordlab.engine.analysis.ratios import ratios
 from wordlab.engine.lessons.counting import across_words
 from wordlab.engine.lessons.samples import SYNTHETIC, sample
+from wordlab.engine.storage.pins import Cell
 
 from ..charts.lessons import ratio_bars
 from ..charts.ratios import tint
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.tables import Cell, table
-from ..widgets.text import caption, lead
+from ..controls import inputs
+from ..display.figure import draw
+from ..display.tables import table
+from ..display.text import caption, lead
 from .lesson import Lesson
 
 # The ratios in Table 1 of Pennington, Socher and Manning (2014), as printed.
@@ -33,5 +34,5 @@ def show(lesson: Lesson) -> None:
     lead(lesson.say("worked", probe=solid.probe, first=solid.p_ik, second=solid.p_jk, ratio=solid.ratio))
     caption(lesson.say("text"))
     with lesson.beside["across"]:
-        probe = link.switch("Probe k", "probe", list(PAPER))
+        probe = inputs.switch("Probe k", "probe", list(PAPER))
         draw(ratio_bars(across_words(corpus, WORDS, "steam", probe), "P(k | word) / P(k | steam)"), "lesson")

@@ -3,9 +3,10 @@ from wordlab.engine.lessons.robustness import MODELS, NOISE, SHARES, experiment,
 from wordlab.engine.lessons.samples import REAL
 
 from ..charts.look import axis, chart, model_pen, spread_line
-from ..widgets import link, tasks
-from ..widgets.figure import draw
-from ..widgets.text import caption
+from ..controls import inputs
+from ..display import tasks
+from ..display.figure import draw
+from ..display.text import caption
 from .lesson import Lesson
 
 TEXTS = {REAL: "State of the Union", "analogies": "Synthetic analogies: 100 words"}
@@ -13,8 +14,8 @@ TEXTS = {REAL: "State of the Union", "analogies": "Synthetic analogies: 100 word
 
 def show(lesson: Lesson) -> None:
     with st.container(horizontal=True):
-        name = link.choose("Text", "text", TEXTS)
-        seeds = link.switch("Seeds", "seeds", (2, 3, 5), 3)
+        name = inputs.choose("Text", "text", TEXTS)
+        seeds = inputs.switch("Seeds", "seeds", (2, 3, 5))
     columns = st.columns(2, gap="medium")
     if not (curves := tasks.meanwhile("lesson", "Training", experiment, name, seeds)):
         return

@@ -5,11 +5,11 @@ from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample
 from wordlab.engine.models.vectors import Vectors
 
 from ..charts.basics import bars_chart, shades_chart
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.run_picker import known_or
-from ..widgets.tables import table
-from ..widgets.text import caption, heading, lead, word_line
+from ..controls import inputs
+from ..controls.run_picker import known_or
+from ..display.figure import draw
+from ..display.tables import table
+from ..display.text import caption, heading, lead, word_line
 from .lesson import Lesson
 from .training import trained
 
@@ -24,7 +24,7 @@ def svd_vectors(corpus: Corpus) -> Vectors:
 
 def show(lesson: Lesson) -> None:
     corpus = sample(REAL)
-    word = known_or(corpus, link.text("Word", "counted", "navy"), "navy")
+    word = known_or(corpus, inputs.text("Word", "counted"), "navy")
     common, telling = surprises(corpus, word, 8)
     draw(bars_chart([each.context for each in common], [each.count for each in common], "Context", "Count"), "lesson")
     _show_neighbours(lesson.say("by_counts"), closest(corpus, corpus.counts.dense(), word))
@@ -39,7 +39,7 @@ def show(lesson: Lesson) -> None:
         lead(lesson.say("worked", word=word, common_times=common[0].times, telling_times=telling[0].times, **contexts))
         _show_neighbours(lesson.say("by_pmi"), closest(corpus, ppmi_table(corpus), word))
     with lesson.beside["svd"]:
-        dim = link.choose("Dimensions kept", "kept", DIMS, 2, st.select_slider)
+        dim = inputs.choose("Dimensions kept", "kept", DIMS, widget=st.select_slider)
         vectors = svd_vectors(corpus)
         _show_neighbours(lesson.say("by_svd", word=word), closest(corpus, vectors.word[:, :dim], word))
         real, rebuilt = corner(corpus, vectors, CORNER, dim)

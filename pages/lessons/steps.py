@@ -8,11 +8,13 @@ from wordlab.engine.lessons.stepping import EPOCH, RATES, STEPS, Descent, descen
 from ..charts.basics import step_chart
 from ..charts.corpus import count_map
 from ..charts.look import axis, lines, model_pen
-from ..charts.word_map import Panel
-from ..widgets import link, tasks
-from ..widgets.figure import draw
-from ..widgets.text import caption, lead
-from ..widgets.word_maps import word_maps
+from ..charts.word_map import WordMap
+from ..charts.word_maps import word_maps
+from ..controls import inputs
+from ..display import tasks
+from ..display.figure import draw
+from ..display.text import caption, lead
+from ..shell.visit import change
 from .lesson import Lesson
 
 TOPICS = {
@@ -26,9 +28,9 @@ STRETCH = {"glove": 1, "skipgram": 6, "wordrank": 6}  # a rival's move is too sm
 
 def show(lesson: Lesson) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = link.switch("Model", "learner", {name: model_pen(name).label for name in RATES})
-        step = link.slide("Step", "step", 1, STEPS, 1)
-        st.button("Next step", disabled=step == STEPS, on_click=lambda: link.kept().update(step=step + 1))
+        name = inputs.switch("Model", "learner", {name: model_pen(name).label for name in RATES})
+        step = inputs.slide("Step", "step", 1, STEPS)
+        st.button("Next step", disabled=step == STEPS, on_click=lambda: change(step=step + 1))
     descent = tasks.result_of("lesson", "Training", descend, text(REAL).whole, WORDS, name)
     parts = numbers_of(descent, name, step - 1)
     lead(lesson.say("pair", **parts))
@@ -43,7 +45,7 @@ def show(lesson: Lesson) -> None:
     with lesson.beside["play"]:
         pen = model_pen(name)
         frames = dict(enumerate(descent.u[::EPOCH]))
-        panel = Panel(pen.label, pen.colour, WORDS, descent.u[-1], frames=frames, has_origin=True)
+        panel = WordMap(pen.label, pen.colour, WORDS, descent.u[-1], frames=frames, has_origin=True)
         topics = Clusters(list(WORDS), np.repeat(range(len(TOPICS)), len(WORDS) // len(TOPICS)), list(TOPICS))
         word_maps("play", [panel], topics, height=320)
         curve = (pen, np.arange(STEPS + 1) / EPOCH, descent.mean_losses)

@@ -7,7 +7,7 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.lessons import samples
 from wordlab.engine.storage.trained import Trained
 
-from ..widgets import tasks
+from ..display import tasks
 
 
 def trained(corpus: Corpus, name: str, **settings: Any) -> Trained:

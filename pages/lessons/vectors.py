@@ -6,13 +6,14 @@ import streamlit as st
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.lessons.meaning import near_and_unrelated, passages_of, sightings
 from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample, text
+from wordlab.engine.storage.pins import Cell
 
 from ..charts.basics import strips_chart
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.run_picker import known_or
-from ..widgets.tables import Cell, table
-from ..widgets.text import caption, note
+from ..controls import inputs
+from ..controls.run_picker import known_or
+from ..display.figure import draw
+from ..display.tables import table
+from ..display.text import caption, note
 from .lesson import Lesson
 from .short_vectors import svd_vectors
 
@@ -44,7 +45,7 @@ PUZZLES = {
 
 def show(lesson: Lesson) -> None:
     corpus = text(REAL).whole
-    puzzle = PUZZLES[link.switch("Puzzle", "puzzle", list(PUZZLES))]
+    puzzle = PUZZLES[inputs.switch("Puzzle", "puzzle", list(PUZZLES))]
     is_solved = _guess(lesson, corpus, puzzle)
     disguise = {} if is_solved else {puzzle.word: lesson.say("hidden")}
     with lesson.beside["row"]:
@@ -59,7 +60,7 @@ def show(lesson: Lesson) -> None:
         _arrows(key="arrows", data={"working": lesson.prose.parts["arrows"], "result": lesson.prose.parts["cosine"]})
     with lesson.beside["strips"]:
         common = sample(REAL)
-        typed = link.text("Try another word", "strip", placeholder="tax, france, freedom, …")
+        typed = inputs.text("Try another word", "strip", placeholder="tax, france, freedom, …")
         word = known_or(common, typed or puzzle.word, "tax")
         words, strips, cosines = near_and_unrelated(common, svd_vectors(common).word[:, :DIM], word)
         labels = [f"{disguise.get(each, each)} {cosine:z.2f}" for each, cosine in zip(words, cosines, strict=True)]
@@ -69,7 +70,7 @@ def show(lesson: Lesson) -> None:
 
 def _guess(lesson: Lesson, corpus: Corpus, puzzle: Puzzle) -> bool:
     passages = st.container()
-    guess = link.switch("Your guess", "guess", {"": "?", **{word: word for word in puzzle.guesses.split()}})
+    guess = inputs.switch("Your guess", "guess", {"": "?", **{word: word for word in puzzle.guesses.split()}})
     is_solved = guess == puzzle.word
     gap = f"<mark>{escape(puzzle.word) if is_solved else '_____'}</mark>"
     lines = [

@@ -4,10 +4,10 @@ from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample
 from wordlab.engine.models.glove import GloVe
 
 from ..charts.look import COLOURS, Pen, axis, lines
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.source import show_source
-from ..widgets.text import caption
+from ..controls import inputs
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.text import caption
 from .lesson import Lesson
 from .training import trained
 
@@ -18,9 +18,9 @@ EQUAL = Pen("Equal weights", COLOURS[3], "dash")
 def show(lesson: Lesson) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
-        x_max = link.choose("Count cap xₘₐₓ", "cap", (1, 3, 10, 30, 100, 1000, 10_000), 100, st.select_slider)
+        x_max = inputs.choose("Count cap xₘₐₓ", "cap", (1, 3, 10, 30, 100, 1000, 10_000), widget=st.select_slider)
     with right:
-        power = link.slide("Power a", "a", 0.0, 1.0, 0.75, step=0.25)
+        power = inputs.slide("Power a", "a", 0.0, 1.0, step=0.25)
     count = axis("The pair's count", True, dtick=1)
     curve = (WEIGHTED, *weight_curve(GloVe(x_max=x_max, power=power)))
     draw(lines([curve], count, axis("Its weight f", range=[0, 1.05]), 280), "weights")

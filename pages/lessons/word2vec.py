@@ -7,12 +7,12 @@ from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, STEPS, sample
 from wordlab.engine.models import model_class
 
 from ..charts.look import GREY, Pen, axis, chart, lines, model_pen
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.run_picker import known_or
-from ..widgets.source import show_source
-from ..widgets.tables import table
-from ..widgets.text import caption, friendly, lead
+from ..controls import inputs
+from ..controls.run_picker import known_or
+from ..display.figure import draw
+from ..display.source import show_source
+from ..display.tables import table
+from ..display.text import caption, friendly, lead
 from .lesson import Lesson
 from .training import trained
 
@@ -21,7 +21,7 @@ HEAD = 10  # contexts
 
 def show(lesson: Lesson) -> None:
     corpus = sample(REAL)
-    word = known_or(corpus, link.text("Word", "about", "tax"), "tax")
+    word = known_or(corpus, inputs.text("Word", "about"), "tax")
     counted, by_softmax = context_shares(corpus, trained(corpus, "skipgram"), word)
     places = np.arange(1, len(counted) + 1)
     x = axis("The word's contexts, from likeliest to least likely", True, dtick=1)
@@ -35,8 +35,8 @@ def show(lesson: Lesson) -> None:
     with lesson.beside["path"], friendly():
         with st.container(horizontal=True, vertical_alignment="bottom"):
             titles = {step: f"{at}. {model_class(step).title}" for at, step in enumerate(STEPS, 1)}
-            name = link.choose("Loss", "objective", titles)
-            limit = {} if link.tick("Limit the size of a step", "bounded", True) else {"max_slope": 0}
+            name = inputs.choose("Loss", "objective", titles)
+            limit = {} if inputs.tick("Limit the size of a step", "bounded") else {"max_slope": 0}
         st.latex(model_class(name).formula)
         _, fitted = context_shares(corpus, trained(corpus, name, **limit), word)
         traces = [

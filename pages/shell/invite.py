@@ -4,14 +4,14 @@ import segno
 import streamlit as st
 from wordlab.engine.service.classroom.addresses import links_for_class
 
-from ..widgets import link
-from ..widgets.text import caption, note
+from ..display.text import caption, note
+from .visit import link_to, visit
 
 
 def invite_button() -> None:
     with st.container(key="invite", width="content"):
         if st.button("QR code", icon=":material/qr_code:", type="tertiary"):
-            _invite(link.address(st.context.url or ""))
+            _invite(link_to(visit().view))
 
 
 @st.dialog("Open this view on your own device")

@@ -1,4 +1,4 @@
-"""What one browser tab remembers between redraws.
+"""What one browser tab remembers between redraws: above all, each page's view.
 
 Streamlit may end a script at any of its own calls, reading `st.session_state` included, when the visitor touches
 another control. So the memory is one plain object, which an action can change from start to end without such a call.
@@ -13,27 +13,73 @@ from typing import Any
 
 import streamlit as st
 from wordlab.engine.service.task import Task
-from wordlab.engine.storage.pins import Source
+from wordlab.engine.storage.pins import Credit
 
-TRY = "try"  # stands for the current try among chosen runs, and starts the names of its tasks, which all pages share
-Slot = tuple[str, str]  # a page's name, or "" for all pages, and a key
+from .views import TRY, Address, SetupView, VectorsView, View
+
+_WENT_BACK = "back"  # history.js adds this key to an address that the browser's Back or Forward has brought
+
+
+@dataclass
+class Drawing:
+    """What a redraw has put on the page so far, for its pins."""
+
+    heading: str = ""  # the last one
+    credits: list[Credit] = field(default_factory=list)  # the trainings that the figures come from
+    choices: dict[str, str] = field(default_factory=dict)  # what each control shows, by its label
 
 
 @dataclass
 class Visit:
-    address: dict[str, list[str]]  # its query when the visit began
-    first_page: str = ""
+    opened: VectorsView  # as the visit's first address had it
+    shared: VectorsView  # the fields that follow the visitor, as they are now
+    setup_seen: SetupView  # when it was last decided whether Train shows the try
     page: str = ""
-    link_keys: tuple[str, ...] = ()  # that page's
-    kept: dict[Slot, Any] = field(default_factory=dict)
-    controls: dict[Slot, Any] = field(default_factory=dict)  # each as it was last drawn
+    views: dict[str, View] = field(default_factory=dict)  # by page
+    drawing: Drawing = field(default_factory=Drawing)
+    controls: dict[str, Any] = field(default_factory=dict)  # this page's, each as it was last drawn
+    drafts: dict[str, tuple[str, Any]] = field(default_factory=dict)  # the last of each kind, with its name
+    saved_before: tuple[str, ...] = ()  # the runs that gave way to the try
+    started: dict[object, tuple[list[str], float]] = field(default_factory=dict)  # by request: its runs, and when
     submitted: set[str] = field(default_factory=set)  # buttons that were pressed, and whose work is still to do
     messages: list[tuple[str, str]] = field(default_factory=list)  # text and kind, for the next redraw
     next_page: str = ""
     tasks: dict[str, tuple[object, Task]] = field(default_factory=dict)  # this page's, each with what it was asked for
-    on_show: list[Source] = field(default_factory=list)  # what the page's figures come from, for a pin
-    heading: str = ""  # the last one drawn
     busy: threading.RLock = field(default_factory=threading.RLock)  # held during an action
+
+    @property
+    def view(self) -> Any:
+        """This page's."""
+        return self.views[self.page]
+
+    def show(self, view: View) -> None:
+        """Make this the page's view."""
+        with self.busy:
+            self.views[self.page] = view
+            self.shared = self.shared.taking(vars(view))
+
+    def change(self, **values: Any) -> None:
+        """Fields of this page's view, or shared ones."""
+        with self.busy:
+            if unknown := values.keys() - vars(self.view).keys() - vars(self.shared).keys():
+                raise KeyError(f"The view of {self.page} has no field {unknown.pop()}.")
+            self.shared = self.shared.taking(values)
+            self.views[self.page] = self.view.taking(values)
+
+    def enter(self, page: str, kind: type[View], address: Address) -> None:
+        """The address is read when a visit begins, and after Back. At other times it lags behind the view."""
+        with self.busy:
+            if page != self.page:
+                self.submitted.clear()
+                self.controls.clear()
+                self.stop_tasks(but=TRY)
+            self.page = page
+            self.drawing = Drawing()
+            if not self.views or _WENT_BACK in address:
+                self.show(kind.from_address(address))
+                self.setup_seen = self.shared.setup
+            else:
+                self.show(self.views.get(page, kind()).taking(vars(self.shared)))
 
     @contextmanager
     def acting(self) -> Iterator[None]:
@@ -50,14 +96,6 @@ class Visit:
         for name in [name for name in names if not (but and name.startswith(but))]:
             self.tasks.pop(name)[1].stop()
 
-    def enter(self, page: str, link_keys: tuple[str, ...]) -> None:
-        with self.busy:
-            if page != self.page:
-                self.submitted.clear()
-                self.stop_tasks(but=TRY)
-            self.on_show, self.heading = [], ""
-            self.page, self.link_keys, self.first_page = page, link_keys, self.first_page or page
-
 
 _acting: ContextVar[Visit | None] = ContextVar("acting", default=None)
 
@@ -66,5 +104,25 @@ def visit() -> Visit:
     if held := _acting.get():
         return held
     if "visit" not in st.session_state:
-        st.session_state.visit = Visit({name: st.query_params.get_all(name) for name in st.query_params})
+        opened = VectorsView.from_address(read_address())
+        st.session_state.visit = Visit(opened, opened, opened.setup)
     return st.session_state.visit
+
+
+def change(**values: Any) -> None:
+    visit().change(**values)
+
+
+def read_address() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
+def write_address() -> None:
+    address = visit().view.address()
+    if address != read_address():
+        st.query_params.from_dict(address)
+
+
+def link_to(view: View) -> str:
+    """The whole address of a view of this page."""
+    return f"{st.context.url or ''}?{view.query()}".removesuffix("?")

@@ -14,8 +14,7 @@ from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.workbench import warmup
 
 from .gate import GUEST
-
-FIRST_CORPUS, FIRST_MODELS = "sotu", ("glove", "wordrank")
+from .views import FIRST_CORPUS, FIRST_MODELS
 
 
 def workspace() -> Workspace:

@@ -4,7 +4,7 @@ import streamlit as st
 from wordlab.engine.service.classroom.workspace import ClassWorkspace
 from wordlab.engine.service.public.workspace import PublicWorkspace
 
-from ..widgets.text import caption, note
+from ..display.text import caption, note
 from .gate import NEWCOMER
 from .invite import invite_button
 from .visitor import workspace

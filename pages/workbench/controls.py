@@ -1,5 +1,5 @@
 """The workbench's controls, all made from the settings' declarations. A few are in front, and the rest are one fold
-away. They only draw: `setup.py` reads what they hold."""
+away. They only draw: `setup.py` reads the view."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -18,16 +18,17 @@ from wordlab.engine.workbench.limits import FRACTIONS, VOCABULARY_CAPS
 from wordlab.engine.workbench.tries import EFFORT
 
 from ..charts.look import model_pen
-from ..shell.visitor import FIRST_MODELS
-from ..widgets import link
-from ..widgets.corpus_picker import corpus_choice, corpus_input
-from ..widgets.forms import folded_value, setting_control, settings_form
-from ..widgets.text import caption, heading, note
+from ..controls import inputs
+from ..controls.corpus_picker import corpus_choice, corpus_input
+from ..controls.forms import setting_control, settings_form
+from ..display.text import caption, heading, note
+from ..shell.views import FIRST_MODELS
+from ..shell.visit import visit
 from .formula import formula_button, formula_editor
-from .setup import OTHER_MODELS, limits, model_defaults, model_names, model_values, read_setup
+from .setup import OTHER_MODELS, limits, model_defaults, model_names, model_values
 from .sliders import RangePlace, slider, sparkline
+from .view import TrainView
 
-_PAUSED = Spec(False, "Train in full starts paused, to go an epoch at a time", "", bool)
 _RECIPES = {"tuned": "Our tuned defaults", "published": "As published"}
 _SPEED = {"max_vocab": VOCABULARY_CAPS, "fraction": FRACTIONS}
 _FIRST_SLIDERS = {"glove": ("x_max", "rate"), "wordrank": ("rho", "rate")}
@@ -36,13 +37,13 @@ _FIRST_SLIDERS = {"glove": ("x_max", "rate"), "wordrank": ("rho", "rate")}
 class Controls:
     """Draws them. `top` is for what needs more width."""
 
-    def __init__(self, top: DeltaGenerator) -> None:
+    def __init__(self, view: TrainView, top: DeltaGenerator) -> None:
         self.range: RangePlace | None = None
+        self._view = view
         self._top = top
-        link.publish("range", [asked] if (asked := link.value_of("range", "", lambda texts: texts[-1])) else [])
         with st.container(key="text-choice"):
-            choice = corpus_choice()
-        source = corpus_input(choice, describe=False)
+            corpus_choice()
+        corpus_input(describe=False)
         front = st.container(gap=None)
         self.buttons = st.container(horizontal=True, gap="small")
         self.tries = st.container()
@@ -52,44 +53,37 @@ class Controls:
             speed = self._shared()
         if self._more.open:
             with self._more:
-                link.several("More models", "more", OTHER_MODELS, placeholder="Skip-gram, PPMI-SVD, …")
-                if Formula.name not in model_names():
+                inputs.several("More models", "more", OTHER_MODELS, placeholder="Skip-gram, PPMI-SVD, …")
+                if Formula.name not in model_names(self._view):
                     formula_button()
-                link.tick(_PAUSED.label, "paused")
+                inputs.tick("Train in full starts paused, to go an epoch at a time", "paused")
                 heading("Counting", small=True)
-                settings_form(CorpusOptions, fold=False, without=["window", *speed])
-        for name in dict.fromkeys([*FIRST_MODELS, *model_names()]):
+                settings_form(CorpusOptions, without=["window", *speed])
+        for name in dict.fromkeys([*FIRST_MODELS, *model_names(self._view)]):
             with front:
                 self._section(model_class(name))
-        self.is_paused = folded_value("paused", _PAUSED, False)
-        self.setup = read_setup(source)
 
     def _shared(self) -> list[str]:
         """Gives the names of the controls for speed that it drew."""
         window = CorpusOptions.specs()["window"]
-        self._slider(model_names(), "window", "window", window, window.default)
-        self._slider(model_names(), "dim", "dim", Model.specs()["dim"], None)
+        self._slider(model_names(self._view), "window", "window", window, window.default)
+        self._slider(model_names(self._view), "dim", "dim", Model.specs()["dim"], None)
         about = "How long each model trains. More effort usually gives better vectors, and takes longer."
         with st.container(key="slider-effort", horizontal=True, vertical_alignment="center"):
-            effort = link.choose("Effort", "effort", PRESETS, EFFORT, st.select_slider, help=about)
-        if link.kept().setdefault("effort_drawn", effort) != effort:  # it takes over from any model's own preset
-            for model in MODELS:
-                link.forget(f"{model.name}.preset")
-        link.kept()["effort_drawn"] = effort
-        speed = [name for name in _SPEED if name in limits() or link.opened(name)]
+            inputs.choose("Effort", "effort", PRESETS, EFFORT, st.select_slider, _drop_own_efforts, help=about)
+        speed = [name for name in _SPEED if name in limits() or name in visit().opened.settings]
         for name in speed:
             spec = CorpusOptions.specs()[name]
-            usual = limits().get(name, spec.default)
-            stops = sorted({*_SPEED[name], folded_value(name, spec, usual)}, key=lambda stop: stop or float("inf"))
+            stops = sorted({*_SPEED[name], self._view.get(name, spec.default)}, key=lambda stop: stop or float("inf"))
             titles = {stop: f"{stop:,g}" if stop else "all" for stop in stops}
             with st.container(key=f"slider-{name}", horizontal=True, vertical_alignment="center"):
-                link.choose(spec.label, name, titles, usual, st.select_slider, help=spec.help)
+                inputs.choose(spec.label, name, titles, spec.default, st.select_slider, help=spec.help)
         return speed
 
     def _slider(self, models: Sequence[str], setting: str, key: str, spec: Spec, default: Any) -> None:
-        automatic = link.kept().get("automatic", {})
+        automatic = st.session_state.get("automatic", {})
         slider(key, spec, default, next((automatic[name].get(setting) for name in models if name in automatic), None))
-        if link.kept().get("range") == key:
+        if self._view.range == key:
             self.range = RangePlace(models, setting, spec, st.container(gap=None))
 
     def _section(self, model: type[Model]) -> None:
@@ -99,7 +93,7 @@ class Controls:
             st.html(f'<i class="wl-dot" style="background:{pen.colour}"></i>', width="content")
             if model.name not in FIRST_MODELS:
                 heading(model.title, small=True)
-            elif not link.tick(model.title, model.name, True, width="stretch"):
+            elif not inputs.tick(model.title, model.name, width="stretch", help=model.about):
                 return
         if model is Formula:
             with self._top:
@@ -109,7 +103,7 @@ class Controls:
             with self._more:
                 self._folded(model, in_front)
         try:
-            sketch = model.of(model_values(model)).sketch()
+            sketch = model.of(model_values(self._view, model)).sketch()
         except WordlabError as error:
             if model is not Formula:  # whose editor points at the mistake
                 note(str(error), "warning")
@@ -121,14 +115,14 @@ class Controls:
     def _front(self, model: type[Model]) -> list[str]:
         """Two sliders, and any other that a link has set. Gives the names of the settings that it drew."""
         specs = model.specs()
-        defaults = model_defaults(model)
-        values = model_values(model)
+        defaults = model_defaults(self._view, model)
+        values = model_values(self._view, model)
         sliders = [name for name in values if specs[name].stops and name != "dim"]
         names = [name for name in _FIRST_SLIDERS.get(model.name, sliders[:2]) if name in sliders]
-        names += [name for name in sliders if name not in names and link.opened(f"{model.name}.{name}")]
+        names += [name for name in sliders if name not in names and f"{model.name}.{name}" in visit().opened.settings]
         for name in names:
             self._slider([model.name], name, f"{model.name}.{name}", specs[name], defaults[name])
-        if folded_value(f"{model.name}.dim", specs["dim"], None):  # from a link or a clone, until it is back on auto
+        if self._view.get(f"{model.name}.dim"):  # from a link or a clone, until it is back on auto
             self._slider([model.name], "dim", f"{model.name}.dim", specs["dim"], None)
         if values.get("preset") != defaults.get("preset"):
             caption(f"{model.title} has an effort of its own: {values['preset']}.")
@@ -139,8 +133,8 @@ class Controls:
         caption(model.about)
         _recipe(model)
         specs = model.specs()
-        defaults = model_defaults(model)
-        names = [name for name in model_values(model) if name not in without]
+        defaults = model_defaults(self._view, model)
+        names = [name for name in model_values(self._view, model) if name not in without]
         with st.container(gap=None):
             for name in [name for name in names if specs[name].stops]:
                 self._slider([model.name], name, f"{model.name}.{name}", specs[name], defaults[name])
@@ -149,9 +143,14 @@ class Controls:
                 setting_control(f"{model.name}.{name}", specs[name], defaults[name])
 
 
+def _drop_own_efforts() -> None:
+    """The shared one takes over from any model's own."""
+    visit().show(visit().view.without(*(f"{model.name}.preset" for model in MODELS)))
+
+
 def _recipe(model: type[Model]) -> None:
     key = f"{model.name}.recipe"
-    if not model.published or link.switch("Recipe", key, _RECIPES, label_visibility="collapsed") == "tuned":
+    if not model.published or inputs.switch("Recipe", key, _RECIPES, label_visibility="collapsed") == "tuned":
         return
     specs = model.specs()
     changes = ", ".join(f"{specs[name].label.lower()} {spelled(value)}" for name, value in model.published.items())

@@ -1,7 +1,6 @@
 """The current try, for any page. Its trainings go on across a change of page, and a change of settings ends them."""
 
 from streamlit.delta_generator import DeltaGenerator
-from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models.base import Model
@@ -12,12 +11,11 @@ from wordlab.engine.storage.request import Request
 from wordlab.engine.storage.trained import Trained
 from wordlab.engine.workbench.tries import Try
 
-from ..shell.keys import SETUP_KEYS, is_among
-from ..shell.visit import TRY, visit
-from ..shell.visitor import FIRST_CORPUS, warm_up, workspace
-from ..widgets import link, tasks
-from ..widgets.corpus_picker import corpus_choice, corpus_input
-from ..widgets.text import note
+from ..display import tasks
+from ..display.text import note
+from ..shell.views import TRY
+from ..shell.visit import visit
+from ..shell.visitor import warm_up, workspace
 from .setup import Setup, read_setup, start_within_limits
 
 
@@ -33,8 +31,7 @@ def begin_try(setup: Setup, place: DeltaGenerator | None = None) -> tuple[Try, d
         name: tasks.begin(f"{TRY} {name}", _train, workspace(), corpus, corpus.name, corpus.options, model)
         for name, model in setup.models.items()
     }
-    controls = {key: value for key, value in link.kept().items() if is_among(key, SETUP_KEYS)}
-    return Try(corpus, setup.models, controls), begun
+    return Try(corpus, setup.models), begun
 
 
 def _train(task: Task, workspace: Workspace, corpus: Corpus, _name: str, _options: object, model: Model) -> Trained:
@@ -51,15 +48,11 @@ def take_results(current: Try, begun: dict[str, Task]) -> None:
             current.results[name] = task.training
 
 
-def finished_try(text_place: DeltaGenerator) -> list[Trained]:
-    """For a page that has no controls for it. Only a text of the visitor's own needs any, in `text_place`."""
-    choice = link.value_of("corpus", FIRST_CORPUS, lambda texts: texts[-1])
-    if choice in catalogue():
-        link.publish("corpus", [] if choice == FIRST_CORPUS else [choice])
-        setup = read_setup(choice)
-    else:
-        with text_place.popover("Text"):
-            setup = read_setup(corpus_input(corpus_choice()))
+def finished_try() -> list[Trained]:
+    """For a page that has no controls for it."""
+    setup = read_setup(visit().shared)
+    if setup.source is None:
+        raise WordlabError("The current try has no text. Choose or bring one on the Train page.")
     if setup.needs_download:
         raise WordlabError("This text has not been downloaded yet. Press Download on the Train page.")
     current, begun = begin_try(setup)

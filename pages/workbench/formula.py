@@ -4,8 +4,9 @@ import streamlit as st
 from wordlab.engine.models.formula import STARTERS, Formula
 from wordlab.engine.models.formula_parser import FUNCTIONS, FormulaError
 
-from ..widgets import link
-from ..widgets.text import caption, heading, note
+from ..controls import inputs
+from ..display.text import caption, heading, note
+from ..shell.visit import change, visit
 
 _NAMES = (
     "s is the pair's score; x, xi, xj and n are its count, its row's and column's totals, and the sum of all counts. "
@@ -17,8 +18,12 @@ _INTO_VIEW = """<script>document.querySelector(".st-key-formula").scrollIntoView
 
 
 def _show(is_on: bool) -> None:
-    others = [name for name in link.value_of("more", [], list) if name != Formula.name]
-    link.kept()["more"] = [*others, Formula.name] if is_on else others
+    others = tuple(name for name in visit().shared.more if name != Formula.name)
+    change(more=(*others, Formula.name) if is_on else others)
+
+
+def _start_from(starter: dict[str, str]) -> None:
+    change(settings={**visit().shared.settings, **{f"formula.{name}": text for name, text in starter.items()}})
 
 
 def formula_button() -> None:
@@ -30,14 +35,13 @@ def formula_editor() -> None:
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             heading("Your objective, of the score s and count x. Start from", small=True)
             for title, starter in STARTERS.items():
-                typed = {f"formula.{name}": text for name, text in starter.items()}
-                st.button(f"{title}'s", on_click=link.kept().update, args=(typed,))
+                st.button(f"{title}'s", on_click=_start_from, args=(starter,))
             st.button("Close", on_click=_show, args=(False,), type="tertiary", icon=":material/close:")
         values = {}
         for name, column in zip(("loss", "weight"), st.columns([3, 2]), strict=True):
             with column:
                 spec = Formula.specs()[name]
-                values[name] = link.text(spec.label, f"formula.{name}", spec.default, help=_NAMES)
+                values[name] = inputs.text(spec.label, f"formula.{name}", spec.default, help=_NAMES)
         try:
             st.latex(Formula.of(values).latex())
         except FormulaError as error:

@@ -8,22 +8,27 @@ import streamlit as st
 from wordlab.engine.analysis.compare import has_same_loss
 from wordlab.engine.analysis.figures import LABELS, SharedTest, shared_tests
 from wordlab.engine.analysis.words import known, neighbours
+from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.storage.recipe import command
 from wordlab.engine.storage.trained import Trained
+from wordlab.engine.training.placement import describe
 from wordlab.engine.workbench import remarks
 from wordlab.engine.workbench.canvas import Canvas
 from wordlab.engine.workbench.tries import RANK
 
 from ..charts.look import Pen, compact
 from ..charts.training import loss_chart, measure_chart
-from ..charts.word_map import Panel
-from ..widgets import link
-from ..widgets.figure import draw
-from ..widgets.run_picker import Shown, by_test
-from ..widgets.text import caption, dot, heading, note
-from ..widgets.word_maps import word_maps
+from ..charts.word_map import WordMap
+from ..charts.word_maps import word_maps
+from ..controls import inputs
+from ..controls.run_picker import Shown, by_test, watched_word
+from ..display.figure import draw
+from ..display.text import caption, dot, heading, note
+from ..shell.visit import change
+from ..shell.visitor import workspace
 
 _HEADINGS = {
-    RANK: "Rank by epoch: lower is better",
+    RANK: "Rank as they learn: lower is better",
     "content_unseen_median": "Pairs unseen in training: lower is better",
     "relatedness": "Relatedness by epoch: higher is better",
     "median": "Rank over all pairs: lower is better",
@@ -31,6 +36,7 @@ _HEADINGS = {
     "hits": "Hits in the top 10: higher is better",
 }
 _NEAR = 5
+_GHOST = "A dotted line in a model's colour is a ghost: the same model before your last change."
 
 
 @dataclass(frozen=True)
@@ -49,14 +55,20 @@ class Ghosts:
         return None
 
 
-def panels(runs: Sequence[Shown], ghosts: Ghosts, canvas: Canvas, word: str, kind: str = "sum") -> None:
+def word_box(corpus: Corpus) -> str:
+    about = "A word's neighbours are the words whose vectors are most like its own."
+    return watched_word("Neighbours of", [corpus], width=230, help=about)
+
+
+def panels(runs: Sequence[Shown], ghosts: Ghosts, canvas: Canvas, word: str, measure: str, kind: str = "sum") -> None:
     maps, charts = st.columns([23, 13], gap="small")
     with maps:
         _maps(runs, canvas, word, kind)
     with charts, st.container(gap=None, key="curves"):
         tests = by_test(runs)
         for number, (test, takers) in enumerate(tests, 1):
-            _rank(test, takers, ghosts, "rank" if number == 1 else f"rank-{number}", len(tests) > 1)
+            name = "rank" if number == 1 else f"rank-{number}"
+            _rank(test, takers, ghosts, measure if measure in _HEADINGS else RANK, name, len(tests) > 1)
         _losses(runs, ghosts)
 
 
@@ -64,7 +76,7 @@ def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
     words, problems = known(runs[0].run.corpus, [typed])
     drawn = []
     for each in runs:
-        snapshot = each.view(kind=kind)
+        snapshot = each.snapshot(kind=kind)
         found = []
         told = " "
         if words and words[0] in snapshot.corpus.index:
@@ -76,27 +88,24 @@ def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
         points = frames[max(frames)]
         is_flat = each.run.model.dim == 2
         drawn.append(
-            Panel(each.label, each.pen.colour, shown, points, found if shown else [], told, (), frames, is_flat)
+            WordMap(each.label, each.pen.colour, shown, points, found if shown else [], told, (), frames, is_flat)
         )
-    word_maps("bench", drawn, canvas.clusters, 380, False, lambda word: link.kept().update(word=word), is_compact=True)
+    word_maps("bench", drawn, canvas.clusters, 380, False, lambda word: change(word=word), is_compact=True)
     for problem in problems:
         note(problem, "warning")
 
 
-def _measure() -> str:
-    wanted = link.value_of("measure", RANK, lambda texts: texts[-1])
-    return wanted if wanted in _HEADINGS else RANK
-
-
-def _rank(test: SharedTest, runs: Sequence[Shown], ghosts: Ghosts, name: str, is_one_of_several: bool) -> None:
-    measure = _measure()
+def _rank(
+    test: SharedTest, runs: Sequence[Shown], ghosts: Ghosts, measure: str, name: str, is_one_of_several: bool
+) -> None:
     title = _HEADINGS[measure] if test.is_held_out else _HEADINGS[measure].replace("Rank", "Training rank")
-    heading(f"{test.corpus.name}. {title}" if is_one_of_several else title, small=True)
+    heading(f"{test.corpus.title}. {title}" if is_one_of_several else title, small=True)
     histories = [(each.pen, test.curve(each.run)) for each in runs]
     earlier = [(each.pen.colour, ghosts.of(each.run, test)) for each in runs]
     dotted = [(Pen(ghosts.name, colour), test.curve(ghost)) for colour, ghost in earlier if ghost]
     figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=282, ghosts=dotted)
-    draw(compact(figure, legend=True), name, tools=False)
+    about = " ".join([standing(runs), _GHOST if dotted else ""])
+    draw(compact(figure, legend=True), name, tools=False, about=about)
 
 
 def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
@@ -128,6 +137,13 @@ def standing(runs: Sequence[Shown]) -> str:
     return " ".join(remarks.standing(test, {each.label: each.run for each in takers}) for test, takers in by_test(runs))
 
 
+def commands(runs: Sequence[Shown]) -> None:
+    with st.expander("The commands that give the same vectors"):
+        st.code("\n".join(command(each.run, workspace().is_teacher) for each in runs), "bash", wrap_lines=True)
+        for each in runs:
+            caption(f"{each.label}: {describe(each.run.model)}")
+
+
 def glance(runs: Sequence[Shown], sentence: str) -> None:
     """On a phone the panels are below the controls, so this stays at the foot of the screen."""
     ranks = [
@@ -140,14 +156,17 @@ def glance(runs: Sequence[Shown], sentence: str) -> None:
 
 
 def method(runs: Sequence[Shown]) -> None:
-    link.choose("The upper chart shows", "measure", {name: LABELS[name] for name in _HEADINGS}, width=260)
+    inputs.choose("The upper chart shows", "measure", {name: LABELS[name] for name in _HEADINGS}, width=260)
     basis = by_test(runs)[0][0].basis()
     sample = "every word" if basis["exact"] else f"a fixed sample of {basis['words']:,} words"
+    left_out = f"Content rank leaves out the {basis['common']} commonest words."
+    if basis["common"] == 1:
+        left_out = "Content rank leaves out the commonest word."
     caption(
         "Each model is shown a word from held-out text, and puts all words in order by how likely they are to be "
         "within 10 words of it. The rank is the place of the word that really was, and the chart has its median. "
-        f"Content rank leaves out the {basis['common']} commonest words. It is taken on {sample}, and the shade is its "
-        "95% interval. A dotted line in a model's colour is a ghost: the same model before your last change. Ranking "
+        f"{left_out} It is taken on {sample}, and the shade is its "
+        f"95% interval. {_GHOST} Ranking "
         "is WordRank's own objective. Each loss has its own unit. The maps show topical words, in clusters found from "
         "the counts alone; their axes mean nothing."
     )

@@ -11,20 +11,24 @@ from wordlab.engine.analysis.figures import shared_tests
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models.formula import Formula
 from wordlab.engine.storage.manifest import ACTIVE, RESUMABLE, Status
+from wordlab.engine.storage.recipe import asked_model
 from wordlab.engine.storage.request import Request
 from wordlab.engine.storage.run import Run
 from wordlab.engine.storage.trained import Trained
 from wordlab.engine.workbench.canvas import canvas_for
 from wordlab.engine.workbench.tries import automatic, in_full
 
+from ..controls import actions, inputs
+from ..controls.run_picker import credit, select, shown, start, vector_kind
+from ..display import tasks
+from ..display.progress import run_bar
+from ..display.text import caption, friendly
+from ..shell.visit import change, visit, write_address
 from ..shell.visitor import workspace
-from ..widgets import actions, link, tasks
-from ..widgets.progress import run_bar
-from ..widgets.run_picker import credit, select, shown, start, vector_kind, watched_word
-from ..widgets.text import caption, friendly
 from . import panels
-from .setup import Setup
+from .setup import Setup, fill_setup
 from .sliders import show_automatic
+from .view import TrainView
 
 
 def train_in_full(setup: Setup, paused: bool) -> None:
@@ -32,7 +36,7 @@ def train_in_full(setup: Setup, paused: bool) -> None:
     corpus = setup.corpus()
     _check_formula(setup)
     models = [in_full(model) for model in setup.models.values()]
-    ids = [*link.kept().get("run", []), *link.kept().get("saved_before", [])]
+    ids = [*(visit().shared.run or ()), *visit().saved_before]
     before = [run for run in workspace().runs()[0] if run.id in ids]
     kept = {model: run for model in models for run in before if not paused and _is_of(run, Request(corpus, model))}
     new = [model for model in models if model not in kept]
@@ -43,7 +47,7 @@ def train_in_full(setup: Setup, paused: bool) -> None:
     runs = [kept[model] for model in models]
     workspace().group(runs)
     if replaced := [run.id for run in before if run not in runs]:
-        link.kept()["ghosts"] = replaced
+        change(ghosts=tuple(replaced))
     select(runs)
 
 
@@ -81,6 +85,20 @@ def _has_settings(run: Trained, setup: Setup) -> bool:
     return False
 
 
+def show_their_text(runs: Sequence[Run], setup: Setup) -> None:
+    """If none of the runs is of the text in the controls, the controls take the first one's, and its settings."""
+    if isinstance(setup.source, str) and any(run.manifest.corpus_origin == setup.source for run in runs):
+        return
+    if not isinstance(setup.source, str):
+        with suppress(WordlabError):
+            if setup.corpus().tokens.fingerprint in [run.manifest.fingerprint for run in runs]:
+                return
+    alike = [run for run in runs if run.corpus.key == runs[0].corpus.key and run.is_built_in]
+    models = {run.model.name: asked_model(run) for run in reversed(alike)} or setup.models
+    fill_setup(runs[0].corpus, list(models.values()), runs[0].id)
+    visit().setup_seen = visit().shared.setup
+
+
 def show_runs(runs: Sequence[Run], setup: Setup) -> None:
     show_automatic({run.model.name: automatic(run) for run in runs if run.is_built_in})
     is_set = all(_has_settings(run, setup) for run in runs)
@@ -90,14 +108,16 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
     has_canvas = canvas.wait(0.5)  # in a class it may be queued behind these very runs, whose controls must not wait
 
     @st.fragment(run_every=pace if has_canvas else 0.8)
-    def view() -> None:
+    def redraw() -> None:
+        view: TrainView = visit().view
+        write_address()  # a control in here redraws only this part
         visible = {run.id: run for run in workspace().runs()[0]}
         if _pace(runs) != pace or canvas.wait(0) != has_canvas or any(run.id not in visible for run in runs):
             st.rerun()
         fresh = [visible[run.id] for run in runs]
-        ghosts = panels.Ghosts("The run before", [visible[id] for id in link.kept().get("ghosts", []) if id in visible])
+        ghosts = panels.Ghosts("The run before", [visible[id] for id in view.ghosts if id in visible])
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
-            word = watched_word("Neighbours of", corpus, width=230)
+            word = panels.word_box(corpus)
             _controls(fresh)
             kind = vector_kind(label_visibility="collapsed", width=170)
         everything = shown(fresh)
@@ -105,7 +125,7 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
         credit(everything)
         with friendly():
             if ready and has_canvas:
-                panels.panels(ready, ghosts, tasks.outcome("canvas"), word, kind)
+                panels.panels(ready, ghosts, tasks.outcome("canvas"), word, view.measure, kind)
         for column, run, each in zip(cycle(st.columns(min(2, len(runs)))), fresh, everything):
             with column:
                 run_bar(run, each.pen)
@@ -117,9 +137,10 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
                 sliders = [] if is_set else ["The controls are not at these runs' text and settings."]
                 caption(" ".join([*sliders, panels.standing(ready), *caveats(fresh)]))
                 panels.method(ready)
+                panels.commands(ready)
                 panels.glance(ready, "")
 
-    view()
+    redraw()
 
 
 def _stop(run: Run) -> None:
@@ -148,8 +169,6 @@ def _controls(runs: Sequence[Run]) -> None:
     elif unfinished := having(*RESUMABLE, shared=True):
         button("Resume", "play_arrow", unfinished, workspace().resume)
     elif finished := [run for run in having(Status.FINISHED) if run.manifest.legs and run.is_built_in]:
-        choices = {epochs: f"+{epochs} epochs" for epochs in (5, 10, 20, 50)}
-        more = link.choose(
-            "More epochs", "more_epochs", choices, 10, linked=False, label_visibility="collapsed", width=150
-        )
+        offer = inputs.offering({epochs: f"+{epochs} epochs" for epochs in (5, 10, 20, 50)})
+        more = st.selectbox("More epochs", index=1, key="more_epochs", label_visibility="collapsed", width=150, **offer)
         button("Train longer", "fast_forward", finished, partial(workspace().resume, more_epochs=more))

@@ -10,7 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from wordlab.engine.arrays import Array
 from wordlab.engine.settings import Spec, spelled
 
-from ..widgets import link
+from ..controls import inputs
+from ..shell.visit import change, visit
 
 
 @dataclass(frozen=True)
@@ -25,34 +26,34 @@ class RangePlace:
 
 def show_automatic(values: dict[str, dict[str, Any]]) -> None:
     """What auto means for each model's sliders, in what is on show. They are drawn first, so a change redraws them."""
-    if values != link.kept().get("automatic", {}):
-        link.kept()["automatic"] = values
+    if values != st.session_state.get("automatic", {}):
+        st.session_state.automatic = values
         st.rerun()
 
 
-def slider(key: str, spec: Spec, default: Any, automatic: Any = None) -> Any:
+def slider(key: str, spec: Spec, default: Any, automatic: Any = None) -> None:
     """It snaps to the setting's stops. Auto, and a value from a link, each get a stop in their place among those."""
-    value = spec.parse(key, link.value_of(key, default, lambda texts: spec.parse(key, texts[-1])))
+    value = visit().view.get(key, default)
     if spec.is_number:
         stops = {each: spelled(each, 3) for each in sorted({*spec.stops, value, default} - {None})}
     else:
         stops = {each: each for each in spec.stops}
     if spec.default is None:
-        titles = [*stops.items(), ("auto", "auto" if automatic is None else f"auto {spelled(automatic, 3)}")]
-        stops = dict(sorted(titles, key=lambda stop: automatic or 0 if stop[0] == "auto" else stop[0]))
-    is_open = link.kept().get("range") == key
+        places = {stop: stop for stop in stops} | {"auto": automatic or 0}
+        stops["auto"] = "auto" if automatic is None else f"auto {spelled(automatic, 3)}"
+        stops = {stop: stops[stop] for stop in sorted(places, key=places.__getitem__)}
+    is_open = visit().view.range == key
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key=f"slider-{key}"):
-        chosen = link.choose(spec.short_label, key, stops, spelled(default), st.select_slider, help=spec.help)
+        inputs.choose(spec.short_label, key, stops, default, st.select_slider, help=spec.help)
         st.button(
             f"The whole range of {spec.label.lower()}",
             key=f"range-{key}",
-            on_click=link.kept().update,
-            args=({"range": "" if is_open else key},),
+            on_click=change,
+            kwargs={"range": "" if is_open else key},
             help="Close the range" if is_open else "Show me the whole range",
             type="primary" if is_open else "tertiary",
             icon=":material/show_chart:",
         )
-    return spec.parse(key, chosen)
 
 
 def sparkline(label: str, about: str, heights: Array, colour: str) -> None:

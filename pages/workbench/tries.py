@@ -1,81 +1,45 @@
 """The workbench while it shows a try: its epochs as they end, the tries so far, and a setting's whole range."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import replace
 
 import streamlit as st
+from cachetools import LRUCache
 from streamlit.delta_generator import DeltaGenerator
+from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.paired import Difference
 from wordlab.engine.models.formula import Formula
 from wordlab.engine.service.task import Task
 from wordlab.engine.settings import spelled
 from wordlab.engine.storage.manifest import Status
-from wordlab.engine.storage.recipe import command
 from wordlab.engine.workbench import effects, tries
-from wordlab.engine.workbench.canvas import Canvas, canvas_for
+from wordlab.engine.workbench.canvas import canvas_for
 from wordlab.engine.workbench.tries import Try
 
 from ..charts.look import Pen, compact, model_pen
 from ..charts.training import range_chart
+from ..controls import actions
+from ..controls.run_picker import Shown, credit
+from ..display import tasks
+from ..display.figure import draw
+from ..display.progress import until
+from ..display.text import caption, heading, note
 from ..lessons.glossary import glossed
-from ..shell.keys import SETUP_KEYS, is_among
-from ..shell.visit import visit
+from ..shell.views import SetupView, link_keys
+from ..shell.visit import change, visit
 from ..shell.visitor import workspace
-from ..widgets import actions, link, tasks
-from ..widgets.figure import draw
-from ..widgets.progress import until
-from ..widgets.run_picker import Shown, credit, watched_word
-from ..widgets.text import caption, heading, note
 from . import panels
 from .current import begin_try, take_results
-from .setup import Setup
+from .setup import Setup, read_setup
 from .sliders import RangePlace, show_automatic
-
-_MOST_TRIES = 9
-
-
-@dataclass
-class Bench:
-    """One tab's tries. Only those that have ended are among them."""
-
-    tries: list[Try] = field(default_factory=list)
-    now: Try | None = None
-    before: Try | None = None
-    pinned: Try | None = None
-    canvas: Canvas | None = None  # of `now`
-
-    def ghost_of(self, shown: Try) -> Try | None:
-        earlier = [each for each in (self.pinned, self.now, self.before) if each]
-        return next((each for each in earlier if not each.has_settings_of(shown)), None)
-
-    def add(self, ended: Try) -> None:
-        """A try that is here already keeps its number."""
-        known = next((each for each in self.tries if each.has_settings_of(ended)), None)
-        if known:
-            known.results = ended.results
-        else:
-            ended.number = 1 + max((each.number for each in self.tries), default=0)
-            self.tries.append(known := ended)
-        if known is not self.now:
-            self.before = self.now
-            self.now = known
-        spare = [each for each in self.tries if each not in (self.now, self.before, self.pinned)]
-        for each in spare:
-            each.results = {}  # going back asks for them again
-        if len(self.tries) > _MOST_TRIES:
-            self.tries.remove(spare[0])
+from .view import TrainView
 
 
-def bench() -> Bench:
-    return link.kept().setdefault("bench", Bench())
-
-
-def advance(setup: Setup, status: DeltaGenerator) -> tuple[Try, list[Task]]:
+def advance(view: TrainView, setup: Setup, status: DeltaGenerator) -> tuple[Try, list[Task]]:
     """The try, once it has an epoch to show, and the tasks that are still at work on it. Until then, the last try
     stays on the screen."""
-    held = bench()
     current, begun = begin_try(setup, status)
-    if not (held.now and held.now.has_settings_of(current)):
+    if view.setups.get(view.last) != view.setup:
         visit().stop_tasks("range")
         visit().stop_tasks("seeds")
     canvas = tasks.begin("canvas", canvas_for, current.corpus)
@@ -86,11 +50,34 @@ def advance(setup: Setup, status: DeltaGenerator) -> tuple[Try, list[Task]]:
     tasks.wait_for([canvas, *begun.values()], "Training", status, has_an_epoch)
     working = [task for task in begun.values() if not task.wait(0)]
     take_results(current, begun)
-    held.canvas = tasks.outcome("canvas")
     if not working:
-        held.add(current)
+        with visit().acting():
+            visit().show(visit().view.with_try_ended())
+        _at_hand()[view.setup.query()] = current
     show_automatic({name: tries.automatic(run) for name, run in current.results.items()})
     return current, working
+
+
+def _at_hand() -> LRUCache[str, Try]:
+    """This tab's last few tries, by their setups."""
+    return st.session_state.setdefault("tries_at_hand", LRUCache(3))
+
+
+def earlier_try(view: TrainView, number: int | None) -> Try | None:
+    """After a reload it comes from the server's cache of trainings, or else is trained again."""
+    if number not in view.setups:
+        return None
+    key = view.setups[number].query()
+    if key not in _at_hand():
+        setup = read_setup(view.setups[number])
+        if setup.needs_download:
+            return None
+        try:
+            asked = workspace(), setup.corpus(), list(setup.models.values())
+            _at_hand()[key] = tasks.result_of("earlier", "Training the try before", tries.finished, *asked)
+        except WordlabError:  # its text has gone, or it never trained
+            return None
+    return replace(_at_hand()[key], number=number)
 
 
 def follow(working: list[Task], status: DeltaGenerator) -> None:
@@ -105,102 +92,98 @@ def _epoch(task: Task) -> int:
     return task.training.epoch if task.training else -1
 
 
-def show_try(current: Try, has_ended: bool, strip: DeltaGenerator) -> None:
+def show_try(view: TrainView, current: Try, has_ended: bool, strip: DeltaGenerator) -> None:
     """`strip` is the place for the tries so far."""
-    held = bench()
     runs = []
     for name, run in current.results.items():
         label = f"{run.model.title} ({run.failure})" if run.failure else run.model.title
         runs.append(Shown(run, Pen(label, model_pen(name).colour)))
     for refusal in dict.fromkeys(current.refusals.values()):
         note(refusal, "warning")
-    if not runs or not held.canvas:
+    if not runs:
         return
     credit(runs)
-    ghost = held.ghost_of(current)
+    canvas = tasks.result_of("canvas", "Laying out the words", canvas_for, current.corpus)
+    with st.container():  # a progress bar may come and go in here
+        ghost = earlier_try(view, view.ghost_of(view.setups.get(view.last, view.setup) if has_ended else view.setup))
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
-        word = watched_word("Neighbours of", current.corpus, width=230)
+        word = panels.word_box(current.corpus)
         caption("Each dot is a word. Words that are used alike lie close together.")
     above = st.container() if Formula.name in current.models else None  # its editor pushes the maps' foot out of view
     ghosts = panels.Ghosts(f"Try {ghost.number}", list(ghost.results.values())) if ghost else panels.Ghosts()
-    panels.panels(runs, ghosts, held.canvas, word)
+    panels.panels(runs, ghosts, canvas, word, view.measure)
     said = above or st.container()
     with st.container():  # whatever waits for further seeds comes and goes in here, and so moves nothing else
-        sentence = _sentence(current, ghost, runs) if has_ended else "Training…"
+        sentence = _sentence(view, current, ghost, runs) if has_ended else "Training…"
     with said:
         st.html(f'<p class="wl-changed" role="status">{glossed(sentence)}</p>')
         panels.problems(runs)
     with strip:
-        _strip(held, current, ghost if has_ended else None)
+        _strip(view, current, ghost if has_ended else None)
     panels.method(runs)
     caption(f"This try is the real training of all {len(current.corpus.words):,} words in the vocabulary.")
-    with st.expander("The commands that give the same vectors"):
-        st.code("\n".join(command(each.run, workspace().is_teacher) for each in runs), "bash", wrap_lines=True)
+    panels.commands(runs)
     panels.glance(runs, sentence)
 
 
-def _sentence(current: Try, ghost: Try | None, runs: list[Shown]) -> str:
+def _sentence(view: TrainView, current: Try, ghost: Try | None, runs: list[Shown]) -> str:
     if not ghost:
         return f"{panels.standing(runs)} Move a slider, and see what it does."
     gaps: dict[str, Difference] = {}
     pairs = effects.retrained(ghost, current)
-    if pairs and (not workspace().is_crowded or link.kept().get("seeds_for") == (ghost, bench().now)):
+    if pairs and (not workspace().is_crowded or st.session_state.get("seeds_for") == (ghost.number, view.last)):
         task = tasks.begin("seeds", effects.gaps_over_seeds, workspace(), pairs)
         if not task.wait(0):
             until(lambda: task.wait(0), lambda: None, 0.5)
         gaps = task.result or {}
-    told = [f"Against try {ghost.number}."] if ghost is bench().pinned else []
+    told = [f"Against try {ghost.number}."] if ghost.number == view.pinned else []
     told.append(effects.what_changed(ghost, current, gaps))
     if Formula.name in current.models:
         told.append(panels.standing(runs))
     return " ".join(told)
 
 
-def _strip(held: Bench, current: Try, ghost: Try | None) -> None:
-    def go_back(to: Try) -> None:
-        for key in [key for key in (*link.kept(), *visit().address) if is_among(key, SETUP_KEYS)]:
-            link.forget(key)
-        link.kept().update(to.controls)
-
-    def pin() -> None:
-        held.pinned = None if held.pinned is held.now else held.now
-
+def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
     def save() -> None:
-        names = " and ".join(run.manifest.name for run in workspace().save(results))
-        actions.tell(f"Saved {names}, with these very vectors. They are on the Runs page.")
+        names = ", ".join(run.manifest.name for run in workspace().save(results))
+        actions.tell(f"These very vectors are now saved, on the Runs page: {names}.")
 
     results = list(current.results.values())
     can_save = not current.refusals and all(run.status is Status.FINISHED for run in results)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tries"):
         st.html("<b>Tries</b>", width="content")
-        for each in held.tries:
+        for number, setup in view.setups.items():
             st.button(
-                str(each.number),
-                key=f"try-{each.number}",
-                on_click=go_back,
-                args=(each,),
-                help=_summary(each),
-                type="primary" if each is held.now else "secondary",
-                icon=":material/keep:" if each is held.pinned else None,
+                str(number),
+                key=f"try-{number}",
+                on_click=change,
+                kwargs=vars(setup),
+                help=_summary(setup),
+                type="primary" if number == view.last else "secondary",
+                icon=":material/keep:" if number == view.pinned else None,
             )
-        label = "Unpin this try" if held.pinned is held.now else "Pin this try"
-        st.button(label, on_click=pin, type="tertiary", help="Later tries are compared with a pinned one")
+        is_pinned = 0 < view.pinned == view.last
+        st.button(
+            "Unpin this try" if is_pinned else "Pin this try",
+            on_click=change,
+            kwargs={"pinned": 0 if is_pinned else view.last},
+            type="tertiary",
+            help="Later tries are compared with a pinned one",
+        )
         on = [run.id for run in results]
         actions.button("Save", save, on, type="tertiary", icon=":material/save:", disabled=not can_save)
         if ghost and workspace().is_crowded and "seeds" not in visit().tasks:
-            asked = {"seeds_for": (ghost, held.now)}
-            st.button("Is that more than luck?", on_click=link.kept().update, args=(asked,), type="tertiary")
+            asked = {"seeds_for": (ghost.number, view.last)}
+            st.button("Is that more than luck?", on_click=st.session_state.update, args=(asked,), type="tertiary")
 
 
-def _summary(each: Try) -> str:
+def _summary(setup: SetupView) -> str:
     """It is read as Markdown, so it leaves out whatever was typed."""
+    specs = {key: link_keys(SetupView)[key].spec for key in setup.settings}
     changed = [
-        f"{settings.specs()[name].short_label} {spelled(value, 3)}"
-        for settings in (each.corpus.options, *each.models.values())
-        for name, value in settings.changes().items()
-        if settings.specs()[name].allowed != "text" and value != tries.EFFORT
+        f"{spec.short_label} {spelled(setup.get(key), 3)}" for key, spec in specs.items() if spec.allowed != "text"
     ]
-    return f"Go back to: {', '.join(dict.fromkeys(changed)) or 'the defaults'}"
+    return f"Go back to this try: {', '.join(changed)}" if changed else "Go back to this try"
 
 
 def show_range(asked: RangePlace, current: Try) -> None:

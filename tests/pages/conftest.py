@@ -38,7 +38,7 @@ def tab(monkeypatch):
 
 
 def assert_no_fault(log):
-    assert "Traceback" not in log and "UndeclaredKey" not in log, log
+    assert "Traceback" not in log, log
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ import re
 
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
+from wordlab.engine.storage.pins import Pins
+from wordlab.pages.controls.actions import action_key
 
 from ..browser import PATIENCE, ROOT
 
@@ -75,6 +77,20 @@ class Tab:
         """Any control. A choice is given by its id, not its title."""
         self.control(label).set_value(value)
         return self.redraw()
+
+    def upload(self, label, name, text):
+        self.control(label).set_value([(name, text.encode(), "text/plain")])
+        return self.redraw()
+
+    def pin(self, name):
+        """Pins the chart or table of that name, and gives the pin."""
+        next(each for each in self.app.button if each.key == action_key("Pin", [name])).click()
+        self.redraw()
+        return Pins().read()[0][-1]
+
+    @property
+    def view(self):
+        return self.app.session_state["visit"].view
 
     def press(self, label):
         assert label in self.buttons, f"{label!r} is not among {self.buttons}:\n{self.text}"

@@ -69,7 +69,8 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     go(page, "Ratios")
     type_in(page, "Probes k", "civil, lasting, oops1")
     civil, lasting = table(page, "ratios")
-    assert float(civil[5]) > 10 and float(civil[6]) > 1 > float(lasting[6]) and "“oops1” is not in sotu" in text(page)
+    assert float(civil[5]) > 10 and float(civil[6]) > 1 > float(lasting[6])
+    assert "“oops1” is not in State of the Union" in text(page)
     assert page.locator(".wl-passage mark").all_inner_texts()[:2] == ["civil", "war"]
 
     go(page, "Map")
@@ -88,12 +89,10 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     assert "Close spellings: tax" in text(page)
 
 
-@pytest.mark.parametrize("name", ["ranks", "learn"])
-def test_a_deep_link_works_on_a_cold_server_and_every_page_has_an_empty_state(cold_server, page, name):
-    server = cold_server
-    visit(page, f"{server.url}/{name}")
-    assert ("There are no runs yet" in text(page)) == (name == "ranks")
-    for each in PAGES if name == "ranks" else ():
+def test_a_deep_link_works_on_a_cold_server_and_every_page_opens(cold_server, page):
+    visit(page, f"{cold_server.url}/ranks?corpus=ice-steam")
+    assert len(table(page, "ranks")) == 4
+    for each in PAGES:
         go(page, each.capitalize())
         assert len(text(page)) > 80 and urlsplit(page.url).path.strip("/") == ("" if each == "train" else each)
 

@@ -6,7 +6,7 @@ from wordlab.pages.charts.corpus import count_map
 from wordlab.pages.charts.data import chart_rows
 from wordlab.pages.charts.look import model_pen, numbered_pens
 from wordlab.pages.charts.training import measure_chart
-from wordlab.pages.widgets.tables import as_csv
+from wordlab.pages.display.tables import as_csv
 
 from wordlab import engine, plots
 

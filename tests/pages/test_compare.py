@@ -37,7 +37,7 @@ def test_compare_words_and_more_seeds(server, page):
     page.mouse.click(box["x"] + 60, box["y"] + 125, delay=80)
     word = until(page, lambda: page.url.partition("clicked=")[2])
     page.reload()
-    expect(page.get_by_text(f"Neighbours of “{word}”")).to_be_visible()
+    expect(page.get_by_text(f"Neighbours of “{word}”:")).to_be_visible()
     press(page, "Verdict")
     assert "means over 3 and 3 seeds" in text(page) and " to " in table(page, "seeds")[0][1]
 
@@ -60,7 +60,7 @@ def test_runs_on_two_texts_open_on_the_words_that_moved(tab):
     assert len(shown.control(word).options) == len(engine.drift(*runs))
     [each for each in shown.set(word, "power").app.button if each.label == "Pin"][1].click().run()
     (pin,) = Pins().read()[0]
-    assert "Near power in sotu-modern: " in pin.about and all("power" in row[1] for row in pin.rows[1:])
+    assert "Near power in State of the Union" in pin.about and all("power" in row[1].text for row in pin.rows[1:])
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,11 @@
 """Links and the state that they carry."""
 
-from importlib import import_module
-from urllib.parse import urlencode
-
 import pytest
 from wordlab.engine.models import make_model
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.export import exported
-from wordlab.pages.shell.keys import SHARED_KEYS, is_among
 from wordlab.pages.shell.routes import PAGES
 
 from wordlab import engine
@@ -44,20 +40,7 @@ def pair(ice):
     return runs
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_pages_own_keys_clash_with_no_shared_key_and_not_with_each_other(name):
-    keys = import_module(f"wordlab.pages.{name}").LINK_KEYS
-    assert [key for at, key in enumerate(keys) if is_among(key, (*SHARED_KEYS, *keys[:at], *keys[at + 1 :]))] == []
-
-
-def test_a_key_that_is_not_declared_fails_the_test_that_draws_it(tab, pair, monkeypatch):
-    monkeypatch.setattr(import_module("wordlab.pages.words"), "LINK_KEYS", ())
-    with pytest.raises(AssertionError, match="to LINK_KEYS in pages/words"):
-        tab("words")
-
-
-def test_a_pages_own_key_reaches_no_other_page_and_a_shared_one_does(tab, pair, monkeypatch):
-    monkeypatch.setattr(import_module("wordlab.pages.runs"), "LINK_KEYS", ("open", "against", "sum"))
+def test_a_pages_own_key_reaches_no_other_page_and_a_shared_one_does(tab, pair):
     words = tab("runs", sum="ice", word="steam").go("words")
     assert words.control("Arithmetic").value != "ice" and words.control("Neighbours of").value == "steam"
     words.set("Arithmetic", "cold + hot").go("runs")
@@ -103,19 +86,6 @@ def test_a_links_run_waits_in_the_address_until_it_is_here(tab, pair):
     assert "is not here" in words.text and words.redraw().address["run"] == pair[0].id
     Workspace().restore(pair[0].id)
     assert len(words.redraw().table("neighbours")[0]) == 1 and "is not here" not in words.text
-
-
-@pytest.mark.parametrize("count", [3, 2000])
-def test_a_selection_of_any_length_survives_a_reload(tab, monkeypatch, count):
-    from wordlab.pages.widgets import link
-
-    picked, seen = [f"wörd{number},&" for number in range(count)], []
-    monkeypatch.setattr(import_module("wordlab.pages.words"), "LINK_KEYS", ("picked",))
-    monkeypatch.setattr(import_module("wordlab.pages.words"), "show", lambda: seen.append(link.selection("picked")))
-    first = tab("words")
-    first.app.session_state["visit"].kept["words", "picked"] = picked
-    tab("words", **first.redraw().address)
-    assert seen == [[], picked, picked] and len(urlencode(first.address, doseq=True)) < 8000
 
 
 @pytest.mark.parametrize("name", PAGES)

@@ -1,6 +1,5 @@
 """Bringing one's own text and vectors into the app."""
 
-from streamlit.testing.v1 import AppTest
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
@@ -14,8 +13,7 @@ TABLE = "id,body,kind\n" + "\n".join(f"{n},{line},{line.split()[1]}" for n, line
 
 
 def upload(tab, name, text):
-    tab.app.session_state["visit"].kept["", "upload"] = Source(name, ((name, text.encode()),))
-    return tab.set("Text", "upload")
+    return tab.set("Text", "upload").upload("Your files", name, text)
 
 
 def figure(tab, label):
@@ -58,12 +56,10 @@ def test_a_saved_text_takes_more_stop_words_and_refuses_what_needs_its_file(tab)
 
 def test_cloning_a_run_of_an_upload_goes_back_to_the_upload(tab):
     train(engine.load_corpus(Source.from_text(TEXT, "a.txt")), "lsa", dim=2)
-    for text, choice in ((TEXT, "upload"), (f"{TEXT} and more", "given")):
-        page = tab("runs")
-        kept = page.app.session_state["visit"].kept
-        kept["", "upload"] = Source.from_text(text, "a.txt")
-        page.press("Clone settings")
-        assert kept["", "corpus"] == choice
+    for text, choice in ((TEXT, "upload"), (f"{TEXT} and more", "saved")):
+        page = upload(tab("corpus", corpus="paste"), "a.txt", text).go("runs").press("Clone settings")
+        assert page.control("Text").value == choice
+        assert figure(tab("corpus", **page.address), "Tokens") == "72"
 
 
 def test_pasted_text_outlasts_a_reload_for_its_owner_only(tab):
@@ -74,22 +70,12 @@ def test_pasted_text_outlasts_a_reload_for_its_owner_only(tab):
     assert tab("corpus", workspace=other, **address).control("Your text").value == ""
 
 
-def importer_page():
-    from wordlab.engine.service.workspace import Workspace
-    from wordlab.pages.widgets.actions import show_outcome
-    from wordlab.pages.widgets.importer import importer
-
-    show_outcome()
-    importer(Workspace())
-
-
-def test_the_importer_offers_an_archives_files_and_a_word_limit():
-    app = AppTest.from_function(importer_page, default_timeout=60).run()
+def test_the_importer_offers_an_archives_files_and_a_word_limit(tab):
+    runs = tab("runs")
     data = (DATA / "cases" / "reported" / "glove-two-sizes.zip").read_bytes()
-    app.file_uploader[0].set_value(("glove.zip", data, "application/zip")).run()
-    assert (app.selectbox[0].options, app.number_input[0].value) == (["g.4d.txt", "g.8d.txt"], 50_000)
-    app.selectbox[0].set_value("g.8d.txt")
-    app.number_input[0].set_value(2)
-    app.button[0].click().run()
-    assert "Imported g.8d.txt: 2 words of 8 dimensions. Took the first 2" in app.get("html")[0].proto.body
-    assert len(runtime.runs()[0]) == 1
+    runs.set("Vectors, or an exported run", ("glove.zip", data, "application/zip"))
+    assert runs.control("File in the archive").options == ["g.4d.txt", "g.8d.txt"]
+    assert runs.control("Words to take").value == 50_000
+    runs.set("File in the archive", "g.8d.txt").set("Words to take", 2).press("Import")
+    assert "Imported g.8d.txt: 2 words of 8 dimensions. Took the first 2" in runs.text
+    assert [run.id for run in runtime.runs()[0]] == [runs.view.open]

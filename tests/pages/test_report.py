@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from wordlab.engine.storage.pins import Pins
+from wordlab.engine.storage.pins import Cell, Cover, Pins
 
 from wordlab import engine
 
@@ -52,7 +52,7 @@ def test_pins_survive_a_reload_and_their_report_opens_offline_with_markup_as_tex
     report = open_offline(browser, shutil.copy(download.value.path(), tmp_path / "report.html"))
     assert report.locator(".note").all_inner_texts() == [f"Mine: {MARKUP}", "Typed just before the click"]
     assert MARKUP in report.locator("table").inner_text() and MARKUP in report.locator(".chart").text_content()
-    cosines, nearest = report.locator(".about").all_inner_texts()
+    cosines, _, nearest, _ = report.locator(".about").all_inner_texts()
     assert "cosine" in cosines and f"Nearest to {MARKUP}, by cosine" in nearest
     assert "wordlab train" in report.inner_text("body") and "seed 0" in report.inner_text("body")
     assert "word=cat" in report.locator("section a").first.get_attribute("href") and report.pdf().startswith(b"%PDF")
@@ -78,9 +78,15 @@ def test_the_command_writes_a_standard_comparison(cli, browser, ice, tmp_path):
     assert "Scores" in (tmp_path / "odd.html").read_text(encoding="utf-8")
 
 
-def test_a_stored_pin_opens_and_a_damaged_one_hides_no_other(home):
-    (home / "pins" / "local").mkdir(parents=True)
-    stored = shutil.copy(DATA / "format-1" / "pin.json", home / "pins" / "local" / "a.json")
-    (home / "pins" / "local" / "b.json").write_text("{")
-    (pin,), (problem,) = Pins().read()
-    assert pin.figure == json.loads(stored.read_text())["figure"] and pin.sources[0].command and "b.json" in problem
+def test_stored_pins_and_their_cover_open_and_a_damaged_pin_hides_no_other(home):
+    folder = home / "pins" / "local"
+    (folder / "cover").mkdir(parents=True)
+    first = shutil.copy(DATA / "format-1" / "pin.json", folder / "a.json")
+    shutil.copy(DATA / "format-2" / "pin.json", folder / "c.json")
+    shutil.copy(DATA / "format-1" / "cover.json", folder / "cover")
+    (folder / "b.json").write_text("{")
+    pins, (problem,) = Pins().read()
+    chart, table = sorted(pins, key=lambda pin: pin.id)
+    assert chart.figure == json.loads(first.read_text())["figure"] and chart.sources[0].command and "b.json" in problem
+    assert table.rows[1] == ["GloVe", Cell("687", "634–751"), Cell("ice is so solid", marked=[0, 3], struck=[2])]
+    assert table.choices == {"Epoch": "2 of 4"} and Pins().cover() == Cover("Ice", "A student")

@@ -65,7 +65,7 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     until(page, lambda: maps_now(page, "bench")["panels"][1]["note"].startswith(f"{word} → "))
     press(page, "1")
     until(page, lambda: curves(page, "rank").get("Try 2") == second["WordRank"])
-    assert curves(page, "rank")["WordRank"] == first["WordRank"] and "rho" not in page.url
+    assert curves(page, "rank")["WordRank"] == first["WordRank"] and "rho=" not in page.url
 
 
 def test_many_quick_changes_end_on_the_last(server, page, browser):
@@ -228,7 +228,7 @@ def test_save_keeps_the_try_and_a_formula_that_cannot_train_is_not_saved(tab):
     train = tab("train", corpus="ice-steam", more="formula", **{"formula.loss": "log(0 - x - s*s)"})
     assert "Save" not in train.buttons and "nothing was saved" in train.press("Train in full").text
     assert "Your formula" in train.set("Loss", "abs(s - log(x))").text.partition("Typical rank")[2].partition("\n")[0]
-    assert not runtime.runs()[0] and "Saved GloVe and WordRank and Your formula" in train.press("Save").text
+    assert not runtime.runs()[0] and "Runs page: GloVe, WordRank, Your formula" in train.press("Save").text
     assert [run.model.preset for run in runtime.runs()[0]] == ["quick"] * 3
 
 

@@ -4,7 +4,7 @@ import pytest
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.transformer import hub
 from wordlab.engine.transformer.adding import import_transformer
-from wordlab.pages.widgets import ready_made
+from wordlab.pages.controls import ready_made
 
 from wordlab import engine
 

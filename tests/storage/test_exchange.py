@@ -16,7 +16,7 @@ from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.storage.export import exported
 from wordlab.engine.storage.vector_files import read_vectors
-from wordlab.pages.widgets.tables import as_csv, file_name
+from wordlab.pages.display.tables import as_csv, file_name
 
 from wordlab import engine
 

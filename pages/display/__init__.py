@@ -1,0 +1,1 @@
+"""Putting text, tables, charts and progress on a page."""

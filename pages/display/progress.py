@@ -1,0 +1,84 @@
+"""How far runs and other background work have come."""
+
+import time
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+from wordlab.engine.storage.manifest import ACTIVE, Status
+from wordlab.engine.storage.run import Run
+
+from ..charts.look import Pen
+from ..shell.visitor import workspace
+from .text import bar
+
+_REDRAW = 3.0  # seconds between two redraws of a page that follows a training
+
+
+def in_queue(place: int) -> str:
+    return f"number {place} in the queue"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 120:
+        return f"{seconds / 60:,.0f} min"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+
+
+def run_bar(run: Run, pen: Pen) -> None:
+    job = workspace().progress(run)
+    status = workspace().status(run)
+    legs = run.manifest.legs
+    share = max(run.epoch, 0) / legs[-1].last if legs else 0
+    state: str = status
+    if status is Status.FINISHED:
+        share = 1
+    elif job:
+        share = job.share
+        if job.place:
+            state = in_queue(job.place)
+        elif job.doing and status is Status.TRAINING:
+            state = job.doing
+    parts = [state]
+    if legs and run.epoch >= 0:
+        parts.append(f"epoch {run.epoch} of {legs[-1].last}")
+    if job and status is Status.TRAINING and (left := job.seconds_left) is not None:
+        parts.append(f"{duration(left)} left")
+    elif run.history and run.has_text:
+        parts.append(f"took {duration(run.history[-1]['seconds'])}")
+    bar(share, pen.label, " · ".join(parts), pen.colour)
+
+
+def follow(runs: Sequence[tuple[Run, Pen]]) -> None:
+    """While any run trains, shows its bar and redraws the page now and then."""
+    active = [(run, pen) for run, pen in runs if workspace().status(run) in ACTIVE]
+    if not active:
+        return
+    began = time.monotonic()
+    epochs = [run.epoch for run, _ in active]
+
+    @st.fragment(run_every=1)
+    def bars() -> None:
+        for column, (run, pen) in zip(st.columns(len(active)), active, strict=True):
+            with column:
+                run_bar(run, pen)
+        waited = time.monotonic() - began
+        moved = epochs != [run.epoch for run, _ in active] or not all(workspace().progress(run) for run, _ in active)
+        if (moved and waited > _REDRAW) or (
+            waited > 0.5 and all(workspace().status(run) not in ACTIVE for run, _ in active)
+        ):
+            st.rerun()
+
+    bars()
+
+
+def until(done: Callable[[], bool], show: Callable[[], None], every: float = 0.7) -> None:
+    """Keeps calling `show`, and redraws the page once `done`. Call it only for work that has not ended."""
+    began = time.monotonic()
+
+    @st.fragment(run_every=every)
+    def waiting() -> None:
+        if time.monotonic() - began > every / 2 and done():
+            st.rerun()
+        show()
+
+    waiting()
