@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.errors import WordlabError
 
 from ..display.text import OUT_OF_MEMORY, note

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import streamlit as st
+
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import Corpus, load_corpus
 from wordlab.engine.corpus.options import READING_OPTIONS, TABLE_OPTIONS, CorpusOptions

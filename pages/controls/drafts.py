@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 from cachetools import LRUCache
+
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.reading.source import Source
 

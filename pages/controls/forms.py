@@ -5,6 +5,7 @@ from itertools import cycle
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.corpus.options import TABLE_OPTIONS, CorpusOptions
 from wordlab.engine.settings import Settings, Spec
 

@@ -10,9 +10,11 @@ from itertools import count
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.reading.spelling import split_words
 from wordlab.engine.settings import spelled
 
+from ..language import translated
 from ..shell.views import SetupView, link_keys
 from ..shell.visit import visit
 
@@ -54,6 +56,7 @@ def _parts(value: Any) -> list[Any]:
 def control(widget: Widget, label: str, name: str, value: Any, take: Callable[[Any], object], **options: Any) -> Any:
     """Draws `widget` showing `value`. A new value goes to `take`, before the next redraw."""
     tab = visit()
+    options = {name: translated(each) for name, each in options.items()}
     choices = options.get("options")
     named = _parts(value) if widget in (st.selectbox, st.multiselect) else choices or []
     titles = [options["format_func"](each) for each in named if each is not None]
@@ -69,7 +72,7 @@ def control(widget: Widget, label: str, name: str, value: Any, take: Callable[[A
         options["index"] = None if value is None else options["options"].index(value)
     else:
         options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
-    widget(label, key=widget_key, on_change=drawn.take_change, **options)
+    widget(translated(label), key=widget_key, on_change=drawn.take_change, **options)
     return value
 
 
@@ -91,7 +94,7 @@ def offering(choices: Choices) -> dict[str, Any]:
     titles: dict[Any, str] = {}
     taken = set()
     for place, each in enumerate(choices, 1):
-        title = choices[each] if isinstance(choices, Mapping) else spelled(each)
+        title = translated(choices[each]) if isinstance(choices, Mapping) else spelled(each)
         titles[each] = f"{title} ({place})" if title in taken else title
         taken.add(titles[each])
     return {"options": list(titles), "format_func": titles.get}
@@ -99,7 +102,7 @@ def offering(choices: Choices) -> dict[str, Any]:
 
 def _tell_pins(label: str, key: str, shown: str) -> None:
     if key not in link_keys(SetupView):  # a pin has those from its trainings
-        visit().drawing.choices[label] = shown
+        visit().drawing.choices[translated(label)] = shown
 
 
 def choose(

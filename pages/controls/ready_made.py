@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import streamlit as st
+
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import load_corpus
 from wordlab.engine.models import make_model

@@ -9,6 +9,7 @@ from itertools import groupby, zip_longest
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.analysis.figures import SharedTest, shared_tests
 from wordlab.engine.analysis.listing import distinct_names, first_to_show, names
 from wordlab.engine.analysis.snapshot import Snapshot

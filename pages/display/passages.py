@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+
 from wordlab.engine.analysis.ratios import Passage, passages
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.storage.pins import Cell

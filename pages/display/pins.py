@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
+
 from wordlab.engine.storage.pins import Cell, Pin
 
 from ..charts.look import as_json

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import streamlit as st
+
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.run import Run
 

@@ -3,6 +3,7 @@
 import inspect
 
 import streamlit as st
+
 from wordlab.engine.files import ROOT
 from wordlab.engine.models import model_class
 from wordlab.engine.models.gradient import GradientModel

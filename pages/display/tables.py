@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 import streamlit as st
+
 from wordlab.engine.storage.pins import Cell
 
 from ..charts.document import table_html

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import key_of
 from wordlab.engine.native import is_compiling

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
+
 from wordlab.engine.errors import WordlabError
 
+from ..language import recognised, translated
 from ..lessons.glossary import glossed
 from ..shell.visit import visit
 
@@ -19,31 +21,33 @@ def dot(colour: str) -> str:
 
 
 def heading(text: str, colour: str = "", small: bool = False) -> None:
+    text = translated(text)
     visit().drawing.heading = text
     st.html(f'<h3 class="wl-heading{" wl-small" if small else ""}">{dot(colour)}{glossed(text)}</h3>')
 
 
 def caption(text: str) -> None:
-    st.html(f'<p class="wl-caption">{glossed(text)}</p>')
+    st.html(f'<p class="wl-caption">{glossed(translated(text))}</p>')
 
 
 def lead(text: str) -> None:
     """The point of a view, in a sentence or two."""
-    st.html(f'<p class="wl-verdict">{glossed(text)}</p>')
+    st.html(f'<p class="wl-verdict">{glossed(translated(text))}</p>')
 
 
 def markdown(text: str) -> None:
     """Our own prose, and never a user's words."""
-    st.markdown(glossed(text, is_markdown=True), unsafe_allow_html=True)
+    st.markdown(glossed(translated(text), is_markdown=True), unsafe_allow_html=True)
 
 
 def note(text: str, kind: str = "info") -> None:
+    text = recognised(text)
     st.html(f'<div class="wl-note wl-{kind}" role="{"status" if kind == "info" else "alert"}">{escape(text)}</div>')
 
 
 def word_line(label: str, words: Iterable[str], colour: str = "") -> None:
     chips = " ".join(f"<span>{escape(word)}</span>" for word in words)
-    st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(label)}</b> {chips}</p>')
+    st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(translated(label))}</b> {chips}</p>')
 
 
 def guesses(label: str, order: Sequence[str], rank: int, colour: str) -> None:
@@ -52,20 +56,21 @@ def guesses(label: str, order: Sequence[str], rank: int, colour: str) -> None:
     if rank > 4:
         chips.append(f"… {rank - 4:,} more …")
     chips.append(f"<span><mark>{escape(order[rank])}</mark></span> → <b>rank {rank:,}</b>")
-    st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(label)}</b> {" ".join(chips)}</p>')
+    st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(translated(label))}</b> {" ".join(chips)}</p>')
 
 
 def bar(share: float, label: str, detail: str = "", colour: str = "#56b4e9") -> None:
     filled = f'<div style="width:{100 * share:.1f}%;background:{colour}"></div>'
     st.html(
-        f'<div class="wl-progress"><b>{escape(label)}</b> <span class="wl-caption">{escape(detail)}</span>'
+        f'<div class="wl-progress"><b>{escape(translated(label))}</b> '
+        f'<span class="wl-caption">{escape(translated(detail))}</span>'
         f'<div class="wl-bar" role="progressbar" aria-valuenow="{100 * share:.0f}">{filled}</div></div>'
     )
 
 
 def thin_bar(share: float, text: str) -> None:
     filled = f'<div style="width:{100 * share:.0f}%;background:#56b4e9"></div>'
-    st.html(f'<div class="wl-waiting" role="status"><div class="wl-bar">{filled}</div>{escape(text)}</div>')
+    st.html(f'<div class="wl-waiting" role="status"><div class="wl-bar">{filled}</div>{escape(translated(text))}</div>')
 
 
 @contextmanager

@@ -10,9 +10,9 @@ from contextlib import asynccontextmanager, suppress
 from starlette.middleware import Middleware
 from streamlit import config
 from streamlit.web.server import server_util
-from wordlab.engine.errors import WordlabError
 
 from wordlab import set_thread_defaults
+from wordlab.engine.errors import WordlabError
 
 from .sessions import keep_few_closed_sessions
 

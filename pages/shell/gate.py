@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.classroom.login import COOKIE, Login, TooManyTries
 

@@ -2,6 +2,7 @@
 
 import segno
 import streamlit as st
+
 from wordlab.engine.service.classroom.addresses import links_for_class
 
 from ..display.text import caption, note
@@ -9,9 +10,8 @@ from .visit import link_to, visit
 
 
 def invite_button() -> None:
-    with st.container(key="invite", width="content"):
-        if st.button("QR code", icon=":material/qr_code:", type="tertiary"):
-            _invite(link_to(visit().view))
+    if st.button("QR code", icon=":material/qr_code:", type="tertiary"):
+        _invite(link_to(visit().view))
 
 
 @st.dialog("Open this view on your own device")

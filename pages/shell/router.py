@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import streamlit as st
+
 from wordlab.engine.service.classroom.login import is_loopback
 from wordlab.engine.service.visitors import is_shared
 
@@ -11,6 +12,7 @@ from ..controls.actions import show_outcome
 from ..controls.run_picker import settle_runs
 from ..display.text import friendly, note
 from .routes import HOME, PAGES, page, view_class
+from .switch import language_switch, settle_language
 from .views import VectorsView
 from .visit import read_address, visit, write_address
 from .visitor import open_pages, warm_up, workspace
@@ -24,6 +26,7 @@ def route() -> None:
     st.set_page_config(page_title="Wordlab", page_icon="🔬", layout="wide")
     st.logo(Path(__file__).with_name("logo.svg"))
     st.html(_STYLE)
+    settle_language()
     st.html("".join(f"<script>{script}</script>" for script in _SCRIPTS), unsafe_allow_javascript=True)
     chosen = st.navigation([page(name) for name in open_pages(PAGES)], position="top")
     if not is_shared() and not is_loopback(st.get_option("server.address")):
@@ -36,7 +39,10 @@ def route() -> None:
         inputs.take_changes()
         visit().enter(name, view_class(name), read_address())
         show_outcome()
-        welcome()
+        corner = st.container(key="corner", horizontal=True, width="content")
+        welcome(corner)
+        with corner:
+            language_switch()
         if isinstance(visit().view, VectorsView):
             settle_runs(name == HOME)
         write_address()  # before the page, which may wait for minutes

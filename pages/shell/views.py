@@ -63,10 +63,14 @@ class LinkKey:
         return list(value) or [""]
 
 
-@cache
 def link_keys(kind: type) -> dict[str, LinkKey]:
+    return _link_keys(kind)
+
+
+@cache
+def _link_keys(kind: type) -> dict[str, LinkKey]:
     hints = get_type_hints(kind)
-    keys = {}
+    keys: dict[str, LinkKey] = {}
     for each in fields(kind):
         hint = hints[each.name]
         if isinstance(hint, UnionType):

@@ -12,11 +12,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.service.task import Task
 from wordlab.engine.storage.pins import Credit
 
+from ..language.catalogues import ENGLISH
 from .views import TRY, Address, SetupView, VectorsView, View
 
+_LANGUAGE = "lang"  # no part of a view, so that a pin's link opens in its reader's language
 _WENT_BACK = "back"  # history.js adds this key to an address that the browser's Back or Forward has brought
 
 
@@ -34,6 +37,8 @@ class Visit:
     opened: VectorsView  # as the visit's first address had it
     shared: VectorsView  # the fields that follow the visitor, as they are now
     setup_seen: SetupView  # when it was last decided whether Train shows the try
+    asked_language: str = ""  # by the address or the switch
+    language: str = ENGLISH
     page: str = ""
     views: dict[str, View] = field(default_factory=dict)  # by page
     drawing: Drawing = field(default_factory=Drawing)
@@ -105,7 +110,7 @@ def visit() -> Visit:
         return held
     if "visit" not in st.session_state:
         opened = VectorsView.from_address(read_address())
-        st.session_state.visit = Visit(opened, opened, opened.setup)
+        st.session_state.visit = Visit(opened, opened, opened.setup, st.query_params.get(_LANGUAGE, ""))
     return st.session_state.visit
 
 
@@ -118,7 +123,10 @@ def read_address() -> dict[str, list[str]]:
 
 
 def write_address() -> None:
-    address = visit().view.address()
+    tab = visit()
+    address = tab.view.address()
+    if tab.asked_language:
+        address[_LANGUAGE] = [tab.language]
     if address != read_address():
         st.query_params.from_dict(address)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.classroom.login import COOKIE
 from wordlab.engine.service.public.limits import is_public

@@ -1,6 +1,8 @@
 """What visitors to a shared server find above the page: a QR code, a personal code, or the demo's rules."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.service.classroom.workspace import ClassWorkspace
 from wordlab.engine.service.public.workspace import PublicWorkspace
 
@@ -10,17 +12,18 @@ from .invite import invite_button
 from .visitor import workspace
 
 
-def welcome() -> None:
+def welcome(corner: DeltaGenerator) -> None:
     visitor = workspace()
     if isinstance(visitor, PublicWorkspace):
-        _demo_rules(visitor)
+        _demo_rules(visitor, corner)
     elif isinstance(visitor, ClassWorkspace) and visitor.is_teacher:
-        invite_button()
+        with corner:
+            invite_button()
     elif isinstance(visitor, ClassWorkspace) and visitor.code:
-        _personal_code(visitor)
+        _personal_code(visitor, corner)
 
 
-def _demo_rules(visitor: PublicWorkspace) -> None:
+def _demo_rules(visitor: PublicWorkspace, corner: DeltaGenerator) -> None:
     kept = (
         "This is a public demo. No other visitor sees your work, and it is deleted "
         f"{visitor.keep_minutes:,} min after your last action."
@@ -28,14 +31,14 @@ def _demo_rules(visitor: PublicWorkspace) -> None:
     if not st.session_state.get("was_welcomed"):
         st.session_state.was_welcomed = True
         st.toast(kept, duration="long")
-    with st.container(key="invite", width="content"), st.popover("Demo", icon=":material/info:", type="tertiary"):
+    with corner, st.popover("Demo", icon=":material/info:", type="tertiary"):
         caption(kept)
         caption("To keep something, download it from the Report page or the Runs page.")
         caption(visitor.limits)
 
 
-def _personal_code(student: ClassWorkspace) -> None:
-    with st.container(key="invite", width="content"), st.popover("Your code", icon=":material/key:", type="tertiary"):
+def _personal_code(student: ClassWorkspace, corner: DeltaGenerator) -> None:
+    with corner, st.popover("Your code", icon=":material/key:", type="tertiary"):
         st.code(student.code, None)
         caption(
             "With the class's passphrase, this code brings back your runs and your report in any browser. "
