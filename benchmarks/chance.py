@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+
 from wordlab.engine.analysis import verdict
 from wordlab.engine.analysis.drift import drift, random_halves
 from wordlab.engine.analysis.snapshot import Snapshot

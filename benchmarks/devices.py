@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .measure import print_table
 from .peers import write_plain
-from .systems import Job, ours
+from .systems import Benchmark, ours
 
 MODELS = ("wordrank", "glove")
 
@@ -22,7 +22,7 @@ def seconds(model: str, flags: list[str], text: Path, threads: int) -> tuple[flo
     """Of training, and of the whole process. No counts are cached, and nothing that torch compiles."""
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["TORCHINDUCTOR_CACHE_DIR"] = os.environ["TRITON_CACHE_DIR"] = scratch
-        outcome = ours(model, "standard", flags, Job(text, Path(scratch), 0, threads))
+        outcome = ours(model, "standard", flags, Benchmark(text, Path(scratch), 0, threads))
     return outcome.facts["seconds"], outcome.cost.seconds
 
 
@@ -33,11 +33,13 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=8)
     parser.add_argument("--compiled", action="store_true", help="also time WordRank on the last corpus, compiled")
     args = parser.parse_args()
-    on_cpu, on_gpu = ["--device", "cpu"], ["--device", args.device, "--set", "step=torch"]
+    on_cpu = ["--device", "cpu"]
+    on_gpu = ["--device", args.device, "--set", "step=torch"]
 
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["WORDLAB_HOME"], text = folder, Path(folder) / "text.txt"
+        os.environ["WORDLAB_HOME"] = folder
+        text = Path(folder) / "text.txt"
         write_plain("analogies", text)
         for model in MODELS:  # compiles the kernels
             seconds(model, on_cpu, text, args.threads)

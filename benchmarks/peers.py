@@ -14,12 +14,13 @@ from pathlib import Path
 from statistics import mean
 
 import plotly.graph_objects as go
+
 from wordlab.engine.corpus.corpus import load_corpus
 from wordlab.engine.measures.questions import Questions, parse_questions, standard_questions
 from wordlab.engine.measures.scores import score
 
 from .measure import print_table
-from .systems import Job, Outcome, systems, torch_systems
+from .systems import Benchmark, Outcome, systems, torch_systems
 
 RIVALS = {
     "wordrank-quick": "gensim-defaults",
@@ -118,17 +119,18 @@ def main() -> None:
 
     rows: dict[str, list[Row]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["WORDLAB_HOME"], text = folder, Path(folder) / "text.txt"
+        os.environ["WORDLAB_HOME"] = folder
+        text = Path(folder) / "text.txt"
         write_plain(args.corpus, text)
         write_plain("analogies", warm := Path(folder) / "warm.txt")
         for name in ("wordrank-quick", "glove-standard"):  # compiles the kernels
-            known[name](Job(warm, Path(folder), 0, 1))
+            known[name](Benchmark(warm, Path(folder), 0, 1))
         for seed in range(args.seeds):
             for name in args.only or usual:
                 if name.startswith(("gensim", "stanford")) and seed >= (args.peer_seeds or args.seeds):
                     continue
                 with tempfile.TemporaryDirectory(dir=folder) as scratch:
-                    outcome = known[name](Job(text, Path(scratch), seed, args.threads))
+                    outcome = known[name](Benchmark(text, Path(scratch), seed, args.threads))
                     rows.setdefault(name, []).append(row_of(outcome, tests))
                 print(
                     name,

@@ -10,6 +10,8 @@ from argparse import ArgumentParser
 from itertools import product
 
 import pandas as pd
+
+from wordlab import engine
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.measures.questions import standard_questions
 from wordlab.engine.measures.scores import Embedding, score
@@ -18,8 +20,6 @@ from wordlab.engine.models.base import Model
 from wordlab.engine.training.loop import Trainer
 from wordlab.engine.training.monitor import Monitor
 from wordlab.engine.training.placement import place
-
-from wordlab import engine
 
 from .measure import print_table
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import wordlab.engine as engine
 
+import wordlab.engine as engine
 from tests import browser
 
 from .measure import print_table
@@ -89,14 +89,13 @@ def switch(page: Any, label: str, option: str) -> float:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpus")
-    corpus, times = parser.parse_args().corpus, dict[str, list[float]]()
+    corpus = parser.parse_args().corpus
+    times = dict[str, list[float]]()
     with tempfile.TemporaryDirectory() as home, browser.chromium() as chromium:
         os.environ["WORDLAB_HOME"] = home
         runs = [engine.train(corpus, model, preset="quick") for model in ("glove", "wordrank")]
-        words, page = (
-            iter(np.random.default_rng(0).permutation(runs[0].words[:5000]).tolist()),
-            browser.new_page(chromium),
-        )
+        words = iter(np.random.default_rng(0).permutation(runs[0].words[:5000]).tolist())
+        page = browser.new_page(chromium)
         page.set_default_timeout(15_000)
         with browser.Server(home) as server:
             browser.visit(page, server.url)

@@ -27,7 +27,8 @@ print(json.dumps([len(corpus.tokens.ids), corpus.counts.n_pairs]))
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs=2, type=Path)
-    paths, found = parser.parse_args().corpora, []
+    paths = parser.parse_args().corpora
+    found = []
     for corpus in ("analogies", *(path.resolve() for path in paths)):  # the first only compiles the kernels
         with tempfile.TemporaryDirectory() as home:
             cost = timed([sys.executable, "-c", _BOTH, corpus], Path(home))

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from wordlab.engine.transformer import hub
-
 from tests import browser
 from wordlab import engine
+from wordlab.engine.transformer import hub
 
 from .measure import print_table
 

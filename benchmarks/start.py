@@ -27,7 +27,9 @@ _NEIGHBOURS = """() => {
 
 def start(browser: Any, checkout: Path, scratch: Path) -> list[float]:
     """Neighbours, and UMAP, as seconds from the command; and the megabytes that the press of Train stored."""
-    began, page, runs = time.perf_counter(), new_page(browser), scratch / "home" / "runs"
+    began = time.perf_counter()
+    page = new_page(browser)
+    runs = scratch / "home" / "runs"
     page.set_default_timeout(900_000)
     variables = {"NUMBA_CACHE_DIR": str(scratch / "kernels"), "PYTHONPATH": str(checkout)}
     with Server(scratch / "home", command=(sys.executable, "-m", "wordlab"), cwd=checkout, **variables) as server:
@@ -53,7 +55,8 @@ def start(browser: Any, checkout: Path, scratch: Path) -> list[float]:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=Path)
-    found, checkouts = [], [ROOT, *filter(None, [parser.parse_args().baseline])]
+    found = []
+    checkouts = [ROOT, *filter(None, [parser.parse_args().baseline])]
     with chromium() as browser:
         for checkout in checkouts:
             with tempfile.TemporaryDirectory() as scratch:

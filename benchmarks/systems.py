@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+
 from wordlab.engine.api.texts import load_corpus
 from wordlab.engine.measures.scores import Embedding
 from wordlab.engine.storage.run import Run
@@ -31,7 +32,7 @@ np.savez(out, words=model.wv.index_to_key, word=model.wv.vectors, context=model.
 
 
 @dataclass(frozen=True)
-class Job:
+class Benchmark:
     text: Path
     scratch: Path
     seed: int
@@ -45,7 +46,7 @@ class Outcome:
     facts: dict[str, float] = field(default_factory=dict)
 
 
-def ours(model: str, preset: str, flags: list[str], job: Job) -> Outcome:
+def ours(model: str, preset: str, flags: list[str], job: Benchmark) -> Outcome:
     settings = [
         "--model",
         model,
@@ -67,12 +68,12 @@ def ours(model: str, preset: str, flags: list[str], job: Job) -> Outcome:
     )
 
 
-def our_counts(job: Job) -> Outcome:
+def our_counts(job: Benchmark) -> Outcome:
     cost = timed([*WORDLAB, "counts", job.text, *CORPUS_FLAGS, "--json"], job.scratch)
     return Outcome(cost, facts=json.loads(cost.output))
 
 
-def gensim(settings: dict[str, float], job: Job) -> Outcome:
+def gensim(settings: dict[str, float], job: Benchmark) -> Outcome:
     """By its corpus_file path, which is its fastest."""
     out = job.scratch / "gensim.npz"
     cost = timed(
@@ -90,7 +91,7 @@ def gensim(settings: dict[str, float], job: Job) -> Outcome:
         return Outcome(cost, [Embedding(words, saved["word"]), Embedding(words, saved["word"] + saved["context"])])
 
 
-def _stanford_counting(programs: Path, job: Job) -> Cost:
+def _stanford_counting(programs: Path, job: Benchmark) -> Cost:
     vocabulary, counts, shuffled = (job.scratch / name for name in ("vocab", "counts", "shuffled"))
     cost = timed([programs / "vocab_count", "-min-count", 5], stdin=job.text, stdout=vocabulary)
     window = ["-vocab-file", vocabulary, "-window-size", 10]
@@ -98,7 +99,7 @@ def _stanford_counting(programs: Path, job: Job) -> Cost:
     return cost + timed([programs / "shuffle", "-memory", 4, "-seed", job.seed + 1], stdin=counts, stdout=shuffled)
 
 
-def stanford_counts(programs: Path, job: Job) -> Outcome:
+def stanford_counts(programs: Path, job: Benchmark) -> Outcome:
     """Its first three programs. Every entry is then set beside ours, which is a float32."""
     cost = _stanford_counting(programs, job)
     corpus = load_corpus(job.text, **CORPUS_OPTIONS)
@@ -113,9 +114,10 @@ def stanford_counts(programs: Path, job: Job) -> Outcome:
     return Outcome(cost, facts={**sizes, "differing": differing})
 
 
-def stanford_glove(programs: Path, job: Job) -> Outcome:
+def stanford_glove(programs: Path, job: Benchmark) -> Outcome:
     """All four programs, by the recipe of its demo. Its output is word + context vectors."""
-    cost, out = _stanford_counting(programs, job), job.scratch / "vectors"
+    cost = _stanford_counting(programs, job)
+    out = job.scratch / "vectors"
     files = ["-input-file", job.scratch / "shuffled", "-vocab-file", job.scratch / "vocab", "-save-file", out]
     settings = ["-x-max", 10, "-iter", 15, "-vector-size", 100, "-threads", job.threads, "-seed", job.seed + 1]
     cost += timed([programs / "glove", *files, *settings])
@@ -123,9 +125,9 @@ def stanford_glove(programs: Path, job: Job) -> Outcome:
     return Outcome(cost, [Embedding(read.words, read.matrix)])
 
 
-def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Outcome]]:
+def systems(programs: Path | None, device: str) -> dict[str, Callable[[Benchmark], Outcome]]:
     place = ["--device", device]
-    listed: dict[str, Callable[[Job], Outcome]] = {
+    listed: dict[str, Callable[[Benchmark], Outcome]] = {
         "counts": our_counts,
         **{
             f"wordrank-{preset}": partial(ours, "wordrank", preset, place)
@@ -145,7 +147,7 @@ def systems(programs: Path | None, device: str) -> dict[str, Callable[[Job], Out
     return listed
 
 
-def torch_systems() -> dict[str, Callable[[Job], Outcome]]:
+def torch_systems() -> dict[str, Callable[[Benchmark], Outcome]]:
     """The torch step on the CPU, to set beside wordrank-quick. These run only when named."""
     return {
         f"torch-{batch}": partial(

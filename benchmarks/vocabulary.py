@@ -6,6 +6,7 @@ python -m benchmarks.vocabulary
 import time
 
 import numpy as np
+
 from wordlab.engine.corpus.counts import count, window_weights
 from wordlab.engine.corpus.split import Stretches
 

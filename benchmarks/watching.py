@@ -48,7 +48,8 @@ def bare(corpus: Corpus, model: Model) -> float:
 def compare(corpus: Corpus, asked: Model, rounds: int) -> list[str]:
     """Each run is set against the mean of the bare trainings on either side of it, since machines drift."""
     _, model = watched(corpus, asked)  # counts the pairs and loads the kernels
-    alone, costs = [bare(corpus, model)], []
+    alone = [bare(corpus, model)]
+    costs = []
     for _ in range(rounds):
         seconds, _ = watched(corpus, asked)
         alone.append(bare(corpus, model))
@@ -66,7 +67,8 @@ def main() -> None:
     )
     parser.add_argument("--device", default="cpu", help="cpu, cuda or mps")
     parser.add_argument("--rounds", type=int, default=9)
-    args, rows = parser.parse_args(), []
+    args = parser.parse_args()
+    rows = []
     if args.rounds < 2:
         parser.error("quartiles need two rounds or more")
     with tempfile.TemporaryDirectory() as os.environ["WORDLAB_HOME"]:

@@ -12,10 +12,10 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from wordlab.engine.models.formula import STARTERS
 
 from tests import browser
 from tests.word_maps import maps_at_rest
+from wordlab.engine.models.formula import STARTERS
 
 from .measure import print_table
 

@@ -7,6 +7,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, Self
 
 from .errors import WordlabError
+from .phrases import phrase
 
 _TRUTH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
@@ -64,23 +65,28 @@ class Spec:
 
     @property
     def allowed(self) -> str:
-        return self.span if self.is_number else "on, off" if self.kind is bool else ", ".join(self.choices) or "text"
+        if self.is_number:
+            return self.span
+        if self.kind is bool:
+            return "on, off"
+        return ", ".join(self.choices) or "text"
 
 
 def setting(default: Any, label: str, help: str, **details: Any) -> Any:
     """A dataclass field that carries its Spec."""
     details.setdefault("kind", str if "choices" in details else type(default))
     details["has_auto"] = default is None
-    return field(default=default, metadata={"spec": Spec(default, label, help, **details)})
+    return field(default=default, metadata={"spec": Spec(default, phrase(label), phrase(help), **details)})
 
 
 def spelled(value: Any, digits: int = 15) -> str:
     """A setting's value as a user would type it."""
     if isinstance(value, bool):
         return "on" if value else "off"
-    return (
-        "auto" if value is None else f"{float(f'{value:.{digits}g}'):.15g}" if isinstance(value, float) else str(value)
-    )
+    if isinstance(value, float):
+        rounded = float(f"{value:.{digits}g}")
+        return f"{rounded:.15g}"
+    return "auto" if value is None else str(value)
 
 
 class _DefaultsAsWritten(ABCMeta):

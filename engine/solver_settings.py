@@ -7,7 +7,8 @@ from typing import Any
 from .settings import Settings, setting
 
 PRESETS = ("quick", "standard", "thorough")
-_SAMPLED, _TWO_STAGE = ("solver", "sampled"), ("solver", "two-stage")
+_SAMPLED = ("solver", "sampled")
+_TWO_STAGE = ("solver", "two-stage")
 
 
 def _solver(published: str = "", about: str = "") -> Any:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import streamlit as st
+
 from wordlab.engine.analysis import compare
 from wordlab.pages.comparing.change import changed_words
 from wordlab.pages.comparing.disagreement import disagreement

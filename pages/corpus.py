@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
+
 from wordlab.engine.corpus import profile
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import Corpus

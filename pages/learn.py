@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 import streamlit as st
+
 from wordlab.pages.controls import inputs
 from wordlab.pages.display.text import friendly
 from wordlab.pages.lessons.course import NAMES, prose, titles

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.analysis import maps
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.umap_client import UmapSettings

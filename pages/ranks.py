@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
+
 from wordlab.engine.analysis import distribution
 from wordlab.engine.analysis.compare import caveats
 from wordlab.engine.analysis.distribution import BANDS

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import streamlit as st
+
 from wordlab.engine.analysis import ratios
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.examples import examples

@@ -7,6 +7,7 @@ from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.storage.bin import KEPT_DAYS
 from wordlab.engine.storage.pins import LONGEST_TEXT, Cover, Pin

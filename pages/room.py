@@ -3,13 +3,14 @@
 from functools import partial
 
 import streamlit as st
+
 from wordlab.engine.service.classroom.activity import Activity
 from wordlab.engine.service.classroom.workspace import ClassWorkspace
-from wordlab.pages.shell.visitor import workspace
 from wordlab.pages.controls import actions
-from wordlab.pages.shell.views import View
 from wordlab.pages.display.progress import duration
 from wordlab.pages.display.text import caption, heading, note
+from wordlab.pages.shell.views import View
+from wordlab.pages.shell.visitor import workspace
 
 _MOST_ROWS = 40
 

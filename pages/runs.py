@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import streamlit as st
+
 from wordlab.engine.analysis.figures import SharedTest, shared_tests
 from wordlab.engine.analysis.listing import changed_settings
 from wordlab.engine.corpus.cache import MAX_BYTES, cache_bytes

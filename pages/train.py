@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.task import Task
 from wordlab.engine.training.devices import unusable_card

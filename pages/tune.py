@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import MODELS, model_class

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import streamlit as st
+
 from wordlab.engine.analysis import ratios
 from wordlab.engine.analysis import words as geometry
 from wordlab.engine.analysis.snapshot import Snapshot

@@ -84,7 +84,8 @@ def analogies(draw: random.Random) -> list[str]:
     def add(
         word: str, marks: list[str], all_marks: Iterable[list[str]], ends: list[str], all_ends: Iterable[list[str]]
     ) -> None:
-        before, after = usually(draw, marks, all_marks), usually(draw, ends, all_ends)
+        before = usually(draw, marks, all_marks)
+        after = usually(draw, ends, all_ends)
         lines.append(f"{' '.join(draw.sample(before, 2))} {word} {draw.choice(after)}")
 
     for _ in range(300):

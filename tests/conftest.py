@@ -11,6 +11,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from wordlab import engine
 from wordlab.engine.cli import main
 from wordlab.engine.service.queue import FairQueue, Ticket
 from wordlab.engine.service.runtime import runtime
@@ -18,8 +20,6 @@ from wordlab.engine.training.loop import Trainer
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.solvers import make_solver, weighted_pairs
 from wordlab.engine.transformer import hub
-
-from wordlab import engine
 
 from . import browser as browsing
 

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from nbclient import NotebookClient
 from threadpoolctl import threadpool_info, threadpool_limits
-from wordlab.engine.models import make_model
 
 from wordlab import engine, plots
+from wordlab.engine.models import make_model
 
 from .browser import ROOT
 from .conftest import brief, fit, train

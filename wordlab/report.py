@@ -34,7 +34,8 @@ def report(runs: Sequence[Run]) -> str:
 
 def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
     """A figure that these runs cannot give is left out."""
-    pens, snapshots = [pen for pen, _ in plots.drawn(runs)], [Snapshot.of(run) for run in runs]
+    pens = [pen for pen, _ in plots.drawn(runs)]
+    snapshots = [Snapshot.of(run) for run in runs]
     sources = [Credit.of(run, pen.label) for pen, run in zip(pens, runs, strict=True)]
     recipes = [str(recipe) if recipe.corpus else "" for recipe in map(Recipe.of, runs)]
     query = urlencode({"run": [run.id for run in runs], "recipe": recipes}, doseq=True)
@@ -61,7 +62,8 @@ def _pins(runs: Sequence[Run]) -> Iterator[Pin]:
     yield pin(
         "Scores", "compare", rows=[["", *(pen.label for pen in pens)], *cells], note="Lower is better only for ranks."
     )
-    ranked, corpus = [run for run in runs if run.model.has_contexts and not run.failure], runs[0].corpus
+    ranked = [run for run in runs if run.model.has_contexts and not run.failure]
+    corpus = runs[0].corpus
     for title, page, chart in (
         ("Ranks of held-out content pairs", "ranks", lambda: plots.ranks(ranked)),
         ("Loss", "", lambda: plots.loss(runs)),

@@ -55,7 +55,8 @@ def lean(embedding: Embedding, a: Sequence[int], b: Sequence[int]) -> Array:
 
 
 def _numbers(corpus: Corpus, *lists: Sequence[str]) -> tuple[list[list[int]], list[str]]:
-    numbers, missing = [], []
+    numbers = []
+    missing = []
     for words in lists:
         found = {word: known(corpus, [word])[0] for word in words if word.strip()}
         missing += [word for word, spellings in found.items() if not spellings]
@@ -102,7 +103,8 @@ def most_skewed(
     (first, second), _ = _numbers(corpus, a, b)
     if set(first) == set(second):
         raise WordlabError("An axis needs different words at its two ends. Change one list.")
-    s, frequent = lean(embedding, first, second), int((corpus.tokens.frequency >= FEWEST_SIGHTINGS).sum())
+    s = lean(embedding, first, second)
+    frequent = int((corpus.tokens.frequency >= FEWEST_SIGHTINGS).sum())
     size = min(frequent, len(s)) if has_text and frequent >= 50 else len(s)
     others = np.setdiff1d(np.flatnonzero(telling(corpus)[:size]), first + second)
     ends = [others[largest(sign * s[others], most)] for sign in (1, -1)]
@@ -111,9 +113,10 @@ def most_skewed(
 
 
 def kept_company(corpus: Corpus, word: str, end: Sequence[str]) -> float:
-    """The share of the word's company in the text that is the words of an axis's end, against their share of all."""
+    """How much likelier the words of an axis's end are near this word than anywhere."""
     (numbers,), _ = _numbers(corpus, end)
-    met, frequency = row(corpus.whole, corpus.find(word)).weighted, corpus.tokens.frequency
+    met = row(corpus.whole, corpus.find(word)).weighted
+    frequency = corpus.tokens.frequency
     return float(met[numbers].sum() / max(1, met.sum()) / (frequency[numbers].sum() / frequency.sum()))
 
 

@@ -26,7 +26,8 @@ from .topics import telling
 FEWEST_SIGHTINGS = 20  # in each text
 LEVEL = 0.99  # of words that drift by chance stay within their noise
 _FEWEST_DOCUMENTS = 20  # of each text
-_ANCHORS, _PEERS = 2000, 300  # the frequent words that set the rotation; those of a word's frequency that set its noise
+_ANCHORS = 2000  # the frequent words that set the rotation
+_PEERS = 300  # with fewer words than this, noise has no trend with frequency
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def of_content_words(drifts: Sequence[Drift], corpus: Corpus) -> list[Drift]:
 
 
 def headline(drifts: Sequence[Drift], first: str, second: str) -> str:
-    moved, by_chance = sum(each.drift > each.noise for each in drifts), round((1 - LEVEL) * len(drifts))
+    moved = sum(each.drift > each.noise for each in drifts)
+    by_chance = round((1 - LEVEL) * len(drifts))
     return (
         f"Between {first} and {second}, {moved:,} of the {len(drifts):,} words that both use often moved beyond "
         f"chance. Between two random halves, about {by_chance:,} would."
@@ -98,7 +100,8 @@ def _chance_levels(frequency: Array, peer_frequency: Array, by_chance: Array) ->
     """At each frequency: the usual drift by chance, and its upper limit. Both follow a smooth trend, since the
     highest of one band's few hundred words would itself be noisy."""
     ends = np.log([peer_frequency.min(), peer_frequency.max()])
-    x, logs = np.log(peer_frequency), np.log(np.maximum(by_chance, 1e-6))
+    x = np.log(peer_frequency)
+    logs = np.log(np.maximum(by_chance, 1e-6))
     trend = np.polynomial.Polynomial.fit(
         x, logs, 2 if len(x) > _PEERS and np.ptp(x) > 1 else 0, domain=ends + np.array([0, 1])
     )
@@ -120,7 +123,8 @@ def random_halves(first: Tokens, second: Tokens, seed: int = 0) -> Sequence[Toke
     ids = np.concatenate([np.array([index[word] for word in each.words])[each.ids] for each in (first, second)])
     starts = np.concatenate([_document_starts(first), len(first.ids) + _document_starts(second)])
     order = np.random.default_rng(seed).permutation(len(starts))
-    starts, lengths = starts[order], np.diff(starts, append=len(ids))[order]
+    lengths = np.diff(starts, append=len(ids))[order]
+    starts = starts[order]
     cut = int(np.clip(np.searchsorted(np.cumsum(lengths), len(first.ids)), 1, len(starts) - 1))
     return [
         _tokens(words, ids[runs_of(starts[part], lengths[part])], lengths[part])

@@ -50,7 +50,8 @@ def _affinities(unit: Array) -> Array:
 
 def gradient(affinities: Array, points: Array) -> Array:
     """A quarter of the slope of KL(P ‖ Q), where Q_ij is in proportion to 1 / (1 + |y_i − y_j|²)."""
-    ones, squares = np.ones((len(points), 1), points.dtype), (points**2).sum(1, keepdims=True)
+    ones = np.ones((len(points), 1), points.dtype)
+    squares = (points**2).sum(1, keepdims=True)
     kernel = np.hstack([-2 * points, squares + 1, ones]) @ np.hstack([points, ones, squares]).T
     np.reciprocal(kernel, out=kernel)
     np.fill_diagonal(kernel, 0)
@@ -66,7 +67,8 @@ def _descend(affinities: Array, start: Array, steps: int) -> Array:
     centred = start - start.mean(0)
     apart = np.random.default_rng(0).normal(size=start.shape) * 0.01  # equal points would never part
     points = (centred / max(float(centred.std()), 1e-30) * len(start) ** 0.5 / 4 + apart).astype(np.float32)
-    attraction, velocity = _EXAGGERATION * affinities, np.zeros_like(points)
+    attraction = _EXAGGERATION * affinities
+    velocity = np.zeros_like(points)
     for step in range(steps):
         rate = len(points) * min(1, 3 * (1 - step / steps))
         velocity = 0.8 * velocity - np.clip(rate * gradient(attraction, points), -1, 1)

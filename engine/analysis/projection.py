@@ -36,7 +36,8 @@ def joined(units: Sequence[Array]) -> Array:
 
 def alignment(points: Array, target: Array) -> Linear:
     """The shift, turn (or flip) and scaling that best lays `points` on `target`'s shape, at its size, centred."""
-    centred, wanted = points - points.mean(0), target - target.mean(0)
+    centred = points - points.mean(0)
+    wanted = target - target.mean(0)
     size = np.linalg.norm(wanted) / max(float(np.linalg.norm(centred)), 1e-30)
     return Linear(points.mean(0), orthogonal_procrustes(centred, wanted)[0] * size)
 

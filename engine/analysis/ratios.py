@@ -20,7 +20,7 @@ FEW = 5  # occurrences; with fewer on either side, a ratio could easily be off b
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class CountRow:
     """One word's row of X, and how many times each context really occurred."""
 
     weighted: Array
@@ -71,7 +71,8 @@ def _windows(corpus: Corpus, word: int) -> Iterator[tuple[int, Array, Array]]:
     text = _text(corpus)
     places = np.flatnonzero(text.ids == word)
     stretch = np.searchsorted(text.starts, places, side="right")
-    before, after = places - text.starts[stretch - 1], text.starts[stretch] - places - 1
+    before = places - text.starts[stretch - 1]
+    after = text.starts[stretch] - places - 1
     for gap in range(1, corpus.options.window + 1):
         for offset, room in ((gap, after), (-gap, before)):
             which = np.flatnonzero(room >= gap)
@@ -79,19 +80,22 @@ def _windows(corpus: Corpus, word: int) -> Iterator[tuple[int, Array, Array]]:
 
 
 @memo(64)
-def row(corpus: Corpus, word: int) -> Row:
+def row(corpus: Corpus, word: int) -> CountRow:
     """Over the corpus's training share: pass `corpus.whole` for all of the text."""
-    size, weights = len(corpus.words), window_weights(corpus.options.window, corpus.options.weighting)
-    weighted, occurrences = np.zeros(size), np.zeros(size, np.int64)
+    size = len(corpus.words)
+    weights = window_weights(corpus.options.window, corpus.options.weighting)
+    weighted = np.zeros(size)
+    occurrences = np.zeros(size, np.int64)
     for offset, _, contexts in _windows(corpus, word):
         met = np.bincount(contexts, minlength=size)
         weighted += weights[abs(offset) - 1] * met
         occurrences += met
-    return Row(weighted, occurrences)
+    return CountRow(weighted, occurrences)
 
 
-def rows(corpus: Corpus, i: str, j: str) -> tuple[Row, Row]:
-    first, second = row(corpus, corpus.find(i)), row(corpus, corpus.find(j))
+def rows(corpus: Corpus, i: str, j: str) -> tuple[CountRow, CountRow]:
+    first = row(corpus, corpus.find(i))
+    second = row(corpus, corpus.find(j))
     for word, found in ((i, first), (j, second)):
         if not found.occurrences.any():
             raise WordlabError(f"“{word}” has no contexts: it only ever stands alone. Choose another word.")
@@ -103,7 +107,9 @@ def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) 
     first, second = rows(corpus, i, j)
     if probes is None:
         probes = [word for words in suggest_probes(corpus, i, j).values() for word in words]
-    found, p_i, p_j = [], first.shares, second.shares
+    found = []
+    p_i = first.shares
+    p_j = second.shares
     for k in map(corpus.find, probes):
         counts = float(first.weighted[k]), float(second.weighted[k]), float(p_i[k]), float(p_j[k])
         ratio = float(p_i[k] / p_j[k]) if p_j[k] else None
@@ -111,7 +117,7 @@ def ratios(corpus: Corpus, i: str, j: str, probes: Sequence[str] | None = None) 
     return found
 
 
-def _log_lift(corpus: Corpus, of: Row) -> Array:
+def _log_lift(corpus: Corpus, of: CountRow) -> Array:
     """PMI: how much likelier each context is beside this word than anywhere."""
     frequency = corpus.tokens.frequency[: len(corpus.words)]
     return np.log((of.weighted + 0.1) / of.weighted.sum() / frequency * frequency.sum())
@@ -121,8 +127,10 @@ def suggest_probes(corpus: Corpus, i: str, j: str, each: int = 2) -> dict[str, l
     """Probes that go with i, with j, with both and with neither. Each is judged by its log ratio less two standard
     errors, so that a count of 1 against 0 does not beat 200 against 20."""
     first, second = rows(corpus, i, j)
-    lifts, is_telling = [_log_lift(corpus, first), _log_lift(corpus, second)], telling(corpus)
-    gap, error = lifts[0] - lifts[1], np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
+    lifts = [_log_lift(corpus, first), _log_lift(corpus, second)]
+    is_telling = telling(corpus)
+    gap = lifts[0] - lifts[1]
+    error = np.sqrt(1 / (first.occurrences + 0.5) + 1 / (second.occurrences + 0.5))
     alike = (np.abs(gap) < np.log(1.5)) & (first.occurrences > 0) & (second.occurrences > 0)
     error = error + 0.5 * (np.minimum(first.occurrences, second.occurrences) < FEW)  # prefer what can be trusted
     kinds = {
@@ -211,11 +219,13 @@ class Passage:
 @memo(64)
 def passages(corpus: Corpus, word: str, context: str, most: int = 8) -> tuple[list[Passage], int]:
     """The closest meetings of two words in the whole text, and how many there are in all."""
-    corpus, tokens = corpus.whole, corpus.tokens
+    corpus = corpus.whole
+    tokens = corpus.tokens
     common, rare = sorted((corpus.find(word), corpus.find(context)))  # search from the rarer
     met = [(offset, which[contexts == common]) for offset, which, contexts in _windows(corpus, rare)]
     chosen = [(offset, int(occurrence)) for offset, which in met for occurrence in which[:most]][:most]
-    places, found = np.flatnonzero(tokens.ids == rare), []
+    places = np.flatnonzero(tokens.ids == rare)
+    found = []
     for offset, occurrence in chosen:
         here = there = int(places[occurrence])
         for _ in range(abs(offset)):

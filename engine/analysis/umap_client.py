@@ -87,7 +87,8 @@ class Projector:
                 f"UMAP needs at least {FEWEST_POINTS} words, and there are {len(units[0])}, so this is PCA. "
                 "Lower the minimum count, or use a longer text."
             )
-        warming, asked = self.warm_up(), []
+        warming = self.warm_up()
+        asked = []
         self._is_wanted = True
         self._set_priority()
         with self._asking:

@@ -40,7 +40,8 @@ def import_umap() -> Any:
 
         return decorate
 
-    numba.jit, numba.njit = lazily(numba.jit), lazily(numba.njit)
+    numba.jit = lazily(numba.jit)
+    numba.njit = lazily(numba.njit)
     import umap
 
     return umap.UMAP
@@ -64,7 +65,8 @@ def project(fitter: Any, unit: np.ndarray, dims: int, neighbours: int, min_dist:
 def main() -> None:
     warnings.simplefilter("ignore")
     os.environ["PYTHONWARNINGS"] = "ignore"  # for the helper that clears up semaphores, which on Python 3.14 says so
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    answers = sys.stdout.buffer
+    sys.stdout = sys.stderr
     # Everything is imported before anything reads the input: on Windows, importing SciPy beside such a read hangs.
     fitter = import_umap()
     project(fitter, np.random.default_rng(0).normal(size=(40, 4)).astype(np.float32) / 4, 2, 10, 0.3)

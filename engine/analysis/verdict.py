@@ -26,7 +26,9 @@ from .distribution import ranks_of
 from .figures import SharedTest, held_out_test, shared_tests
 from .snapshot import Snapshot
 
-CONTENT, UNSEEN, RELATEDNESS = "content rank", "unseen content rank", "relatedness"
+CONTENT = "content rank"
+UNSEEN = "unseen content rank"
+RELATEDNESS = "relatedness"
 RANKS = (CONTENT, UNSEEN)
 FIELDS = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}  # in a history
 # The standard deviation from seed to seed that is allowed for, where there are too few seeds to measure it.

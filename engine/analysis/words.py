@@ -43,7 +43,8 @@ def all_known(corpus: Corpus, lists: Sequence[Sequence[str]]) -> tuple[list[list
 
 def known_terms(corpus: Corpus, terms: Sequence[tuple[float, str]]) -> tuple[list[tuple[float, str]], list[str]]:
     """As `known`, for the terms of a sum."""
-    found, problems = [], []
+    found = []
+    problems = []
     for weight, word in terms:
         try:
             found.append((weight, corpus.words[corpus.find(word)]))
@@ -94,7 +95,8 @@ class Closeness:
 
 def closeness(snapshot: Snapshot, a: str, b: str) -> Closeness:
     unit = snapshot.embedding.unit
-    first, second = snapshot.corpus.find(a), snapshot.corpus.find(b)
+    first = snapshot.corpus.find(a)
+    second = snapshot.corpus.find(b)
     place = min(_place(unit @ unit[first], second, [first]), _place(unit @ unit[second], first, [second]))
     return Closeness(similarity(snapshot, a, b), place, len(unit) - 1)
 
@@ -117,7 +119,8 @@ def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]
             raise WordlabError(f"A + or − is missing before “{pieces[0]}”. {_FORM}")
         weight = _SIGNS[pieces.pop(0)] if pieces[0] in _SIGNS else 1.0
         if len(pieces) > 1 and pieces[1] in _TIMES and _NUMBER.fullmatch(pieces[0]):
-            weight, pieces = weight * float(pieces[0]), pieces[2:]
+            weight = weight * float(pieces[0])
+            pieces = pieces[2:]
         if not pieces or pieces[0] in (*_SIGNS, *_TIMES):
             raise WordlabError(f"A word is missing after a sign. {_FORM}")
         terms.append((weight, pieces.pop(0)))

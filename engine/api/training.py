@@ -82,7 +82,10 @@ def sweep(
     Returns:
         The runs, with each combination's seeds together. Pass them to `table`.
     """
-    values, corpus, usual, plans = values or {}, as_corpus(corpus), make_model(model, **settings), []
+    values = values or {}
+    corpus = as_corpus(corpus)
+    usual = make_model(model, **settings)
+    plans = []
     if reading := [name for name in values if name in READING_OPTIONS]:
         raise WordlabError(f"{reading[0]} changes how the text is read. Load a corpus for each of its values instead.")
     if (

@@ -97,7 +97,8 @@ def _about(run: Run) -> dict[str, Any]:
 def _saved(run: Run) -> Result:
     lines = [f"{run.manifest.name}: {run.manifest.vocabulary:,} words, {run.model.dim} dimensions"]
     if run.has_text and run.history:
-        last, pairs = run.history[-1], "held-out" if run.manifest.basis.get("held_out") else "training"
+        last = run.history[-1]
+        pairs = "held-out" if run.manifest.basis.get("held_out") else "training"
         lines.append(f"Trained for {last['seconds']:.1f} s ({describe(run.model)})")
         lines += [f"Median rank of {pairs} pairs: {last['median']:.0f}"] if "median" in last else []
     failed = run.status in (Status.DIVERGED, Status.COLLAPSED)
@@ -199,7 +200,8 @@ def _sweep(args: Namespace) -> Result:
 
     if args.trials < 0 or args.heartbeat < 1 or not (args.minutes is None or args.minutes > 0):
         raise WordlabError("--trials must be 0 or more, and --minutes and --heartbeat above 0.")
-    settings, corpus = _model_settings(args), _corpus(args)
+    settings = _model_settings(args)
+    corpus = _corpus(args)
     space = dict(parse_range(args.model, each) for each in args.search or ())
     plan = Plan.make(corpus, args.model, settings, space, args.goal or "rank")
     studies = Studies(args.storage, args.heartbeat)

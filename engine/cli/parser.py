@@ -22,7 +22,7 @@ MODEL_FLAGS = {
 }
 
 
-class _Parser(ArgumentParser):
+class _ArgumentParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         sys.stderr.write(f"{self.prog}: {without_passwords(message)}. See {self.prog} --help.\n")
         sys.exit(2)
@@ -34,7 +34,9 @@ def _path(typed: str) -> str:
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
-    parser = _Parser(prog="wordlab", description="See how word vectors are learned. With no command, opens the app.")
+    parser = _ArgumentParser(
+        prog="wordlab", description="See how word vectors are learned. With no command, opens the app."
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, help: str, json: bool = True) -> ArgumentParser:

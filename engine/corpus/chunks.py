@@ -31,7 +31,8 @@ def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
         return [], np.zeros(0, np.int32), np.zeros(1, np.int64)
     whole = _numbered([batch.listing for batch in batches])
     firsts = np.cumsum([0, *(len(batch.numbers) for batch in batches)])
-    stream, starts = np.empty(firsts[-1], np.int32), [firsts[:1]]
+    stream = np.empty(firsts[-1], np.int32)
+    starts = [firsts[:1]]
     for batch, first, renumbered in zip(batches, firsts, np.split(whole.numbers, whole.ends), strict=False):
         np.take(renumbered, batch.numbers, out=stream[first : first + len(batch.numbers)], mode="clip")
         starts.append(first + batch.ends)
@@ -39,12 +40,14 @@ def number_chunks(documents: Iterable[str]) -> tuple[list[str], Array, Array]:
 
 
 def _batches(documents: Iterable[str]) -> Iterator[list[bytes]]:
-    batch, size = [], 0
+    batch = []
+    size = 0
     for document in documents:
         batch.append(document.encode("utf-8", "replace"))
         if (size := size + len(batch[-1])) > _BATCH:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch
 
@@ -58,16 +61,20 @@ def _numbered(texts: list[bytes]) -> _Numbered:
 def _number(data: Array, ends: Array) -> tuple[Array, Array, Array]:
     """A _Numbered's fields, for the texts that stop at `ends`."""
     room = len(data) + len(ends)  # pages never written cost no memory
-    numbers, listing = np.empty(room // 2, np.int32), np.empty(room, np.uint8)
-    table, counts = np.zeros((1 << 12, 4), np.int64), np.empty(len(ends), np.int64)
+    numbers = np.empty(room // 2, np.int32)
+    listing = np.empty(room, np.uint8)
+    table = np.zeros((1 << 12, 4), np.int64)
+    counts = np.empty(len(ends), np.int64)
     at = used = distinct = listed = 0
     for text, end in enumerate(ends):
         while at < end:
-            first, mixed = at, np.int64(0)
+            first = at
+            mixed = np.int64(0)
             while at < end and not (data[np.uint64(at)] == _SPACE or 9 <= data[np.uint64(at)] <= 13):
                 mixed = (mixed ^ np.int64(data[np.uint64(at)])) * 1099511628211  # FNV
                 at += 1
-            length, at = at - first, min(at + 1, end)
+            length = at - first
+            at = min(at + 1, end)
             if not length:
                 continue
             mixed ^= mixed >> 29
@@ -79,12 +86,15 @@ def _number(data: Array, ends: Array) -> tuple[Array, Array, Array]:
                     break
                 slot = (slot + 1) & mask
             if not table[slot, _LENGTH]:
-                table[slot, _HASH], table[slot, _LENGTH] = mixed, length
-                table[slot, _PLACE], table[slot, _NUMBER] = listed, distinct
+                table[slot, _HASH] = mixed
+                table[slot, _LENGTH] = length
+                table[slot, _PLACE] = listed
+                table[slot, _NUMBER] = distinct
                 for byte in range(length):
                     listing[listed + byte] = data[first + byte]
                 listing[listed + length] = _SPACE
-                distinct, listed = distinct + 1, listed + length + 1
+                distinct = distinct + 1
+                listed = listed + length + 1
             numbers[used] = table[slot, _NUMBER]
             used += 1
             if 2 * distinct > len(table):

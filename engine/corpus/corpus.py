@@ -153,7 +153,8 @@ class Corpus:
     def as_if_read_with(self, options: CorpusOptions) -> "Corpus":
         """For a text whose file is gone, such as a saved run's. More stop words can still be taken out of its
         tokens. Any other change to how it is read is refused."""
-        had, wanted = stop_list(self.options.stop_words), stop_list(options.stop_words)
+        had = stop_list(self.options.stop_words)
+        wanted = stop_list(options.stop_words)
         for name in READING_OPTIONS:
             was = getattr(self.options, name)
             if (not had <= wanted) if name == "stop_words" else getattr(options, name) != was:
@@ -193,7 +194,7 @@ class Corpus:
                 return self.index[form]
         if (number := self._any_case.get(loosely(typed))) is not None:
             return number
-        advice = did_you_mean(word, self.words) or f" Try a word of this corpus, such as {self.words[-1]}."
+        advice = " " + (did_you_mean(word, self.words) or f"Try a word of this corpus, such as {self.words[-1]}.")
         if word not in self.tokens.words:
             raise WordlabError(f"“{typed}” is not in {self.title}.{advice}")
         seen = int(self.tokens.frequency[self.tokens.words.index(word)])

@@ -122,7 +122,8 @@ def count(text: Stretches, size: int, weights: Array, threads: int = 1) -> Count
     def fill(share: int) -> None:
         first, last = edges[share], edges[share + 1]
         most = int(room[first:last].sum())
-        contexts, values = np.empty(most, np.int32), np.empty(most, np.float32)
+        contexts = np.empty(most, np.int32)
+        values = np.empty(most, np.float32)
         used = _fill_rows(stream, places, firsts, weights, first, last, lengths, contexts, values)
         parts[share] = contexts[:used], values[:used]
 
@@ -136,7 +137,8 @@ def _index(ids: Array, starts: Array, firsts: Array) -> tuple[Array, Array]:
     """The text with an end marker around each stretch, and the places in it sorted by word."""
     marker = len(firsts) - 1
     stream = np.full(len(ids) + len(starts), marker, np.int32)
-    places, free = np.empty(len(ids), np.uint32), firsts.copy()
+    places = np.empty(len(ids), np.uint32)
+    free = firsts.copy()
     for stretch in range(len(starts) - 1):
         for at in range(starts[stretch], starts[stretch + 1]):
             stream[at + stretch + 1] = ids[at]
@@ -161,8 +163,10 @@ def _fill_rows(
     row = np.zeros(marker)
     # One bit a context, so that reading a row back needs no sort; and one bit for each block of 64 of those, or looking
     # through them all for every word would take time quadratic in the vocabulary.
-    met, touched = np.zeros(64 * (marker // 4096 + 1), np.uint64), np.zeros(marker // 4096 + 1, np.uint64)
-    one, used = np.uint64(1), 0
+    met = np.zeros(64 * (marker // 4096 + 1), np.uint64)
+    touched = np.zeros(marker // 4096 + 1, np.uint64)
+    one = np.uint64(1)
+    used = 0
     for word in range(first, last):
         is_rare = len(weights) * (firsts[word + 1] - firsts[word]) < len(met)  # for the rest, noting blocks costs more
         for at in range(firsts[word], firsts[word + 1]):
@@ -178,13 +182,18 @@ def _fill_rows(
                         touched[np.uint32(context >> 12)] |= one << np.uint64(context >> 6 & 63)
         before = used
         for part in range(len(touched)):
-            blocks, touched[part] = touched[part] if is_rare else ~np.uint64(0), 0
+            blocks = touched[part] if is_rare else ~np.uint64(0)
+            touched[part] = 0
             while blocks:
                 block = 64 * part + np.int64(trailing_zeros(blocks))  # type: ignore[call-arg]
-                bits, met[block], blocks = met[block], 0, blocks & (blocks - one)
+                bits = met[block]
+                met[block] = 0
+                blocks = blocks & (blocks - one)
                 while bits:
                     context = 64 * block + np.int64(trailing_zeros(bits))
-                    contexts[used], values[used], row[context] = context, row[context], 0
+                    contexts[used] = context
+                    values[used] = row[context]
+                    row[context] = 0
                     bits &= bits - one
                     used += 1
         lengths[word] = used - before
@@ -195,7 +204,8 @@ def _fill_rows(
 def _row_sums(starts: Array, values: Array) -> Array:
     sums = np.zeros(len(starts) - 1)
     for word in range(len(sums)):
-        row, total = values[starts[word] : starts[word + 1]], 0.0
+        row = values[starts[word] : starts[word + 1]]
+        total = 0.0
         for at in range(len(row)):
             total += row[at]
         sums[word] = total

@@ -20,7 +20,8 @@ class Profile:
 
 
 def profile(corpus: Corpus) -> Profile:
-    tokens, size = corpus.tokens, len(corpus.words)
+    tokens = corpus.tokens
+    size = len(corpus.words)
     dropped = int(tokens.frequency[size:].sum())
     return Profile(corpus.documents, len(tokens.ids), len(tokens.words), size, dropped, tokens.words[size : size + 12])
 

@@ -88,7 +88,9 @@ class Tokens:
     @classmethod
     def unpack(cls, arrays: dict[str, Array]) -> "Tokens":
         """Raises ValueError on arrays that would send a kernel out of bounds."""
-        words, ids, starts = arrays["words"].tobytes().decode().split("\n"), arrays["ids"], arrays["starts"]
+        words = arrays["words"].tobytes().decode().split("\n")
+        ids = arrays["ids"]
+        starts = arrays["starts"]
         sound = ids.dtype == np.int32 and starts.dtype == np.int64 and ids.ndim == starts.ndim == 1 and len(starts) > 1
         if not (sound and starts[0] == 0 and starts[-1] == len(ids) and (np.diff(starts) > 0).all()):
             raise ValueError("the documents' starts do not fit the tokens")
@@ -113,9 +115,11 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
 def tokenise(documents: Iterable[str], tokenizer: str) -> Tokens:
     """Cuts at white space first, so that the slow Unicode rules run once for each distinct chunk."""
     chunks, chunk_ids, starts = number_chunks(documents)
-    split, plain = _SPLITTERS[tokenizer], tokenizer != "characters"
+    split = _SPLITTERS[tokenizer]
+    plain = tokenizer != "characters"
     numbers: dict[str, int] = defaultdict(count().__next__)
-    parts, sizes = array("i"), array("i")
+    parts = array("i")
+    sizes = array("i")
     for chunk in chunks:
         words = (
             [chunk.lower()]

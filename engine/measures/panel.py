@@ -14,7 +14,7 @@ _FEWEST = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class WordSample:
     words: Array  # rising word numbers
     stands_for: Array  # (len(words),)
 
@@ -23,32 +23,32 @@ class Panel:
         return bool((self.stands_for == 1).all())
 
 
-def choose_panel(frequency: Array, scores: float) -> Panel:
+def choose_panel(frequency: Array, scores: float) -> WordSample:
     """As many words as a budget of `scores` allows. It depends on the vocabulary alone, never on a run."""
     size = len(frequency)
     wanted = max(_FEWEST, int(scores / size))
     if wanted >= size:
-        return Panel(np.arange(size), np.ones(size))
+        return WordSample(np.arange(size), np.ones(size))
     claim = frequency**0.75  # falls along the vocabulary, so the certain words are a prefix
     rest = np.cumsum(claim[::-1])[::-1]
     certain = int(np.argmax(claim * (wanted - np.arange(size)) <= rest))
     chance = np.minimum(1, claim * (wanted - certain) / rest[certain])
     words = _at_even_gaps(chance)
-    return Panel(words, 1 / chance[words])
+    return WordSample(words, 1 / chance[words])
 
 
-def panel_by_weight(totals: Array, wanted: int) -> Panel:
+def panel_by_weight(totals: Array, wanted: int) -> WordSample:
     """About `wanted` of the words that have any pairs, each with a chance that grows with its pairs' weight."""
     words = np.flatnonzero(totals)
     claims = totals[words] ** 0.75
     if wanted >= len(words):
-        return Panel(words, np.ones(len(words)))
+        return WordSample(words, np.ones(len(words)))
     falling = np.sort(claims)[::-1]
     rest = np.cumsum(falling[::-1])[::-1]
     n_certain = int(np.argmax(falling * (wanted - np.arange(len(words))) <= rest))
     chance = np.minimum(1, claims * (wanted - n_certain) / rest[n_certain])
     kept = _at_even_gaps(chance)
-    return Panel(words[kept], 1 / chance[kept])
+    return WordSample(words[kept], 1 / chance[kept])
 
 
 def thin(weights: Array, most: int) -> tuple[Array, Array]:

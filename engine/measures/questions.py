@@ -132,7 +132,8 @@ def parse_questions(name: str, data: bytes, most_bytes: int = MAX_BYTES) -> Ques
 
 
 def _lines(text: str) -> list[_Line]:
-    lines, section = [], None
+    lines = []
+    section = None
     for number, line in enumerate(lines_of(text), 1):
         cells = _cells(line)
         first = next(filter(None, cells), "#")
@@ -191,7 +192,8 @@ def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions
         return len(cells) > max(places) and all(cells[at] for at in places) and _number(cells[places[2]]) is not None
 
     start = next((at for at, line in enumerate(lines) if fits(line) and not _is_header(line)), len(lines))
-    above, body = lines[:start], lines[start:]
+    above = lines[:start]
+    body = lines[start:]
     names = _column_names(name, above, places, width)
     if names:
         headed = [at for at in worded if at < len(names) and _WORD_HEADING.fullmatch(names[at])]
@@ -241,7 +243,9 @@ def _body(name: str, lines: list[_Line], width: int) -> tuple[list[_Line], list[
 
     headers = [at for at, line in enumerate(lines[:5]) if len(line.filled) == width and not is_row(line)]
     sectioned = [at for at, line in enumerate(lines[:5]) if line.section is not None]
-    start = sectioned[0] if sectioned else headers[-1] + 1 if headers else 0
+    start = headers[-1] + 1 if headers else 0
+    if sectioned:
+        start = sectioned[0]
     while start < len(lines) and not is_row(lines[start]) and lines[start].section is None:
         start += 1
     for line in lines[start:]:

@@ -45,9 +45,13 @@ def logistic_bounds(scored: Scored, pairs: Counts) -> Array:
 @kernel(fastmath=True)
 def _on_grid(scores: Array, lows: Array, step: float, table: Array, starts: Array, own: Array) -> Array:
     nodes = len(table) // 2
-    bounds, shared, sums = np.empty(len(own)), np.empty(nodes + 1), np.empty(nodes + 1)
+    bounds = np.empty(len(own))
+    shared = np.empty(nodes + 1)
+    sums = np.empty(nodes + 1)
     for word in range(len(scores)):
-        shared[:], sums[:], last = 0, -1, 0
+        shared[:] = 0
+        sums[:] = -1
+        last = 0
         for score in scores[word]:
             place = (score - lows[word]) / step
             node = int(place)
@@ -59,7 +63,8 @@ def _on_grid(scores: Array, lows: Array, step: float, table: Array, starts: Arra
             below = int(place)
             for node in (below, below + 1):
                 if sums[node] < 0:
-                    losses, total = table[nodes - node :], 0.0
+                    losses = table[nodes - node :]
+                    total = 0.0
                     for other in range(last + 1):
                         total += shared[other] * losses[other]
                     sums[node] = total

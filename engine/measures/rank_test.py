@@ -12,14 +12,18 @@ from ..models.vectors import Vectors
 from ..native import in_threads, kernel
 from .baselines import baseline_ranks
 from .content import n_common
-from .panel import Panel, panel_by_weight, thin
+from .panel import WordSample, panel_by_weight, thin
 from .ranks import Ranks, pair_weights
 
 Words = Literal["content", "all"]
 WORDS: tuple[Words, ...] = ("content", "all")
-EXACT_WORDS, EXACT_PAIRS = 3000, 1_000_000  # up to these, every pair is ranked
+# Up to these, every pair is ranked.
+EXACT_WORDS = 3000
+EXACT_PAIRS = 1_000_000
 SAMPLED_WORDS = 800
-_CONTENT_PAIRS_A_WORD, _OTHER_PAIRS_A_WORD = 32, 12  # with more, the choice of words is the larger error
+# With more, the choice of words is the larger error.
+_CONTENT_PAIRS_A_WORD = 32
+_OTHER_PAIRS_A_WORD = 12
 _BLOCK = 2**21  # scores held at once
 
 
@@ -45,7 +49,7 @@ class RankTest:
         self._seen = _is_in(self.pairs, training, self.size)
         self.baselines = self._baselines(training, corpus.training_frequency)
 
-    def _sample(self, rows: Counts, panel: Panel) -> tuple[Counts, Array]:
+    def _sample(self, rows: Counts, panel: WordSample) -> tuple[Counts, Array]:
         """Content pairs have only a fifth of the weight, so they get a quota of their own."""
         weights = pair_weights(panel, rows)
         if self.is_exact:
@@ -114,21 +118,29 @@ def _is_in(pairs: Counts, others: Counts, size: int) -> Array:
 def _reaching_four(scores: Array, levels: Array, counts: Array) -> None:
     """Four levels share each pass, since reading the scores is what takes the time. The sums are in 32 bits, so
     that they vectorise as widely as the scores."""
-    first, second, third, fourth = levels[0], levels[1], levels[2], levels[3]
+    first = levels[0]
+    second = levels[1]
+    third = levels[2]
+    fourth = levels[3]
     a = b = c = d = np.int32(0)
     for at in range(len(scores)):
         a = np.int32(a + (scores[at] >= first))
         b = np.int32(b + (scores[at] >= second))
         c = np.int32(c + (scores[at] >= third))
         d = np.int32(d + (scores[at] >= fourth))
-    counts[0], counts[1], counts[2], counts[3] = a, b, c, d
+    counts[0] = a
+    counts[1] = b
+    counts[2] = c
+    counts[3] = d
 
 
 @kernel
 def _count_reaching(products: Array, bias: Array, starts: Array, contexts: Array, skip: int, reaching: Array) -> None:
     """For a few dozen pairs a row, counting is several times as fast as sorting the row."""
-    scores, levels = np.empty(products.shape[1], np.float32), np.zeros(4, np.float32)
-    common, content = np.empty(4, np.int32), np.empty(4, np.int32)
+    scores = np.empty(products.shape[1], np.float32)
+    levels = np.zeros(4, np.float32)
+    common = np.empty(4, np.int32)
+    content = np.empty(4, np.int32)
     for row in range(len(products)):
         for at in range(len(scores)):
             scores[at] = products[row, at] + bias[at]
@@ -142,4 +154,5 @@ def _count_reaching(products: Array, bias: Array, starts: Array, contexts: Array
             _reaching_four(scores[:skip], levels, common)
             _reaching_four(scores[skip:], levels, content)
             for at in range(n_levels):
-                reaching[first + at, 0], reaching[first + at, 1] = common[at], content[at]
+                reaching[first + at, 0] = common[at]
+                reaching[first + at, 1] = content[at]

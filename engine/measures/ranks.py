@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array, weighted_quantile
 from ..corpus.counts import Counts
-from .panel import Panel
+from .panel import WordSample
 from .uncertainty import margin_of_mean
 
 HITS = 10
@@ -61,5 +61,5 @@ class Ranks:
         return below[places] / below[-1]
 
 
-def pair_weights(panel: Panel, rows: Counts) -> Array:
+def pair_weights(panel: WordSample, rows: Counts) -> Array:
     return rows.values * rows.per_pair(panel.stands_for)

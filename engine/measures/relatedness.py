@@ -19,8 +19,10 @@ from .uncertainty import margin_of_mean
 CHANCE = 0.5
 REACH = 10  # tokens from a word to its neighbour
 DECOYS = 50  # on either side of the neighbour, in order of frequency
-_MOST_QUESTIONS, _QUESTIONS_AN_OCCURRENCE = 40_000, 10
-_MIN_COUNT, _FEWEST_WORDS = 5, 50  # rarer words are asked about only in a text that has too few others
+_MOST_QUESTIONS = 40_000
+_QUESTIONS_AN_OCCURRENCE = 10
+_MIN_COUNT = 5
+_FEWEST_WORDS = 50  # rarer words are asked about only in a text that has fewer others than this
 _SEED = 2016  # of a RandomState, whose stream NumPy never changes: stored figures rest on these very questions
 
 
@@ -78,7 +80,8 @@ def draw_questions(text: Stretches, frequency: Array, skip: int, size: int) -> A
     may_be_neighbour = is_content[around] & (text.ids[around] != text.ids[places, None])
     chosen = np.argmax(may_be_neighbour * (1 + random.random_sample(around.shape)), axis=1)
     asked = np.flatnonzero(may_be_neighbour.any(axis=1))
-    word, neighbour = text.ids[places[asked]], text.ids[around[asked, chosen[asked]]]
+    word = text.ids[places[asked]]
+    neighbour = text.ids[around[asked, chosen[asked]]]
 
     low, high = np.maximum(skip, neighbour - DECOYS), np.minimum(size, neighbour + DECOYS + 1)
     decoy = neighbour.copy()
@@ -98,11 +101,15 @@ def _dot(first: Array, second: Array) -> np.float32:
 @kernel
 def _answers(matrix: Array, rows: Array) -> Array:
     """The word's own length is the same in both cosines, and so is left out."""
-    answers, lengths = np.empty(len(rows)), np.empty(len(matrix))
+    answers = np.empty(len(rows))
+    lengths = np.empty(len(matrix))
     for word in range(len(matrix)):
         lengths[word] = max(np.sqrt(_dot(matrix[word], matrix[word])), 1e-30)
     for question in range(len(rows)):
-        word, neighbour, decoy, answers[question] = rows[question, 0], rows[question, 1], rows[question, 2], np.nan
+        word = rows[question, 0]
+        neighbour = rows[question, 1]
+        decoy = rows[question, 2]
+        answers[question] = np.nan
         if min(word, neighbour, decoy) >= 0:
             near = _dot(matrix[word], matrix[neighbour]) / lengths[neighbour]
             far = _dot(matrix[word], matrix[decoy]) / lengths[decoy]

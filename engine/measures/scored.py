@@ -19,7 +19,8 @@ class Scored:
 
     def reaching(self, pairs: Counts, levels: Array) -> tuple[Array, Array]:
         """For each pair, how many of its word's contexts score its level or more, and the sum of their scores."""
-        counts, sums = np.empty(pairs.n_pairs, np.int64), np.empty(pairs.n_pairs)
+        counts = np.empty(pairs.n_pairs, np.int64)
+        sums = np.empty(pairs.n_pairs)
         for word, scores in enumerate(self.scores):
             own = slice(pairs.starts[word], pairs.starts[word + 1])
             ordered = np.sort(scores).astype(np.float64)

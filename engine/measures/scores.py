@@ -103,10 +103,12 @@ def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answer
 
 
 def summary(answers: Answers, intervals: bool = True) -> Score:
-    questions, asked = answers.questions, len(answers.covered)
+    questions = answers.questions
+    asked = len(answers.covered)
     if questions.ratings:
         return _similarity(answers.values, answers.ratings, asked, intervals)
-    sections, parts = np.array(questions.sections), {}
+    sections = np.array(questions.sections)
+    parts = {}
     for name in filter(None, dict.fromkeys(questions.sections)):
         inside = sections[answers.covered] == name
         parts[name] = _share(answers.values[inside], answers.targets[inside], int((sections == name).sum()), intervals)
@@ -136,7 +138,8 @@ def spearman(x: Array, y: Array, picks: Array) -> Array:
 def _share(right: Array, targets: Array, asked: int, intervals: bool) -> Score:
     if len(right) < FEWEST:
         return Score(None, len(right), asked)
-    value, margin = float(right.mean()), margin_of_mean(right, np.ones(len(right)), targets)
+    value = float(right.mean())
+    margin = margin_of_mean(right, np.ones(len(right)), targets)
     return Score(value, len(right), asked, (max(0.0, value - margin), min(1.0, value + margin)) if intervals else None)
 
 

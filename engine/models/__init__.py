@@ -40,7 +40,8 @@ def model_class(name: str) -> type[Model]:
 def make_model(given: str | type[Model] | Model, /, **settings: Any) -> Model:
     """From a name, a class or an instance. With recipe="published", the paper's recipe stands in for our defaults;
     other settings still win."""
-    model, recipe = model_class(given) if isinstance(given, str) else given, settings.pop("recipe", "tuned")
+    model = model_class(given) if isinstance(given, str) else given
+    recipe = settings.pop("recipe", "tuned")
     if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Model))):
         raise WordlabError(f"A model is a name, or a subclass of GradientModel or an instance of one, not {given!r}.")
     if isinstance(model, type) and (missing := sorted(model.__abstractmethods__)):

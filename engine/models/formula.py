@@ -42,7 +42,8 @@ class Loss(str):
 class Formula(RivalModel):
     """Type a loss and a weight, and train them on the same counts."""
 
-    name, title = "formula", "Your formula"
+    name = "formula"
+    title = "Your formula"
     formula = r"J=\sum_{\Omega}\text{weight}\cdot\text{loss}"
     overflow = f"A formula can do that if it has no minimum, or has {_UNDEFINED}."
 
@@ -71,7 +72,8 @@ class Formula(RivalModel):
 
     @np.errstate(all="ignore")  # the trainer explains weights that are not numbers
     def weights(self, counts: Counts) -> Array:
-        tree, totals = parse("weight", self.weight), counts.totals.astype(np.float32)
+        tree = parse("weight", self.weight)
+        totals = counts.totals.astype(np.float32)
         values = {"x": counts.values, "n": totals.sum()}
         if tree.uses("xi", "xj"):
             values |= {"xi": counts.per_pair(totals), "xj": totals[counts.contexts]}

@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from ..errors import WordlabError, did_you_mean
 
-LONGEST, DEEPEST = 300, 20  # characters; operations inside one another
+LONGEST = 300  # characters
+DEEPEST = 20  # operations inside one another
 MOST_OVER_RIVALS = 30  # numbers, names and operations inside rivals(…), each of which costs a table of pairs × rivals
 COUNTS = ("x", "xi", "xj", "n")
 FUNCTIONS = {"log": 1, "log2": 1, "exp": 1, "sqrt": 1, "abs": 1, "relu": 1, "softplus": 1, "sigmoid": 1}
@@ -26,8 +27,11 @@ class FormulaError(WordlabError):
     """A mistake in text[start:end] of the setting `setting`."""
 
     def __init__(self, setting: str, text: str, start: int, end: int, problem: str) -> None:
-        self.setting, self.text, self.problem = setting, text, problem
-        self.start, self.end = start, max(end, start + 1)
+        self.setting = setting
+        self.text = text
+        self.problem = problem
+        self.start = start
+        self.end = max(end, start + 1)
         super().__init__(f"In the {setting}: {problem}\n{self.pointer}")
 
     @property
@@ -86,15 +90,18 @@ class _Parser:
 
     def check_tokens(self) -> None:
         """Python's own messages would speak of Python, so the common slips are found here."""
-        opened, wants_value, last = [], True, ""
+        opened = []
+        wants_value = True
+        last = ""
         for token in _TOKEN.finditer(self.text):
-            word, span = token[0], token.span()
+            word = token[0]
+            span = token.span()
             if word == "^":
                 self.refuse(*span, "Write a power as **, as in x**2.")
             if word == "ln":
                 self.refuse(*span, "Write the natural logarithm as log.")
             if token["name"] and word not in _NAMES:
-                advice = did_you_mean(word.lower(), _NAMES) or f" The names are: {', '.join(_NAMES)}."
+                advice = " " + (did_you_mean(word.lower(), _NAMES) or f"The names are: {', '.join(_NAMES)}.")
                 self.refuse(*span, f"There is no {word} here.{advice}")
             if not token.lastgroup and word not in ("(", ")", ",", *_OPERATORS.values()):
                 self.refuse(*span, "This sign has no meaning here. Use numbers, names, + - * / ** and round brackets.")
@@ -111,7 +118,8 @@ class _Parser:
                 self.refuse(*span, "This bracket closes nothing. Remove it, or open one earlier.")
             elif word == ")":
                 opened.pop()
-            wants_value, last = not token.lastgroup and word != ")", word
+            wants_value = not token.lastgroup and word != ")"
+            last = word
         if opened:
             self.refuse(*opened[-1], "This bracket is never closed. Add a ).")
         if wants_value or last in FUNCTIONS:

@@ -35,7 +35,8 @@ class GloVe(GloVeSolverSettings, GradientModel):
     def loss(self, group: Group) -> Tensor:
         return (group.score - group.target) ** 2
 
-    name, title = "glove", "GloVe"
+    name = "glove"
+    title = "GloVe"
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log X_{ij}\bigr)^2"
     published: ClassVar[dict[str, Any]] = {"solver": "adagrad", "x_max": 100, "rate": 0.05, "decay": 0, "max_slope": 0}
     departures = (

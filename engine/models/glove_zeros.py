@@ -31,7 +31,8 @@ class GloVeZeros(GloVe):
     def targets(self, values: Array) -> Array:
         return np.log(np.float32(self.floor) + np.maximum(values, 0))
 
-    name, title = "glove-zeros", "GloVe with zeros"
+    name = "glove-zeros"
+    title = "GloVe with zeros"
     formula = r"J=\sum_{X>0\text{ or }N>0} f\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log(x_0+X_{ij})\bigr)^2"
 
     floor: float = setting(
@@ -52,7 +53,8 @@ class GloVeZeros(GloVe):
 
 @memo(1)
 def _with_zeros(corpus: Corpus) -> Counts:
-    counts, chance = corpus.counts, corpus.shuffled_counts(np.random.default_rng(0))
+    counts = corpus.counts
+    chance = corpus.shuffled_counts(np.random.default_rng(0))
     is_used = counts.totals > 0  # a word with no pairs at all stays out
     n = chance.matrix(chance.values * (chance.per_pair(is_used) & is_used[chance.contexts]))
     x = counts.matrix(counts.values)

@@ -107,9 +107,13 @@ def capped_power(values: Array, cap: float, power: float) -> Array:
 def fitted_biases(counts: Counts, weights: Array, targets: Array) -> tuple[Array, Array]:
     """The best fit of the targets that b_i + b̃_j alone can give, by alternating least squares."""
     word, context = np.zeros((2, counts.size), np.float32)
-    f, wanted, ones = counts.matrix(weights), counts.matrix(weights * targets), np.ones_like(word)
-    by_word, word_mass = wanted @ ones, f @ ones + 1e-20
-    by_context, context_mass = ones @ wanted, ones @ f + 1e-20
+    f = counts.matrix(weights)
+    wanted = counts.matrix(weights * targets)
+    ones = np.ones_like(word)
+    by_word = wanted @ ones
+    word_mass = f @ ones + 1e-20
+    by_context = ones @ wanted
+    context_mass = ones @ f + 1e-20
     for _ in range(3):
         word = (by_word - f @ context) / word_mass
         context = (by_context - word @ f) / context_mass

@@ -31,7 +31,8 @@ class SGNS(SkipGram):
         zero = group.score.new_zeros(())  # −log σ(s) = log(1 + exp(−s))
         return zero.logaddexp(-group.score) + (group.importance * zero.logaddexp(group.rival)).sum(-1)
 
-    name, title = "sgns", "SGNS"
+    name = "sgns"
+    title = "SGNS"
     formula = r"J=-\sum_{\Omega} X_{ij}\Bigl[\log\sigma(s_{ij})+k\sum_c q_c\log\sigma(-s_{ic})\Bigr]"
     needs_own_importance = False
 

@@ -43,7 +43,8 @@ class SkipGram(RivalModel):
         own = group.score if group.own_importance is None else group.score + group.own_importance.log()
         return own.logaddexp(others) - own
 
-    name, title = "skipgram", "Skip-gram"
+    name = "skipgram"
+    title = "Skip-gram"
     formula = r"J=-\sum_{\Omega} X_{ij}\log Q_{ij},\qquad Q_i=\operatorname{softmax}(u_i\cdot V)"
     needs_own_importance = True
 

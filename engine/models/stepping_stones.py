@@ -28,7 +28,8 @@ class SquaredError(GradientModel):
     def loss(self, group: Group) -> Tensor:
         return (group.target - group.score.exp()) ** 2
 
-    name, title = "squared-error", "Squared error"
+    name = "squared-error"
+    title = "Squared error"
     formula = r"J=\sum_{\Omega} X_i\,\bigl(X_{ij}-e^{u_i\cdot v_j}\bigr)^2"
     overflow = (
         "That is this objective's lesson: its slope grows as the square of the count, so one frequent pair can "
@@ -43,7 +44,8 @@ class SquaredError(GradientModel):
 class LogSquares(GloVe):
     """Fits logarithms, which is stable; but frequent words take all the weight."""
 
-    name, title = "log-squares", "Squared error of logs"
+    name = "log-squares"
+    title = "Squared error of logs"
     formula = r"J=\sum_{\Omega} X_i\,\bigl(u_i\cdot v_j-\log X_{ij}\bigr)^2"
 
     weight: str = "total"
@@ -54,7 +56,8 @@ class LogSquares(GloVe):
 class CappedWeights(GloVe):
     """Caps the weights, much as word2vec subsamples frequent words. Add biases, and it is GloVe."""
 
-    name, title = "capped-weights", "Capped weights"
+    name = "capped-weights"
+    title = "Capped weights"
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j-\log X_{ij}\bigr)^2"
 
     bias: bool = False

@@ -50,7 +50,8 @@ class WordRank(WordRankSolverSettings, RivalModel):
             return 1 - 1 / log2(2 + x)
         return (x ** (1 - self.t) - 1) / (1 - self.t) if self.rho == "power" else x
 
-    name, title = "wordrank", "WordRank"
+    name = "wordrank"
+    title = "WordRank"
     slopes_level_off = True
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}

@@ -29,7 +29,8 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         return lambda later: kernel(later, **options)
     config: Any = numba.config  # its attributes are made at run time
     with _choosing_folder:
-        usual, config.CACHE_DIR = config.CACHE_DIR, _CACHE
+        usual = config.CACHE_DIR
+        config.CACHE_DIR = _CACHE
         try:
             compiled: Any = numba.njit(function, nogil=True, error_model="numpy", **options)
             compiled._cache = KernelCache(function)

@@ -7,7 +7,8 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
-_lock, _limit = threading.Lock(), ExitStack()
+_lock = threading.Lock()
+_limit = ExitStack()
 _users: list[None] = []
 
 

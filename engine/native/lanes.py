@@ -179,7 +179,9 @@ def log2(_: Any, number: Any) -> Any:
 
     def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         # x = 2^e · m with m from √½ to √2, and ln m = 2 artanh((m − 1) / (m + 1)).
-        bits, places, one = builder.bitcast(args[0], _BITS), _BITS([23] * WIDTH), _VECTOR([1.0] * WIDTH)
+        bits = builder.bitcast(args[0], _BITS)
+        places = _BITS([23] * WIDTH)
+        one = _VECTOR([1.0] * WIDTH)
         e = builder.ashr(builder.sub(bits, builder.bitcast(_VECTOR([math.sqrt(0.5)] * WIDTH), _BITS)), places)
         m = builder.bitcast(builder.sub(bits, builder.shl(e, places)), _VECTOR)
         y = builder.fdiv(builder.fsub(m, one, flags=_FLAGS), builder.fadd(m, one, flags=_FLAGS))

@@ -132,10 +132,12 @@ class Unpacker:
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
     """The first bytes of a stream, and a stream that still starts with them."""
     if stream.seekable():
-        start, head = stream.tell(), stream.read(size)
+        start = stream.tell()
+        head = stream.read(size)
         stream.seek(start)
         return head, stream
-    taken, cut = io.BytesIO(), None
+    taken = io.BytesIO()
+    cut = None
     read = getattr(stream, "read1", stream.read)
     try:
         while taken.tell() < size and (block := read(size - taken.tell())):

@@ -19,7 +19,8 @@ class _Bar:
     done: int = 0
 
     def update(self, size: int) -> None:
-        before, self.done = self.done, self.done + size
+        before = self.done
+        self.done = self.done + size
         if before >> 18 != self.done >> 18 or self.done >= self.total > 0:
             self.report(min(self.done, self.total or self.done), self.total)
 

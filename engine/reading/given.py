@@ -26,7 +26,11 @@ def given_text(text: Any) -> Given:
         raise WordlabError("text is a whole table. Give the column that holds the text, such as table['review'].")
     if isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):
         raise WordlabError(f"text must be {_WANTED}, not {type(text).__name__}.")
-    lines, meter, metered, missing, kinds = io.BytesIO(), TextMeter("text"), 0, 0, set()
+    lines = io.BytesIO()
+    meter = TextMeter("text")
+    metered = 0
+    missing = 0
+    kinds = set()
     for number, document in enumerate(text, 1):
         if _is_missing(document):
             missing += 1

@@ -34,7 +34,8 @@ def may_be_table(name: str) -> bool:
 def text_files(source: Source, meter: TextMeter) -> tuple[list[tuple[str, bytes]], list[str]]:
     """The files that may hold the text, and the names of the others: empty files, pictures, a README and the like."""
     files = list(source.unpacked(meter.add))
-    kept, passed = [], []
+    kept = []
+    passed = []
     for name, data in files:
         if not data or data.isspace():
             passed.append(f"{name} (empty)")
@@ -58,7 +59,8 @@ class Reader:
     """Reads one source. Once `documents()` has ended, `readings` says what was chosen for each file."""
 
     def __init__(self, source: Source, options: CorpusOptions) -> None:
-        self.source, self.options = source, options
+        self.source = source
+        self.options = options
         self.readings: list[Reading] = []
         self._meter = TextMeter(source.name)
         self._parser = Parser(self._meter, source.most_bytes)

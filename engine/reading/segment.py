@@ -22,7 +22,8 @@ _ANY = re.compile(
 )
 _SAMPLE = 500  # documents, from the first that has such a script
 # The mean length of a run of letters, in text that has been split into words, is at most:
-_CJK_WORD, _OTHER_WORD = 4, 8
+_CJK_WORD = 4
+_OTHER_WORD = 8
 
 
 def segmented(documents: Iterable[str], tokenizer: str, reading: Reading) -> Iterator[str]:

@@ -15,7 +15,8 @@ from .archives import TooLarge, Unpacker, is_visible
 from .limits import TextMeter
 
 MAX_BYTES = 2**31  # of text, after unpacking
-PASTED, PIPED = "pasted text", "standard input"
+PASTED = "pasted text"
+PIPED = "standard input"
 _BLOCK = 1 << 20  # bytes
 _Watcher = Callable[[bytes], object]
 
@@ -82,7 +83,8 @@ class Source:
 
     def _unpack(self, most_kept: int, watch: _Watcher) -> list[tuple[str, bytes]] | None:
         """None if there is more than `most_kept` bytes."""
-        files, size = [], 0
+        files = []
+        size = 0
         for name, data in self.files:
             inside = []
             for member in Unpacker(name, self.most_bytes).members(io.BytesIO(data)):
@@ -122,7 +124,8 @@ def _read_file(path: Path) -> bytes:
 
 def _read_at_most(stream: IO[bytes], name: str) -> bytes:
     """A pipe or a device has no size to check beforehand, and may never end."""
-    content, meter = io.BytesIO(), TextMeter(name)
+    content = io.BytesIO()
+    meter = TextMeter(name)
     while block := stream.read(_BLOCK):
         if content.tell() + len(block) > MAX_BYTES:
             raise TooLarge(name, MAX_BYTES)

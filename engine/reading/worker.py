@@ -64,7 +64,8 @@ class Parser:
         return answer["found"]
 
     def _exchange(self, worker: "_Worker", kind: str, name: str, data: bytes) -> Any:
-        requests, answers = worker.child.stdin, worker.child.stdout
+        requests = worker.child.stdin
+        answers = worker.child.stdout
         assert requests and answers
         requests.write(_line([kind, name, len(data), self._seconds_left]))
         requests.write(data)
@@ -147,7 +148,8 @@ def _line(value: object) -> bytes:
 
 
 def _serve() -> None:
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+    requests = sys.stdin.buffer
+    answers = sys.stdout.buffer
     sys.stdout = sys.stderr  # what a library prints is no answer
     answer: object = os.getpid()
     while True:

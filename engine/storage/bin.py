@@ -71,7 +71,8 @@ def move_in(run: Run) -> None:
 
 
 def restore(deleted: Deleted) -> Run:
-    run, folder = deleted.run, runs_folder() / deleted.run.id
+    run = deleted.run
+    folder = runs_folder() / deleted.run.id
     with _writing(run):
         others = _others(run, deleted.by)
         if not deleted.is_in_use:

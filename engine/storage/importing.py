@@ -213,7 +213,8 @@ def _read(file: _File, keep_partial: bool, max_vocab: int, member: str | None) -
         passed: dict[str, bool] = {}
         with closing(file.members()) as members:
             for each in members:
-                stream, notes = each.stream, []
+                stream = each.stream
+                notes = []
                 if wanted:
                     is_wanted = each.name == wanted
                 elif each.is_in_tar and not listing:

@@ -193,7 +193,9 @@ class Run(Trained):
     def reload(self) -> None:
         """Take up whatever another process, or another Run of this folder, has saved since."""
         with self._writing:
-            model, self.manifest, self._unsaved_epochs = self.model, Run.open(self.folder).manifest, 0
+            model = self.model
+            self.manifest = Run.open(self.folder).manifest
+            self._unsaved_epochs = 0
             if isinstance(self.model, StandIn) and not isinstance(model, StandIn):
                 self.adopt(model)
 
@@ -228,7 +230,8 @@ class Run(Trained):
                 file.flush()
                 if manifest.status is not Status.TRAINING:
                     os.fsync(file.fileno())
-            self.manifest, self._saved_at = manifest, time.monotonic()
+            self.manifest = manifest
+            self._saved_at = time.monotonic()
             if self._unsaved_epochs:
                 self._unsaved_epochs = 0
                 self._remove_thinned()

@@ -9,8 +9,11 @@ from ..models.base import Model
 from ..training.loop import legs_of
 from ..training.presets import resolve
 
-EARLY_BYTES, MOST_BYTES = 16 * 2**20, 100 * 2**20  # the aim for the early snapshots, and the cap for all
-MOST_SNAPSHOTS, USUAL_SNAPSHOTS, FEWEST_SNAPSHOTS = 32, 7, 3
+EARLY_BYTES = 16 * 2**20  # the aim for the early snapshots
+MOST_BYTES = 100 * 2**20  # the cap for all
+MOST_SNAPSHOTS = 32
+USUAL_SNAPSHOTS = 7
+FEWEST_SNAPSHOTS = 3
 _TABLES = ("word", "context")
 
 

@@ -25,5 +25,5 @@ def open_run(run: str | Path) -> Run:
     for folder in (user_path(run), runs_folder() / run):
         if (folder / "run.json").is_file():
             return Run.open(folder)
-    advice = did_you_mean(str(run), (folder.name for folder in saved_folders()))
+    advice = f" {did_you_mean(str(run), (folder.name for folder in saved_folders()))}".rstrip()
     raise WordlabError(f"There is no run {str(run)!r}. Give the folder or id that training printed.{advice}")

@@ -20,7 +20,9 @@ from .vector_rows import FORM, Rows, is_number, vector_rows
 
 USUAL_WORDS = 50_000  # the most frequent words of a published file: enough for the test sets, and quick to show
 _ALL_SHOWN = 1000  # words; in a whole file of no more, their order matters little
-_BYTES_A_NUMBER, _BYTES_A_WORD = 16, 400  # of memory, with the copies that are made on the way to a saved run
+# Of memory, with the copies that are made on the way to a saved run.
+_BYTES_A_NUMBER = 16
+_BYTES_A_WORD = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,8 @@ def read_vectors(
         if _is_too_many(unsound, len(words)):
             raise WordlabError(f"The vector of “{example}” in {name} is not finite. Mend or remove it.")
         notes.append(f"Left out, as their vectors are not finite: {unsound:,}, such as “{example}”.")
-        words, matrix = [word for word, keep in zip(words, is_sound, strict=True) if keep], matrix[is_sound]
+        words = [word for word, keep in zip(words, is_sound, strict=True) if keep]
+        matrix = matrix[is_sound]
     is_zero = ~matrix.any(1)  # such a vector has no direction, so its word is in effect unknown
     if is_zero.all():
         raise WordlabError(f"Every vector in {name} is all zeros. Get it again, or export it again.")
@@ -127,7 +130,8 @@ def _take(name: str, file: Rows, max_vocab: int, room: int) -> _Taken:
             elif not word.strip():
                 taken.blank += 1
             elif word in taken.words:
-                taken.repeated, taken.first_repeated = taken.repeated + 1, taken.first_repeated or word
+                taken.repeated = taken.repeated + 1
+                taken.first_repeated = taken.first_repeated or word
             else:
                 taken.words[word] = None
                 taken.numbers += vector.data

@@ -37,7 +37,7 @@ _OTHER_BINARIES = {
 }
 
 
-class Row(NamedTuple):
+class VectorRow(NamedTuple):
     line: int  # or, in a binary file, its place among the vectors
     word: bytes
     vector: Array | None  # None if the line is not a word and its numbers
@@ -46,7 +46,7 @@ class Row(NamedTuple):
 class Rows(NamedTuple):
     promised: int  # how many the file's first line says that there are, or 0
     dim: int
-    rows: Iterator[Row]  # raises CutOff if the file ends inside one
+    rows: Iterator[VectorRow]  # raises CutOff if the file ends inside one
 
 
 def vector_rows(name: str, stream: IO[bytes]) -> Rows:
@@ -64,7 +64,8 @@ def vector_rows(name: str, stream: IO[bytes]) -> Rows:
         lines = _raising(error)
     promised = dim = 0
     if first and (counts := _COUNTS.fullmatch(first[0][1])):
-        promised, dim = int(counts[1]), int(counts[2])
+        promised = int(counts[1])
+        dim = int(counts[2])
         del first[0]
     layout, header_lines = _layout([line for _, line in first], dim)
     return Rows(promised, layout.dim, _text_rows(name, chain(first[header_lines:], lines), layout))
@@ -90,14 +91,18 @@ def _is_binary(head: bytes, start: int, dim: int) -> bool:
     return not is_text and bool(re.search(rb"[\x00-\x08\x80-\xff]", head[head.find(b" ", start) :][:4096]))
 
 
-def _binary_rows(name: str, stream: IO[bytes], dim: int) -> Iterator[Row]:
-    size, data, at, number = 4 * dim, b"", 0, 0
+def _binary_rows(name: str, stream: IO[bytes], dim: int) -> Iterator[VectorRow]:
+    size = 4 * dim
+    data = b""
+    at = 0
+    number = 0
     cut: CutOff | None = None
     read = getattr(stream, "read1", stream.read)
     while True:
         try:
             while not cut and len(data) - at < size + 2 * _LONGEST_WORD and (block := read(1 << 18)):
-                data, at = data[at:] + block, 0
+                data = data[at:] + block
+                at = 0
         except CutOff as error:
             cut = error
         space = data.find(b" ", at, at + _LONGEST_WORD)
@@ -111,8 +116,9 @@ def _binary_rows(name: str, stream: IO[bytes], dim: int) -> Iterator[Row]:
         word = data[at : start - 1].lstrip(b"\r\n")
         if b"\n" in word or _CONTROLS.search(word) or not dim:
             raise _damaged(name, number)
-        at, number = start + size, number + 1
-        yield Row(number, word, np.frombuffer(data, "<f4", dim, start))
+        at = start + size
+        number = number + 1
+        yield VectorRow(number, word, np.frombuffer(data, "<f4", dim, start))
 
 
 def _vector_start(data: bytes, first: int, dim: int) -> int:
@@ -195,11 +201,13 @@ class _Layout:
             cells = self.cells(line)
             if len(cells) != max(self.first + self.dim, self.word + 1):
                 return b"", None
-            word, numbers = cells[self.word], self.numbers(cells[self.first : self.first + self.dim])
+            word = cells[self.word]
+            numbers = self.numbers(cells[self.first : self.first + self.dim])
         else:
             word, *numbers = line.strip().rsplit(None, self.dim) or [b""]
             if len(numbers) == self.dim - 1 and line[:1].isspace():  # the word is itself a space
-                word, numbers = b"", [word, *numbers]
+                numbers = [word, *numbers]
+                word = b""
         try:
             with np.errstate(over="ignore"):
                 return word, np.array(numbers, np.float32) if len(numbers) == self.dim > 0 else None
@@ -207,9 +215,9 @@ class _Layout:
             return word, None
 
 
-def _text_rows(name: str, lines: Iterator[tuple[int, bytes]], layout: _Layout) -> Iterator[Row]:
+def _text_rows(name: str, lines: Iterator[tuple[int, bytes]], layout: _Layout) -> Iterator[VectorRow]:
     for number, line in lines:
-        row = Row(number, *layout.split(line))
+        row = VectorRow(number, *layout.split(line))
         if row.vector is None and not line.endswith(b"\n"):
             raise CutOff(name)
         yield row
@@ -227,14 +235,16 @@ def _layout(lines: list[bytes], dim: int) -> tuple[_Layout, int]:
     plain = _Layout(dim=dim or mode(_last_numbers(line.split()[1:]) for line in lines))
     if dim:
         return plain, 0
-    best, best_header = plain, 0
+    best = plain
+    best_header = 0
     for separator in "\t ,;":
         table = _table_layout(separator, lines)
         header = _header_lines(table, lines)
         # GloVe and fastText have words that begin or end with a quotation mark, and quote nothing.
         is_quoted = header > 0 or all(re.match(rb'".+"\s', line) for line in lines)
         if table.dim > best.dim or (table.dim and table.dim >= best.dim - 1 and best is plain and is_quoted):
-            best, best_header = table, header
+            best = table
+            best_header = header
     return best, best_header
 
 

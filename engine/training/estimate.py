@@ -18,7 +18,9 @@ def estimate(corpus: Corpus, model: Model) -> tuple[float | None, int]:
         return None, memory_needed(model, corpus)
     solver = make_solver(replace(model, draws=min(model.draws, 10**7)), *weighted_pairs(model, corpus))
     work = solver.run(Epoch(1, model.rate, model.rate))
-    first, began = next(filter(None, work)), time.perf_counter()  # the first slice may have waited for compilation
+    # The first slice may have waited for compilation.
+    first = next(filter(None, work))
+    began = time.perf_counter()
     done = next((share for share in work if time.perf_counter() - began > 0.4), 1.0)
     each = (time.perf_counter() - began) / max(done - first, 1e-3) * model.draws / solver.draws if first < 1 else 0.02
     return each * model.epochs, memory_needed(model, corpus)

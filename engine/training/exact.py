@@ -41,7 +41,8 @@ def by_definition(model: GradientModel, scored: Scored, counts: Counts, words: A
     every = convert(np.arange(n_rivals))
     weights = convert(model.rival_weights(counts)[:n_rivals].astype(float))
     totals = convert(counts.totals)
-    losses, step = np.empty(pairs.n_pairs), max(4, _BLOCK // max(1, n_rivals))
+    losses = np.empty(pairs.n_pairs)
+    step = max(4, _BLOCK // max(1, n_rivals))
     for at, row in enumerate(convert(scored.scores.astype(float))):
         for first in range(pairs.starts[at], pairs.starts[at + 1], step):
             part = slice(first, min(first + step, pairs.starts[at + 1]))
@@ -78,7 +79,8 @@ def _skipgram(model: SkipGram, scored: Scored, _: Counts, pairs: Counts) -> Arra
 
 
 def _sgns(model: SGNS, scored: Scored, counts: Counts, pairs: Counts) -> Array:
-    own, weights = scored.at(pairs).astype(np.float64), model.rival_weights(counts)
+    own = scored.at(pairs).astype(np.float64)
+    weights = model.rival_weights(counts)
     every = (np.maximum(scored.scores, 0) + np.log1p(np.exp(-np.abs(scored.scores)))) @ weights
     return np.logaddexp(0, -own) + pairs.per_pair(every) - weights[pairs.contexts] * np.logaddexp(0, own)
 

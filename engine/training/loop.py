@@ -69,8 +69,10 @@ class Trainer:
     def run(self, legs: Sequence[Leg] = (), start: Checkpoint | None = None) -> Checkpoint:
         """From `start`, or else from the seed, to the end of `legs`, or else of the model's epochs. Raises Diverged."""
         if start:
-            self._latest, self.epoch = start, start.epoch
-            self._seconds, self._watching = start.history[-1]["seconds"], start.history[-1].get("watching", 0.0)
+            self._latest = start
+            self.epoch = start.epoch
+            self._seconds = start.history[-1]["seconds"]
+            self._watching = start.history[-1].get("watching", 0.0)
         del start  # so that its vectors are freed after the next epoch
         try:
             if isinstance(self.model, GradientModel):
@@ -84,7 +86,8 @@ class Trainer:
 
     def wait(self) -> None:
         """Until `on_epoch` has had the last epoch that ended. Raises whatever went wrong with that."""
-        pending, self._pending = self._pending, None
+        pending = self._pending
+        self._pending = None
         if pending:
             pending.result()
 
@@ -103,7 +106,8 @@ class Trainer:
         return self._latest is not None and has_converged(model, self._latest.history)
 
     def _set_up(self, model: GradientModel, measured: bool) -> tuple[Solver, Monitor | None]:
-        (counts, weights), start = weighted_pairs(model, self.corpus), self._latest
+        (counts, weights) = weighted_pairs(model, self.corpus)
+        start = self._latest
         solver, monitor = at_once(  # neither keeps two cores busy
             lambda: make_solver(model, counts, weights, start.vectors if start else None),
             lambda: LossMonitor(self.corpus, model, weights) if measured else None,
@@ -130,7 +134,8 @@ class Trainer:
     def _end_epoch(self, solver: Solver, monitor: Monitor | None, wait: bool) -> None:
         with self._standing_still():
             self.wait()
-            vectors, state = solver.vectors(), solver.state
+            vectors = solver.vectors()
+            state = solver.state
         xis = _bounds(self._latest.state if self._latest else state, state)
         self._hand_over(vectors, state, monitor, lambda: monitor.measure(vectors, xis) if monitor else {}, wait)
 
@@ -160,7 +165,8 @@ class Trainer:
         wait: bool,
     ) -> None:
         """Measure the epoch that has just ended and call `on_epoch`: now, or beside the next epoch."""
-        self.epoch, self.share = self.epoch + 1, 0.0
+        self.epoch = self.epoch + 1
+        self.share = 0.0
         history, basis = (self._latest.history, self._latest.basis) if self._latest else ((), {})
         in_line = wait or not self.overlap
         record = {"epoch": self.epoch, "seconds": self._seconds, "watching": self._watching}

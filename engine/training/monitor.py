@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..measures.battery import battery
-from ..measures.fit import Fit
+from ..measures.fit import FitMeasure
 from ..measures.panel import choose_panel, thin
 from ..measures.scored import Scored
 from ..models.gradient import GradientModel
@@ -29,9 +29,10 @@ class Monitor:
     threads = 1
 
     def __init__(self, corpus: Corpus) -> None:
-        self.battery, size = battery(corpus), corpus.counts.size
+        self.battery = battery(corpus)
+        size = corpus.counts.size
         self.panel = panel = choose_panel(corpus.tokens.frequency[:size], _SCORES)
-        self.fit = Fit(panel, corpus.counts.rows(panel.words), size)
+        self.fit = FitMeasure(panel, corpus.counts.rows(panel.words), size)
         self._scores = np.empty((len(panel.words), size), np.float32)  # kept: fresh pages cost time
 
     def basis(self) -> dict[str, Any]:
@@ -59,15 +60,19 @@ class LossMonitor(Monitor):
 
     def __init__(self, corpus: Corpus, model: GradientModel, weights: Array) -> None:
         super().__init__(corpus)
-        self.model, self.pairs, panel = model, pairs_of(model, corpus), self.panel
+        self.model = model
+        self.pairs = pairs_of(model, corpus)
+        panel = self.panel
         if model.device not in (None, "cpu"):  # the cores are idle, and epochs too short for one thread to keep up
             self.threads = min(cores(), _MOST_THREADS)
-        rows, places = self.pairs.rows(panel.words), self.pairs.places(panel.words)
+        rows = self.pairs.rows(panel.words)
+        places = self.pairs.places(panel.words)
         most = rows.n_pairs if panel.is_exact else _PAIRS
         if model.has_rivals and not mirrored(model):  # each pair then meets every context in torch
             most = min(most, _COMPARISONS // self.pairs.size)
         kept, self.loss_weights = thin(weights[places] * rows.per_pair(panel.stands_for), most)
-        self.rows, self.places = rows.only(kept), places[kept]
+        self.rows = rows.only(kept)
+        self.places = places[kept]
 
     def losses(self, scored: Scored, xis: dict[str, Array]) -> dict[str, float]:
         with np.errstate(over="ignore", invalid="ignore"):  # the trainer reads a non-finite loss as divergence

@@ -30,7 +30,8 @@ def failure(model: Model, vectors: Vectors | None, epoch: int) -> tuple[str, str
 
 
 def _divergence_advice(model: GradientModel, epoch: int) -> str:
-    rate, decay = model.rate, model.decay
+    rate = model.rate
+    decay = model.decay
     fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
     if rate < 1 < rate * decay * model.group:  # the shrinking itself overshoots zero
         fix = f"Lower the weight decay (decay, now {decay:g})"

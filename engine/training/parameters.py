@@ -31,17 +31,26 @@ class Parameters:
     def of(cls, vectors: Vectors, bias_lr_scale: float) -> "Parameters":
         size, dim = vectors.word.shape
         width = padded(dim + 2)
-        words, contexts, lr_scale = aligned(size, width), aligned(size, width), aligned(3, width)
-        words[:, :dim], contexts[:, :dim], lr_scale[:, :dim] = vectors.word, vectors.pick("context"), 1
+        words = aligned(size, width)
+        contexts = aligned(size, width)
+        lr_scale = aligned(3, width)
+        words[:, :dim] = vectors.word
+        contexts[:, :dim] = vectors.pick("context")
+        lr_scale[:, :dim] = 1
         if vectors.word_bias is not None:
-            words[:, dim], contexts[:, dim], lr_scale[WORD, dim] = vectors.word_bias, 1, bias_lr_scale
+            words[:, dim] = vectors.word_bias
+            contexts[:, dim] = 1
+            lr_scale[WORD, dim] = bias_lr_scale
         if vectors.context_bias is not None:
-            contexts[:, dim + 1], words[:, dim + 1], lr_scale[CONTEXT, dim + 1] = vectors.context_bias, 1, bias_lr_scale
+            contexts[:, dim + 1] = vectors.context_bias
+            words[:, dim + 1] = 1
+            lr_scale[CONTEXT, dim + 1] = bias_lr_scale
         return cls(words, contexts, lr_scale, dim)
 
     def vectors(self, threads: int = 1) -> Vectors:
         """A copy, which later steps leave alone."""
-        dim, both = self.dim, np.empty((2, len(self.words), self.dim), np.float32)
+        dim = self.dim
+        both = np.empty((2, len(self.words), self.dim), np.float32)
 
         def copy(share: int) -> None:
             for side in range(share, 2, threads):

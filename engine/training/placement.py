@@ -50,7 +50,8 @@ def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THR
 def _check(model: GradientModel, corpus: Corpus) -> None:
     if model.device and (fault := devices.fault(model.device)):
         raise WordlabError(f"{fault} Choose the cpu device, or auto.")
-    on_cpu, is_published = model.device in (None, "cpu"), model.solver not in ("sampled", "reference")
+    on_cpu = model.device in (None, "cpu")
+    is_published = model.solver not in ("sampled", "reference")
     if (model.solver != "sampled" and not on_cpu) or (is_published and model.step == "torch"):
         raise WordlabError(
             f"The {model.solver} solver runs on the CPU, in its own way. Leave the step and the device on auto, "
@@ -83,7 +84,9 @@ def moved_here(model: Model) -> Model:
 
 def memory_needed(model: Model, corpus: Corpus) -> int:
     """Bytes, roughly. Beside the counts, the two matrices are held as parameters, parts, snapshots and views."""
-    words, dim = len(corpus.words), model.dim or 100  # nothing is counted to find this, so the model may be on auto
+    # Nothing is counted to find this, so the model may be on auto.
+    words = len(corpus.words)
+    dim = model.dim or 100
     needed = corpus.memory + 10 * 4 * words * (dim + 8)
     if not isinstance(model, GradientModel):
         return needed

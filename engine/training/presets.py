@@ -86,7 +86,8 @@ def _usual(model: GradientModel, corpus: Corpus) -> dict[str, Any]:
 @tuned.register(GloVe)
 def _glove(model: GloVe | Formula, corpus: Corpus) -> dict[str, Any]:
     if model.solver == "adagrad":  # an epoch is one pass over Ω, or several if Ω is tiny
-        passes, pairs = _by_preset(model, (5, 15, 50)), pairs_of(model, corpus).n_pairs
+        passes = _by_preset(model, (5, 15, 50))
+        pairs = pairs_of(model, corpus).n_pairs
         return {"epochs": passes, "draws": pairs * -(-20_000 // pairs), "rate": 0.05, "decay": 0.0, "group": 1}
     # An error above 2 in a logarithm is rare once training is under way; unbounded, it can set off a blow-up.
     usual = {**_usual(model, corpus), "max_slope": 2.0}
@@ -137,9 +138,13 @@ def _wordrank(model: WordRank, corpus: Corpus) -> dict[str, Any]:
     plan, rate, decay = _for_ranking(model, corpus)
     rivals = 64
     if model.rho in ("inverse-log", "power") or model.alpha + model.beta < 50:
-        rate, rivals = 0.6 * rate, rivals + 32  # these turn on the top ranks, which a few rivals estimate poorly
+        # These turn on the top ranks, which a few rivals estimate poorly.
+        rate = 0.6 * rate
+        rivals = rivals + 32
     if model.bound == "logistic":
-        rate, decay = 2.3 * rate, 0.2 * decay  # a softer bound, so its scores must spread further
+        # A softer bound, so its scores must spread further.
+        rate = 2.3 * rate
+        decay = 0.2 * decay
     start = _BRISK if model.preset == "quick" else _STEADY
     return {**plan, **start, "rate": two_figures(rate), "decay": two_figures(decay), "rivals": rivals, "bias": True}
 
@@ -170,7 +175,8 @@ def _by_preset(model: GradientModel, values: tuple[Any, ...]) -> Any:
 
 def usual_decay(corpus: Corpus) -> float:
     """Less text needs more restraint: 0.016 at two million tokens, and 0.008 at sixteen."""
-    return two_figures(np.clip(0.016 * (len(corpus.tokens.ids) / 2e6) ** -0.33, 0.003, 0.06))
+    tokens = len(corpus.tokens.ids) * corpus.options.fraction
+    return two_figures(np.clip(0.016 * (tokens / 2e6) ** -0.33, 0.003, 0.06))
 
 
 def two_figures(value: float) -> float:

@@ -30,7 +30,8 @@ class ReferenceSolver(Solver):
 
     def objective(self) -> Tensor:
         """J and its weight decay, as means over the pairs. One group is a word with all contexts."""
-        u, v = self.learned["word"], self.learned["context"]
+        u = self.learned["word"]
+        v = self.learned["context"]
         score = u @ v.T
         if "word_bias" in self.learned:
             score = score + self.learned["word_bias"][:, None]

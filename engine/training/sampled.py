@@ -20,10 +20,12 @@ class SampledSolver(Solver):
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
         self.mass = counts.row_sums(weights)
-        self.group, self.scale = model.group, model.scale(counts)
+        self.group = model.group
+        self.scale = model.scale(counts)
 
     def run(self, epoch: Epoch) -> Iterator[float]:
-        random, rounds = self.random(epoch), -(-self.draws // min(ROUND, self.group << 20))
+        random = self.random(epoch)
+        rounds = -(-self.draws // min(ROUND, self.group << 20))
         for number in range(rounds):
             marks = set_marks(self.mass, self.draws / rounds, random)
             for done in self.steps(marks, (epoch.rate(number / rounds), epoch.rate((number + 1) / rounds)), random):

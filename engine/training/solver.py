@@ -25,9 +25,13 @@ class Solver(ABC):
     scales_bias_lr = True  # by the model's bias_lr_scale
 
     def __init__(self, model: GradientModel, counts: Counts, weights: Array, start: Vectors) -> None:
-        self.model, self.counts, self.weights = model, counts, weights
+        self.model = model
+        self.counts = counts
+        self.weights = weights
         self.parameters = Parameters.of(start, model.bias_lr_scale() if self.scales_bias_lr else 1.0)
-        self.draws, self.threads, self.decay = model.draws, model.threads, model.decay
+        self.draws = model.draws
+        self.threads = model.threads
+        self.decay = model.decay
         self.max_slope = model.max_slope or np.inf
         self.state: dict[str, Array] = {}  # what a checkpoint needs beside the vectors; replaced, never changed
         self.doing = ""  # for the progress line, when it is not plain training

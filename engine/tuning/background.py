@@ -74,7 +74,8 @@ def resume(studies: Studies, workspace: Workspace, name: str, corpus: Corpus | N
         with studies.guarded():
             study = studies.load(name)
             optuna.storages.fail_stale_trials(study)
-            text, found = corpus or corpus_of(plan_of(study)), report(study)
+            text = corpus or corpus_of(plan_of(study))
+            found = report(study)
             minutes = found.budget["minutes"] - found.minutes if "minutes" in found.budget else None
             trials = found.budget.get("trials", math.inf if found.budget else 0) - found.judged
             Sweep(study, text, task=task, allow=workspace.allow).run(trials, minutes)

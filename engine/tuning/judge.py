@@ -30,7 +30,8 @@ class Judge:
     of the questions that the study's vocabulary covers."""
 
     def __init__(self, corpus: Corpus, goal: str, share: Share) -> None:
-        self.words, self.goal = corpus.words, goal
+        self.words = corpus.words
+        self.goal = goal
         if goal in RANKED:
             self.test = RankTest(corpus, share) if share is Share.HELD_OUT else RankTest(corpus, share, n_words=4000)
             _check_held_out(corpus, len(self.test.baselines["counts"][RANKED[goal]]) > 0)

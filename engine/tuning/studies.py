@@ -131,7 +131,8 @@ class Studies:
         direction = StudyDirection.MINIMIZE if plan.sign > 0 else StudyDirection.MAXIMIZE
         with suppress(DuplicatedStudyError):
             return optuna.create_study(storage=self.storage, study_name=name, direction=direction), True
-        study, deadline = self.load(name), time.monotonic() + MAKER_PATIENCE
+        study = self.load(name)
+        deadline = time.monotonic() + MAKER_PATIENCE
         while "plan" not in study.user_attrs and time.monotonic() < deadline:
             time.sleep(0.1)
         if study.user_attrs or any(trial.state is not TrialState.WAITING for trial in study.get_trials(False)):

@@ -41,7 +41,11 @@ class Sweep:
         """`local` holds this worker's own settings, such as its threads. With a `task`, trials wait their turn.
         `allow` may refuse a trial by raising."""
         self._allow = allow
-        self.study, self.corpus, self.plan, self._tell, self._local = study, corpus, plan_of(study), tell, local or {}
+        self.study = study
+        self.corpus = corpus
+        self.plan = plan_of(study)
+        self._tell = tell
+        self._local = local or {}
         self._task = task or Task(runtime.machine)
         if self.plan.preview:
             raise WordlabError(PREVIEWS)
@@ -87,7 +91,8 @@ class Sweep:
         """Each trial's number seeds its choice. So one worker repeats exactly, and several never choose alike."""
         seed = int(np.random.SeedSequence([self.plan.settings.get("seed", 0), trial.number]).generate_state(1)[0])
         self.study.sampler = TPESampler(n_startup_trials=6, multivariate=True, constant_liar=True, seed=seed)
-        specs, tried = searchable(self.plan.model), dict[str, Any]()
+        specs = searchable(self.plan.model)
+        tried = dict[str, Any]()
         for name, ends in self.plan.space.items():
             if self.plan.seeds or not specs[name].is_number:
                 tried[name] = trial.suggest_categorical(name, ends)
@@ -97,7 +102,8 @@ class Sweep:
         return {**tried, "seed": trial.suggest_int("seed", 0, self.plan.seeds)} if self.plan.seeds else tried
 
     def _trial(self, trial: optuna.Trial) -> float:
-        tried, value = self._suggest(trial), math.nan
+        tried = self._suggest(trial)
+        value = math.nan
         label = f"Trial {trial.number} ({', '.join(f'{k}={spelled(v, 3)}' for k, v in tried.items())})"
 
         def judge_epoch(fitted: Checkpoint) -> None:
@@ -139,7 +145,8 @@ class Sweep:
         best = self.study.best_trial
         if self.study.user_attrs.get("verdict", {}).get("trial") == best.number:
             return
-        judge, verdict = Judge(self.corpus, self.plan.goal, Share.FINAL), dict[str, Any](trial=best.number)
+        judge = Judge(self.corpus, self.plan.goal, Share.FINAL)
+        verdict = dict[str, Any](trial=best.number)
         for name, tried in (("winner", best.params), ("defaults", {})):
             corpus, model = self.plan.apply(self.corpus, {**tried, **self._local})
             self._allow(corpus, [model])

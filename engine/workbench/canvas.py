@@ -17,7 +17,8 @@ from ..corpus.corpus import Corpus
 from ..memo import memo
 from ..service.task import Task
 
-MAP_WORDS, CLUSTERS = 280, 7
+MAP_WORDS = 280
+CLUSTERS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,8 @@ def _canvas(task: Task, test: Corpus) -> Canvas:
     with task.turn():
         counts = test.counts
         numbers = topical_words(counts, MAP_WORDS, among=np.flatnonzero(telling(test)))
-        rows, totals = counts.rows(numbers).dense(counts.size), counts.totals + 1e-9
+        rows = counts.rows(numbers).dense(counts.size)
+        totals = counts.totals + 1e-9
         ppmi = unit_rows(np.log(np.maximum(rows * totals.sum() / totals[numbers, None] / totals, 1)))
         values, axes = np.linalg.eigh(ppmi @ ppmi.T)
         reduced = unit_rows(axes[:, -30:] * np.sqrt(np.abs(values[-30:])))

@@ -30,7 +30,8 @@ class Change:
 
 
 def _changes(before: Settings, after: Settings) -> list[Change]:
-    old, specs = before.values(), after.specs()
+    old = before.values()
+    specs = after.specs()
     return [
         Change(
             name,
@@ -59,6 +60,10 @@ def retrained(before: Try, after: Try) -> list[tuple[Trained, Trained]]:
     return [pair for pair in pairs if pair[0].id != pair[1].id and len(shared_tests(pair)) == 1]
 
 
+def _other_seeds(run: Trained) -> list[int]:
+    return [seed for seed in range(SEEDS) if seed != run.model.seed][: SEEDS - 1]
+
+
 def gaps_over_seeds(task: Task, workspace: Workspace, pairs: list[tuple[Trained, Trained]]) -> dict[str, Difference]:
     """For each model, the later try less the earlier, over seeds of those very settings."""
     task.go_last()
@@ -67,7 +72,7 @@ def gaps_over_seeds(task: Task, workspace: Workspace, pairs: list[tuple[Trained,
     for before, after in pairs:
         if before.failure or after.failure or not shared_tests([after])[0].is_held_out:
             continue
-        runs = [seed for run in (after, before) for seed in (run, *more_seeds(task, workspace, run, SEEDS - 1))]
+        runs = [seed for run in (after, before) for seed in (run, *more_seeds(task, workspace, run, _other_seeds(run)))]
         with task.turn(title="A verdict"):
             figures = verdict.resampled_figures([Snapshot.of(run) for run in runs], [])
         measure = _measure(after)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.settings import spelled
 
 from .look import Pen, axis, chart, literal, numbered_ticks, spread_line

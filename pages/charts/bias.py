@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import plotly.graph_objects as go
+
 from wordlab.engine.analysis.drift import Drift
 
 from .look import COLOURS, GREY, Pen, axis, chart, numbered_ticks, short

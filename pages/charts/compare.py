@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
+
 from wordlab.engine.analysis.distribution import BANDS
 from wordlab.engine.analysis.verdict import Row, figure
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.arrays import Array
 
 from .look import COLOURS, GREY, Pen, axis, chart, literal, numbered_ticks, short

@@ -7,6 +7,7 @@ from html import escape
 from itertools import repeat
 
 from plotly.offline import get_plotlyjs
+
 from wordlab.engine.storage.pins import Cell, Credit, Pin
 
 # plotly's 3D charts build their shaders' code as they run.

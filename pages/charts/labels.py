@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+
 from wordlab.engine.arrays import Array
 
 NARROWEST = 310  # pixels of plot on a phone. Labels that are clear there are clear on any wider screen.

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.arrays import Array
 
 from .axes import arrow

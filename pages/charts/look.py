@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
+
 from wordlab.engine.models import MODELS, model_class
 
 COLOURS = (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.analysis.distribution import Bounds, doubling_shares, log_places
 from wordlab.engine.arrays import Array
 from wordlab.engine.measures.ranks import Ranks

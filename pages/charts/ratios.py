@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.analysis import ratios as counted
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.arrays import Array

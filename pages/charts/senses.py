@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+
 from wordlab.engine.transformer.senses import Passage, Uses
 
 from .look import GREY, chart, literal, short

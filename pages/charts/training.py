@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+
 from wordlab.engine.settings import spelled
 
 from .look import BASELINES, GREY, Pen, Trace, axis, chart, faded, literal, numbered_ticks

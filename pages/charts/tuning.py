@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+
 from wordlab.engine.settings import spelled
 from wordlab.engine.tuning.grids import Lead
 from wordlab.engine.tuning.judge import GOALS

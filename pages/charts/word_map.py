@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
+
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
 

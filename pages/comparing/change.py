@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+
 from wordlab.engine.analysis import drift
 from wordlab.engine.analysis.ratios import top_company
 from wordlab.engine.analysis.snapshot import Snapshot

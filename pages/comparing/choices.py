@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import Questions, read_questions, standard_questions
 from wordlab.engine.memo import memo

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
+
 from wordlab.engine.analysis import compare
 from wordlab.engine.analysis.distribution import BANDS
 from wordlab.engine.analysis.snapshot import Snapshot

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import streamlit as st
+
 from wordlab.engine.analysis import compare, figures
 from wordlab.engine.analysis.compare import has_same_loss
 from wordlab.engine.analysis.snapshot import Snapshot

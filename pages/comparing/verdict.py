@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import streamlit as st
+
 from wordlab.engine.analysis import compare, verdict
 from wordlab.engine.analysis.figures import held_out_test
 from wordlab.engine.analysis.seeds import seeds_of

@@ -1,6 +1,7 @@
 from html import escape
 
 import streamlit as st
+
 from wordlab.engine.lessons.counting import slide
 
 from ..charts.corpus import count_map

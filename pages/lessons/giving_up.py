@@ -1,4 +1,5 @@
 import streamlit as st
+
 from wordlab.engine.analysis.distribution import bounds_of
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.lessons.ranking import RATE, STAGES, periods_that_fell, transform_curves, updates

@@ -1,4 +1,5 @@
 import streamlit as st
+
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons.ladder import RUNGS, SEEDS, Ladder, climb, kinds_of_pairs, scores, shares_of_gain

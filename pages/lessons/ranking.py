@@ -1,5 +1,6 @@
 import numpy as np
 import streamlit as st
+
 from wordlab.engine.lessons.ranking import rank_and_bounds
 
 from ..charts.lessons import bound_curves

@@ -1,4 +1,5 @@
 import streamlit as st
+
 from wordlab.engine.lessons.robustness import MODELS, NOISE, SHARES, experiment, leads
 from wordlab.engine.lessons.samples import REAL
 

@@ -1,4 +1,5 @@
 import streamlit as st
+
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.lessons.meaning import UNSMOOTHED, closest, corner, ppmi_table, surprises
 from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample

@@ -1,5 +1,6 @@
 import numpy as np
 import streamlit as st
+
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
 from wordlab.engine.lessons.samples import REAL, text

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
+
 from wordlab.engine.analysis.words import nearest
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.lessons.samples import text

@@ -3,6 +3,7 @@ from html import escape
 from pathlib import Path
 
 import streamlit as st
+
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.lessons.meaning import near_and_unrelated, passages_of, sightings
 from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample, text

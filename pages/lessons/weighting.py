@@ -1,4 +1,5 @@
 import streamlit as st
+
 from wordlab.engine.lessons.fitting import by_count, weight_curve
 from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample
 from wordlab.engine.models.glove import GloVe

@@ -1,5 +1,6 @@
 import numpy as np
 import streamlit as st
+
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import neighbours
 from wordlab.engine.lessons.fitting import context_shares, tail_shares

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import streamlit as st
+
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading.source import Source

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
+
 from wordlab.engine.storage.bin import KEPT_DAYS, Deleted
 from wordlab.engine.storage.manifest import RESUMABLE
 from wordlab.engine.storage.recipe import asked_model

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
+
 from wordlab.engine.analysis.maps import Sheet
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.umap_client import Request, UmapSettings, projector

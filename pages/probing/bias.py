@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import streamlit as st
+
 from wordlab.engine.analysis import bias
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.words import known

@@ -5,6 +5,7 @@ from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
+
 from wordlab.engine.corpus.catalogue import text_title
 from wordlab.engine.models import model_class
 from wordlab.engine.settings import spelled

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import MODELS, model_class

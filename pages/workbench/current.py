@@ -1,6 +1,7 @@
 """The current try, for any page. Its trainings go on across a change of page, and a change of settings ends them."""
 
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models.base import Model

@@ -1,6 +1,7 @@
 """The editor for a typed objective."""
 
 import streamlit as st
+
 from wordlab.engine.models.formula import STARTERS, Formula
 from wordlab.engine.models.formula_parser import FUNCTIONS, FormulaError
 

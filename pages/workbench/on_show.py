@@ -2,6 +2,7 @@
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.storage.manifest import ACTIVE
 from wordlab.engine.storage.trained import Trained

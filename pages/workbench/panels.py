@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 
 import streamlit as st
+
 from wordlab.engine.analysis.compare import has_same_loss
 from wordlab.engine.analysis.figures import LABELS, SharedTest, shared_tests
 from wordlab.engine.analysis.words import known, neighbours

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import cycle
 
 import streamlit as st
+
 from wordlab.engine.analysis.compare import caveats
 from wordlab.engine.analysis.figures import shared_tests
 from wordlab.engine.errors import WordlabError

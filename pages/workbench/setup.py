@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
+
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.options import CorpusOptions

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.arrays import Array
 from wordlab.engine.settings import Spec, spelled
 

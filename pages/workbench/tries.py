@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 from cachetools import LRUCache
 from streamlit.delta_generator import DeltaGenerator
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.paired import Difference
 from wordlab.engine.models.formula import Formula

@@ -3,10 +3,10 @@ from statistics import fmean, pstdev
 
 import numpy as np
 import pytest
-from wordlab.engine.analysis import bias
-from wordlab.engine.analysis.snapshot import Snapshot
 
 from wordlab import engine
+from wordlab.engine.analysis import bias
+from wordlab.engine.analysis.snapshot import Snapshot
 
 from ..conftest import train
 

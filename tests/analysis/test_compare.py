@@ -1,11 +1,11 @@
 import pytest
+
+from wordlab import engine
 from wordlab.engine.analysis import compare
 from wordlab.engine.analysis.figures import held_out_test
 from wordlab.engine.analysis.seeds import reseeded, seeds_of
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
-
-from wordlab import engine
 
 from ..conftest import brief
 

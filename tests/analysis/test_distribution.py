@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from wordlab.engine.analysis import distribution
-from wordlab.engine.analysis.snapshot import Snapshot
 
 from wordlab import engine
+from wordlab.engine.analysis import distribution
+from wordlab.engine.analysis.snapshot import Snapshot
 
 from ..conftest import brief
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from wordlab.engine.analysis.drift import random_halves
 
 from wordlab import engine
+from wordlab.engine.analysis.drift import random_halves
 
 from ..conftest import brief, train
 

@@ -1,7 +1,7 @@
 import pytest
-from wordlab.engine.analysis import figures
 
 from wordlab import engine
+from wordlab.engine.analysis import figures
 
 from ..conftest import DATA, brief
 

@@ -1,11 +1,11 @@
 import numpy as np
 from scipy.stats import ortho_group
+
+from wordlab import engine
 from wordlab.engine.analysis import compare, layout, maps, projection
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.arrays import unit_rows
 from wordlab.engine.reading.source import Source
-
-from wordlab import engine
 
 RANDOM = np.random.default_rng(0)
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.analysis import ratios
 from wordlab.engine.models import make_model
 from wordlab.engine.models.vectors import Vectors
-
-from wordlab import engine
 
 from ..conftest import train
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from scipy.stats import entropy, ortho_group
-from wordlab.engine.analysis import topics
-from wordlab.engine.arrays import unit_rows
 
 from wordlab import engine
+from wordlab.engine.analysis import topics
+from wordlab.engine.arrays import unit_rows
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import psutil
 import pytest
+
 from wordlab.engine.analysis import umap_client, umap_worker
 from wordlab.engine.analysis.umap_client import Projector, UmapSettings
 from wordlab.engine.arrays import unit_rows

@@ -1,4 +1,5 @@
 import pytest
+
 from wordlab.engine.analysis import words
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError

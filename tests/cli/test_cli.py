@@ -3,9 +3,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from wordlab.engine.training.devices import is_present
 
 from wordlab import engine
+from wordlab.engine.training.devices import is_present
 
 from ..browser import ROOT
 

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+
 from wordlab.engine.cli import main
 from wordlab.engine.service.classroom.addresses import links_for_class
 

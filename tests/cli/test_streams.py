@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from wordlab.engine.service.runtime import runtime
 
 from ..browser import ROOT

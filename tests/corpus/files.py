@@ -8,9 +8,9 @@ import zlib
 
 import docx
 import openpyxl
-from wordlab.engine.reading.source import Source
 
 from wordlab import engine
+from wordlab.engine.reading.source import Source
 
 LINES = ["The café's first office, in Zürich", "didn't open; it was “too cold”", "so they built a fire"]
 WANTED = [

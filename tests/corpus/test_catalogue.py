@@ -6,13 +6,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
+
+from sample_corpora import generate
+from wordlab import engine
 from wordlab.engine.corpus.catalogue import SAMPLES, catalogue
 from wordlab.engine.corpus.profile import preview
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures import questions
-
-from sample_corpora import generate
-from wordlab import engine
 
 TEXT = b"to be or not\n" * 60_000
 

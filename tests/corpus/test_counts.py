@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine import memory
 from wordlab.engine.corpus import cache
 from wordlab.engine.corpus.counts import count, expected_pairs, window_weights
 from wordlab.engine.corpus.split import Share, chunk_shares
 from wordlab.engine.errors import WordlabError
-
-from wordlab import engine
 
 documents = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=25), min_size=1, max_size=6)
 

@@ -11,6 +11,7 @@ import pypdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from wordlab.engine.errors import WordlabError
 
 from .files import LINES, TEXT, WANTED, epub, excel, load, pdf, read, tarred, unzipped, word, zipped

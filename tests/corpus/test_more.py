@@ -5,6 +5,8 @@ import shutil
 import zipfile
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.corpus.corpus import load_corpus
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.corpus.stop_words import LANGUAGES, stop_list
@@ -12,8 +14,6 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading.columns import table_columns
 from wordlab.engine.reading.source import Source
 from wordlab.engine.storage.recipe import Recipe
-
-from wordlab import engine
 
 from ..conftest import DATA
 from .files import LINES, TEXT, WANTED, excel, load, pdf, read, unzipped, word, zipped

@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+
+from wordlab import engine
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.corpus.tokenise import Tokens
 from wordlab.engine.errors import OptionError, WordlabError
 from wordlab.engine.measures.questions import parse_questions
 from wordlab.engine.measures.scores import Embedding, score
-
-from wordlab import engine
 
 from .files import LINES, WANTED, documents_of, excel, load, read
 

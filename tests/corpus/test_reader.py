@@ -11,14 +11,14 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.chunks import number_chunks
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading.decode import decode
 from wordlab.engine.reading.source import Source
 from wordlab.engine.reading.spelling import split_words
-
-from wordlab import engine
 
 from ..conftest import DATA, in_process
 from .files import LINES, TEXT, WANTED, load, read, zipped

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading import worker
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.arrays import unit_rows
 from wordlab.engine.lessons import analogies, meaning, stepping

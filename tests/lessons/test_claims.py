@@ -4,6 +4,7 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+
 from wordlab.engine.analysis import bias, distribution
 from wordlab.engine.analysis.ratios import ratios, row
 from wordlab.engine.analysis.snapshot import Snapshot

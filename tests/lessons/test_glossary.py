@@ -4,6 +4,7 @@ import ast
 import re
 
 import pytest
+
 from wordlab.pages.lessons.course import NAMES, TEXT, prose
 from wordlab.pages.lessons.glossary import first_uses, glossed, terms
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from wordlab.engine.lessons import counting, ranking, robustness
-from wordlab.engine.models import make_model
 
 from wordlab import engine
+from wordlab.engine.lessons import counting, ranking, robustness
+from wordlab.engine.models import make_model
 
 RANDOM = np.random.default_rng(0)
 

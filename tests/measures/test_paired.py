@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+
 from wordlab.engine.measures import paired
 from wordlab.engine.measures.ranks import Ranks
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from wordlab.engine.measures.fit import Fit
+
+from wordlab import engine
+from wordlab.engine.measures.fit import FitMeasure
 from wordlab.engine.measures.panel import choose_panel, thin
 from wordlab.engine.measures.scored import Scored
 from wordlab.engine.models import make_model
 from wordlab.engine.training.exact import exact_loss
-
-from wordlab import engine
 
 from ..conftest import fit
 
@@ -34,7 +34,7 @@ def test_the_fits_equal_their_definitions(ice):
         rows = [np.stack([f[at], w[at]]) for f, w, at in zip(found, wanted, where, strict=True) if at.any()]
         return np.corrcoef(np.hstack([row - row.mean(1, keepdims=True) for row in rows]))[0, 1]
 
-    found = Fit(choose_panel(ice.training_frequency, 1e9), ice.counts, len(x)).measure(scores)
+    found = FitMeasure(choose_panel(ice.training_frequency, 1e9), ice.counts, len(x)).measure(scores)
     assert found == pytest.approx(
         {
             "count_fit": correlation(scores, logs, trusted),
@@ -50,7 +50,7 @@ def test_a_panels_fits_stand_for_rare_words_too():
     scores = np.random.default_rng(0).normal(size=(3000, 3000))
     scores[:100] = np.log(corpus.counts.rows(np.arange(100)).dense(3000) + 1e-3)
     whole, part = (
-        Fit(panel, corpus.counts.rows(panel.words), 3000).measure(scores[panel.words])
+        FitMeasure(panel, corpus.counts.rows(panel.words), 3000).measure(scores[panel.words])
         for panel in (choose_panel(corpus.tokens.frequency[:3000], budget) for budget in (9e6, 6e5))
     )
     assert part["count_fit"] == pytest.approx(whole["count_fit"], abs=0.08) and 0.2 < whole["count_fit"] < 0.7

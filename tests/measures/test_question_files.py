@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import parse_questions, read_questions
 from wordlab.engine.measures.scores import Embedding, score

@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+
 from wordlab.engine.corpus.counts import Counts
 from wordlab.engine.measures.rank_bounds import LOGISTIC_TOLERANCE, hinge_bounds, logistic_bounds, rank_bounds
 from wordlab.engine.measures.scored import Scored

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.corpus.split import Share
 from wordlab.engine.measures import rank_test
 from wordlab.engine.measures.content import n_common
 from wordlab.engine.measures.rank_test import RankTest
 from wordlab.engine.measures.ranks import Ranks
 from wordlab.engine.models.vectors import Vectors
-
-from wordlab import engine
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from wordlab.engine.measures.baselines import baseline_ranks
-from wordlab.engine.measures.ranks import Ranks
 
 from wordlab import engine
+from wordlab.engine.measures.baselines import baseline_ranks
+from wordlab.engine.measures.ranks import Ranks
 
 
 def test_summaries_weigh_each_pair():

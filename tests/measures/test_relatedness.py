@@ -3,11 +3,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.corpus.split import Share, Stretches, stretches
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.relatedness import Relatedness, draw_questions
-
-from wordlab import engine
 
 from ..conftest import brief
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import STANDARD, parse_questions, standard_questions
 from wordlab.engine.measures.scores import Embedding, score

@@ -7,6 +7,7 @@ import sys
 from itertools import count
 
 import pytest
+
 from wordlab.engine.models import MODELS
 from wordlab.engine.models.code import code_digest
 

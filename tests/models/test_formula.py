@@ -3,13 +3,13 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.models.formula_parser import FormulaError
 from wordlab.engine.models.gradient import Group
 from wordlab.engine.storage.recipe import Recipe
-
-from wordlab import engine
 
 from ..conftest import brief
 from .test_objectives import check, random_vectors

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import torch
 from scipy.special import expit
+
+from wordlab import engine
 from wordlab.engine.measures.scored import Scored
 from wordlab.engine.models import make_model
 from wordlab.engine.models.vectors import Vectors
 from wordlab.engine.training.exact import by_definition
 from wordlab.engine.training.monitor import LossMonitor
-
-from wordlab import engine
 
 ELLS = {"hinge": lambda x: max(0, 1 - x), "logistic": lambda x: math.log2(1 + 2**-x)}
 RHOS = {

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 import torch
-from wordlab.engine.models.ppmi_svd import PpmiSvd
-from wordlab.engine.models.stepping_stones import LogSquares
 
 from wordlab import engine
+from wordlab.engine.models.ppmi_svd import PpmiSvd
+from wordlab.engine.models.stepping_stones import LogSquares
 
 from ..conftest import brief, same_bits
 

@@ -5,6 +5,7 @@ import re
 import llvmlite.binding as llvm
 import numba
 import pytest
+
 from wordlab.engine.native import lanes
 from wordlab.engine.training.fused import slopes, step, wordrank_slopes
 

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+
 from wordlab.engine.models import make_model
 from wordlab.engine.models.gradient import Group
 from wordlab.engine.models.wordrank import RHOS

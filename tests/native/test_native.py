@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numba
 import pytest
+
 from wordlab.engine.files import compiled_folder
 from wordlab.engine.native import at_once, kernel
 

@@ -6,6 +6,7 @@ import re
 
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
+
 from wordlab.engine.storage.pins import Pins
 from wordlab.pages.controls.actions import action_key
 

@@ -8,11 +8,11 @@ from urllib.parse import urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
+
+from wordlab import engine
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.pages.shell.routes import PAGES
-
-from wordlab import engine
 
 from ..browser import (
     curves,

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+
+from wordlab import engine, plots
 from wordlab.pages.charts.against import against_chart
 from wordlab.pages.charts.compare import difference_chart
 from wordlab.pages.charts.corpus import count_map
@@ -7,8 +9,6 @@ from wordlab.pages.charts.data import chart_rows
 from wordlab.pages.charts.look import model_pen, numbered_pens
 from wordlab.pages.charts.training import measure_chart
 from wordlab.pages.display.tables import as_csv
-
-from wordlab import engine, plots
 
 from ..conftest import brief
 

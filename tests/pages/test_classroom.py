@@ -5,6 +5,7 @@ import threading
 from urllib.parse import quote
 
 from playwright.sync_api import expect
+
 from wordlab.engine.service.runtime import runtime
 from wordlab.pages.shell.routes import PAGES
 

@@ -4,10 +4,10 @@ from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
-from wordlab.engine.service.runtime import runtime
-from wordlab.engine.storage.pins import Pins
 
 from wordlab import engine
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.storage.pins import Pins
 
 from ..browser import go, press, settle, table, text, traces, until, visit
 from ..conftest import brief, train

@@ -2,6 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
+
 from wordlab.engine.lessons import ladder
 
 from ..browser import press, visit

@@ -1,14 +1,14 @@
 """Links and the state that they carry."""
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.export import exported
 from wordlab.pages.shell.routes import PAGES
-
-from wordlab import engine
 
 from ..browser import Server, table, text, type_in, until, visit
 from ..conftest import DATA, brief, wait_until

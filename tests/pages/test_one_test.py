@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from wordlab.engine.service.runtime import runtime
 
 from wordlab import engine, plots
+from wordlab.engine.service.runtime import runtime
 from wordlab.report import report
 
 from ..conftest import brief, train

@@ -1,10 +1,9 @@
 """Bringing one's own text and vectors into the app."""
 
+from wordlab import engine
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
-
-from wordlab import engine
 
 from ..conftest import DATA, train
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+
 from wordlab.engine.storage.pins import Pins
 
 from ..browser import Server, choose, go, nudge, press, settle, table, text, traces, type_in, until, visit

@@ -12,6 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.reading.source import Source

@@ -5,9 +5,9 @@ import shutil
 from urllib.parse import quote
 
 import pytest
-from wordlab.engine.storage.pins import Cell, Cover, Pins
 
 from wordlab import engine
+from wordlab.engine.storage.pins import Cell, Cover, Pins
 
 from ..browser import go, new_page, press, settle, text, until, visit
 from ..conftest import DATA, brief

@@ -1,11 +1,11 @@
 """The Runs page."""
 
 from playwright.sync_api import expect
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
-
-from wordlab import engine
 
 from ..browser import choose, go, points, press, settle, table, text, type_in, until, visit
 from ..conftest import DATA, brief

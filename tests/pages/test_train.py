@@ -4,10 +4,10 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from wordlab.engine.service.runtime import runtime
-from wordlab.engine.service.workspace import Workspace
 
 from wordlab import engine
+from wordlab.engine.service.runtime import runtime
+from wordlab.engine.service.workspace import Workspace
 
 from ..browser import curves, go, new_page, nudge, points, press, sentence, settle, text, type_in, until, visit
 from ..conftest import brief

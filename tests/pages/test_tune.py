@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
+
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.report import report

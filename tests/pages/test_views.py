@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.analysis import distribution, maps
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.service.runtime import runtime
@@ -18,8 +20,6 @@ from wordlab.pages.charts.training import loss_chart
 from wordlab.pages.map import MapView
 from wordlab.pages.shell.routes import PAGES, view_class
 from wordlab.pages.shell.views import VectorsView, link_keys
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import brief, train

@@ -1,12 +1,12 @@
 """The usual first assignment, on Words and Map, and ready-made vectors beside our own."""
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.transformer import hub
 from wordlab.engine.transformer.adding import import_transformer
 from wordlab.pages.controls import ready_made
-
-from wordlab import engine
 
 from ..conftest import brief
 from ..service.test_classroom import workspace

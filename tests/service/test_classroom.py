@@ -5,6 +5,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.reading.source import Source
@@ -19,8 +21,6 @@ from wordlab.engine.storage.request import Request
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.studies import Studies
-
-from wordlab import engine
 
 from ..conftest import brief, wait_until
 

@@ -5,13 +5,13 @@ import time
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage import run as run_module
 from wordlab.engine.training.solver import Solver
-
-from wordlab import engine
 
 from ..conftest import brief, fit, same_bits, wait_until
 

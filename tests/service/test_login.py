@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.classroom.access import Access
 from wordlab.engine.service.classroom.login import TRIES, Login, TooManyTries, Visitor

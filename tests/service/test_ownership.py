@@ -12,6 +12,8 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, multiple, rule
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.service.classroom.login import Login
@@ -22,8 +24,6 @@ from wordlab.engine.service.public.limits import PublicLimits
 from wordlab.engine.service.runtime import Runtime
 from wordlab.engine.service.visitors import workspace_for
 from wordlab.engine.storage.pins import Pin
-
-from wordlab import engine
 
 NAMES = ("ann", "bob", "teacher")
 visitors = st.sampled_from(NAMES)

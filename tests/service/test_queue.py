@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+
 from wordlab.engine.service.queue import SLICE, FairQueue, Ticket
 
 

@@ -10,14 +10,14 @@ import time
 from dataclasses import replace
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.runtime import Runtime, runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage import run as run_module
 from wordlab.engine.storage.recipe import Recipe, command
 from wordlab.engine.storage.store import saved_folders
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import WORDLAB, brief, in_process, same_bits, wait_until

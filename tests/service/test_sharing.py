@@ -2,6 +2,8 @@
 
 import psutil
 import pytest
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model, svd
 from wordlab.engine.service import queue, training
@@ -15,8 +17,6 @@ from wordlab.engine.storage.request import Request
 from wordlab.engine.tuning import background
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.studies import Studies
-
-from wordlab import engine
 
 from ..conftest import same_bits, wait_until
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.analysis.seeds import seeds_of
 from wordlab.engine.models import make_model
 from wordlab.engine.service import training
@@ -10,8 +12,6 @@ from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.training import train
 from wordlab.engine.storage.request import Request
 from wordlab.engine.storage.trained import Trained
-
-from wordlab import engine
 
 from ..conftest import brief, same_bits, wait_until
 

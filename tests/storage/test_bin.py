@@ -3,12 +3,12 @@
 import time
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import Runtime, runtime
 from wordlab.engine.service.workspace import Workspace
-
-from wordlab import engine
 
 from ..conftest import brief, same_bits
 

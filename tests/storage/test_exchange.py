@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.storage.export import exported
 from wordlab.engine.storage.vector_files import read_vectors
 from wordlab.pages.display.tables import as_csv, file_name
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import WORDLAB, brief

@@ -4,13 +4,13 @@ import shutil
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.files import ROOT
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage import run as run_module
 from wordlab.engine.storage import snapshots
-
-from wordlab import engine
 
 from ..conftest import brief
 

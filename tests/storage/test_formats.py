@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.corpus import cache
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.runtime import runtime
@@ -17,8 +19,6 @@ from wordlab.engine.storage import bin
 from wordlab.engine.storage import run as run_module
 from wordlab.engine.storage.recipe import Recipe, command
 from wordlab.engine.tensors import read_arrays, write_arrays
-
-from wordlab import engine
 
 from ..conftest import DATA, brief
 

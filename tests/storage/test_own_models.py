@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models.glove import GloVe
 from wordlab.engine.settings import setting
 from wordlab.engine.storage.recipe import Recipe, command
-
-from wordlab import engine
 
 from ..conftest import brief, in_process, same_bits
 

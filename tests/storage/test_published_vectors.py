@@ -13,12 +13,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
+from wordlab import engine
 from wordlab.engine.errors import OptionError, WordlabError
 from wordlab.engine.reading.source import Source
 from wordlab.engine.storage import importing
 from wordlab.engine.storage.vector_files import read_vectors
-
-from wordlab import engine
 
 from ..corpus.files import tarred, zipped
 

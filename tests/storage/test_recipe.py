@@ -4,10 +4,10 @@ import shlex
 import sys
 
 import pytest
-from wordlab.engine.errors import WordlabError
-from wordlab.engine.storage.recipe import Recipe, command, differences, quoted
 
 from wordlab import engine
+from wordlab.engine.errors import WordlabError
+from wordlab.engine.storage.recipe import Recipe, command, differences, quoted
 
 from ..conftest import brief, in_process, same_bits
 

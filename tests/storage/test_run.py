@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine import files
 from wordlab.engine.corpus import cache
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage import run as run_module
 from wordlab.engine.storage import snapshots
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import brief, same_bits

@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 import pytest
+
+from sample_corpora import generate
+from wordlab import engine
 from wordlab.engine.lessons.robustness import planted_analogies
 from wordlab.engine.measures.scores import Embedding, score
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.gradient import GradientModel
 from wordlab.engine.training.devices import is_present
 from wordlab.engine.training.monitor import Monitor
-
-from sample_corpora import generate
-from wordlab import engine
 
 from ..conftest import fit, train
 

@@ -7,6 +7,8 @@ import sys
 import numpy as np
 import pytest
 import torch
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.models.formula_parser import FUNCTIONS, FormulaError
@@ -14,8 +16,6 @@ from wordlab.engine.models.gradient import Group
 from wordlab.engine.native.lanes import WIDTH
 from wordlab.engine.training.fused.slopes import fused
 from wordlab.engine.training.fused.step import TOTALS
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import brief

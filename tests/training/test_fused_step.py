@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.models.gradient import GradientModel

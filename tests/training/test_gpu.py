@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+
+from wordlab import engine
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.service.runtime import runtime
@@ -13,8 +15,6 @@ from wordlab.engine.training.devices import is_present, unusable_card
 from wordlab.engine.training.monitor import LossMonitor
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.schedule import Epoch
-
-from wordlab import engine
 
 from ..conftest import fit, solver_for, train, wait_until
 from .test_fused_step import OBJECTIVES

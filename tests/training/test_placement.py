@@ -6,6 +6,8 @@ import time
 
 import pytest
 import torch
+
+from wordlab import engine
 from wordlab.engine.cli import main
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.service.runtime import runtime
@@ -13,8 +15,6 @@ from wordlab.engine.storage.manifest import Status
 from wordlab.engine.training import devices, placement
 from wordlab.engine.training.torch import trial
 from wordlab.engine.training.torch.solver import BatchedSolver
-
-from wordlab import engine
 
 from ..conftest import brief
 from .test_twins import Higher

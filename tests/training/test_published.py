@@ -5,6 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.models.wordrank import RHOS
 from wordlab.engine.training.parameters import Parameters
@@ -12,8 +14,6 @@ from wordlab.engine.training.placement import place
 from wordlab.engine.training.published.adagrad import adagrad_steps
 from wordlab.engine.training.published.two_stage import triple_steps
 from wordlab.engine.training.schedule import Epoch
-
-from wordlab import engine
 
 from ..conftest import fit, solver_for
 from ..models.test_objectives import random_vectors

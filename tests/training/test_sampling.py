@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 import torch
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.training.fused.solver import FusedSolver
 from wordlab.engine.training.placement import place
 from wordlab.engine.training.sampling import draw_rivals, set_marks
 from wordlab.engine.training.torch.solver import BatchedSolver
 from wordlab.engine.training.torch.step import Batch, TorchStep
-
-from wordlab import engine
 
 from ..conftest import fit
 from ..models.test_objectives import random_vectors

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.measures.scored import Scored
 from wordlab.engine.models import MODELS, make_model, skipgram, wordrank
 from wordlab.engine.models.code import members_digest
@@ -15,8 +17,6 @@ from wordlab.engine.models.formula import Formula
 from wordlab.engine.training import twins
 from wordlab.engine.training.exact import by_definition, exact_loss
 from wordlab.engine.training.solvers import weighted_pairs
-
-from wordlab import engine
 
 from ..browser import ROOT
 from ..conftest import brief, fit

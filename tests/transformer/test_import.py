@@ -7,12 +7,12 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 from transformers import GPT2Config, GPT2Model, GPT2Tokenizer
+
+from wordlab import engine
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.transformer import hub
 from wordlab.engine.transformer.adding import import_transformer
-
-from wordlab import engine
 
 from ..conftest import wait_until
 from .conftest import VOCABULARY

@@ -2,12 +2,12 @@ import re
 
 import numpy as np
 import pytest
+
+from wordlab import engine
 from wordlab.engine.arrays import unit_rows
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.transformer.network import Transformer
 from wordlab.engine.transformer.senses import uses_of
-
-from wordlab import engine
 
 MONEY = r"rates? of interest|interest rates?|principal (and|or) interest|(pay|cent|bearing an?) interest"
 PUBLIC = r"(public|national|general|common) interest|in the interest of"

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.models import make_model
 from wordlab.engine.models.formula import STARTERS
 from wordlab.engine.training.presets import resolve
 from wordlab.engine.tuning.plan import Plan
-
-from wordlab import engine
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+
+from wordlab import engine, plots
 from wordlab.engine.corpus.split import Share
 from wordlab.engine.models.vectors import Vectors
 from wordlab.engine.tuning import grids
@@ -10,8 +12,6 @@ from wordlab.engine.tuning.plan import Plan, comparable_groups
 from wordlab.engine.tuning.report import Report, Trial, report
 from wordlab.engine.tuning.studies import Studies
 from wordlab.engine.tuning.sweep import Sweep
-
-from wordlab import engine, plots
 
 from ..conftest import brief
 

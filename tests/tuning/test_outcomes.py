@@ -6,13 +6,13 @@ import sqlite3
 import optuna
 import pytest
 from optuna.trial import TrialState
+
+from wordlab import engine
 from wordlab.engine.tuning import studies
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.report import report
 from wordlab.engine.tuning.studies import Studies, corpus_of
 from wordlab.engine.tuning.sweep import Sweep
-
-from wordlab import engine
 
 from ..conftest import DATA, wait_until
 from .test_tuning import SWEEP

@@ -9,6 +9,8 @@ from pathlib import Path
 import numpy as np
 import optuna
 import pytest
+
+from wordlab import engine
 from wordlab.engine.corpus.split import Share
 from wordlab.engine.models import make_model
 from wordlab.engine.models.vectors import Vectors
@@ -19,8 +21,6 @@ from wordlab.engine.tuning.judge import Judge
 from wordlab.engine.tuning.plan import Plan
 from wordlab.engine.tuning.report import importances, report
 from wordlab.engine.tuning.studies import Studies, corpus_of, plan_of
-
-from wordlab import engine
 
 from ..browser import ROOT, free_port
 from ..conftest import DATA, WORDLAB, brief, need, wait_until

@@ -2,6 +2,8 @@ import shlex
 from dataclasses import replace
 
 import pytest
+
+from wordlab import engine
 from wordlab.engine.analysis.figures import shared_tests
 from wordlab.engine.measures.paired import Difference
 from wordlab.engine.models import make_model
@@ -12,8 +14,6 @@ from wordlab.engine.storage.request import Request
 from wordlab.engine.workbench import effects, remarks, tries
 from wordlab.engine.workbench.limits import starting_limits
 from wordlab.engine.workbench.tries import RANK, Try
-
-from wordlab import engine
 
 from ..conftest import same_bits
 

@@ -114,7 +114,8 @@ def formula_slopes(
         for at in range(0, len(program), 4):
             op = int(program[at])
             size = sizes[int(program[at + 1])]
-            left, right = int(program[at + 2]), int(program[at + 3])
+            left = int(program[at + 2])
+            right = int(program[at + 3])
             out = TOTALS + at // 4
             if op <= Op.POWER:
                 for t in range(0, size, WIDTH):
@@ -132,7 +133,8 @@ def formula_slopes(
                     store(scratch, (out, rival), load(score, rival))
             elif op == Op.IMPORTANCE:
                 for rival in range(0, k, WIDTH):
-                    importance, contexts = load(given, rival), load(context, rival)
+                    importance = load(given, rival)
+                    contexts = load(context, rival)
                     for pair in range(pairs):
                         store(scratch, (out, pair * k + rival), importance * (contexts != context[first + pair]))
             elif op == Op.REPEAT_CONSTANT:

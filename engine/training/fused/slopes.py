@@ -68,7 +68,8 @@ def sgns_slopes(
         if first >= k:
             store(slope, first, sigmoid - 1)
             continue
-        rivals, pairs = load(context, first), spread(0)
+        rivals = load(context, first)
+        pairs = spread(0)
         for pair in range(k, n):
             pairs += rivals != context[pair]
         store(slope, first, sigmoid * pairs * load(importance, first))
@@ -78,18 +79,22 @@ def sgns_slopes(
 def softmax_slopes(
     score: Array, context: Array, importance: Array, k: int, n: int, _: Array, slope: Array, scratch: Array
 ) -> None:
-    term, share, top = scratch[0], scratch[1], score[:n].max()
+    term = scratch[0]
+    share = scratch[1]
+    top = score[:n].max()
     for first in range(0, n, WIDTH):
         grown = exp2(max(-60, min(0, load(score, first) - top)) / math.log(2))
         store(term, first, grown * load(importance, first))
     for first in range(k, n, WIDTH):
-        own, others = load(context, first), spread(0)
+        own = load(context, first)
+        others = spread(0)
         for rival in range(k):
             others += term[rival] * (own != context[rival])
         store(share, first, 1 / (others + load(term, first)))
         store(slope, first, 0 - others * load(share, first))
     for first in range(0, k, WIDTH):
-        rivals, push = load(context, first), spread(0)
+        rivals = load(context, first)
+        push = spread(0)
         for pair in range(k, n):
             push += share[pair] * (rivals != context[pair])
         store(slope, first, push * load(term, first))

@@ -33,7 +33,8 @@ class FusedSolver(SampledSolver):
         super().__init__(model, counts, weights, start)
         twin = fused(model)
         assert twin, "place() picks the torch step for a model without fused slopes"
-        self.slopes, self.constants = twin.slopes, np.array(twin.constants, np.float32)
+        self.slopes = twin.slopes
+        self.constants = np.array(twin.constants, np.float32)
         self.scratch_rows = twin.scratch_rows
         self.totals = counts.totals.astype(np.float32) if model.needs_totals else np.empty(0, np.float32)
         self.kernel = compiled_steps()  # here, or each thread would build its own
@@ -56,7 +57,8 @@ class FusedSolver(SampledSolver):
         self._room: tuple[Array, Array] = np.empty(0), np.empty(0)  # for a round's pairs; kept: fresh pages cost time
 
     def steps(self, marks: Marks, rates: tuple[float, float], random: np.random.Generator) -> Iterator[float]:
-        parts, contexts = self.parts, self.parameters.contexts
+        parts = self.parts
+        contexts = self.parameters.contexts
         word = np.arange(self.counts.size)
         part_of = ((word + random.integers(parts, size=len(word))[word // parts]) % parts).astype(np.uint8)
         members = [np.flatnonzero(part_of == part) for part in range(parts)]
@@ -64,7 +66,8 @@ class FusedSolver(SampledSolver):
         begins = np.cumsum(piles).reshape(piles.shape) - piles
 
         def groups_of(thread: int, turn: int) -> Array:
-            words, part = members[thread], (thread + turn) % parts
+            words = members[thread]
+            part = (thread + turn) % parts
             pile, nth_group, n_groups = shuffled_groups(piles[words, part], self.group, random)
             size, larger = np.divmod(piles[words, part][pile], n_groups)
             first = begins[words, part][pile] + nth_group * size + np.minimum(nth_group, larger)
@@ -110,13 +113,15 @@ class FusedSolver(SampledSolver):
     def deal(self, marks: Marks, part_of: Array) -> tuple[Array, Array, Array]:
         """The drawn pairs' context rows and targets, by word, part and group; and the (words, parts) pile sizes.
         The next deal writes over the first two."""
-        counts, firsts = self.counts, np.concatenate([[0], np.cumsum(marks.counts)])
+        counts = self.counts
+        firsts = np.concatenate([[0], np.cumsum(marks.counts)])
         if len(self._room[0]) <= firsts[-1]:
             size = firsts[-1] + counts.size  # rounds differ by at most a mark a word
             self._room = np.empty(size, np.int32), np.empty(size if self.has_targets else 0, np.float32)
         drawn, values = (each[: firsts[-1]] for each in self._room)
         piles = np.zeros((counts.size, self.parts), np.int64)
-        matrix, plan = (counts.starts, counts.contexts, counts.values, self.weights), (marks.gap, marks.offsets, firsts)
+        matrix = (counts.starts, counts.contexts, counts.values, self.weights)
+        plan = (marks.gap, marks.offsets, firsts)
         in_threads(partial(_deal, matrix, plan, part_of, self.group, drawn, values, piles), self.parts)
 
         def to_targets(thread: int) -> None:
@@ -141,7 +146,8 @@ class FusedSolver(SampledSolver):
         """`contexts` holds the rows of one part, and `members` says which contexts they are."""
         rows = (self.parameters.words, contexts, self.parameters.lr_scale)
         numbers = np.array([self.scale, self.max_slope, self.decay], np.float32)
-        pairs, rivals = (groups, drawn, targets, self.own_importance), (self.rivals.sets, importance)
+        pairs = (groups, drawn, targets, self.own_importance)
+        rivals = (self.rivals.sets, importance)
         context_totals = self.totals[members] if self.model.needs_totals else self.totals
         totals = self.totals, context_totals, float(self.totals.sum())
         # A row holds the longest of all that is put there: a formula's table of WIDTH pairs by all the rivals.
@@ -163,26 +169,30 @@ def _deal(
 ) -> None:
     starts, all_contexts, all_values, all_weights = matrix
     gap, offsets, firsts = plan
-    parts, most = piles.shape[1], 1
+    parts = piles.shape[1]
+    most = 1
     for word in range(len(piles)):  # NumPy's diff and max would take seconds to compile
         most = max(most, firsts[word + 1] - firsts[word] + 1)
-    owners, sorted_out, sizes = (
-        np.empty(most, np.uint32),
-        np.empty((parts, most), np.uint32),
-        np.zeros(parts, np.uint64),
-    )
+    owners = np.empty(most, np.uint32)
+    sorted_out = np.empty((parts, most), np.uint32)
+    sizes = np.zeros(parts, np.uint64)
     for word in range(thread, len(piles), parts):
-        marks, row = firsts[word + 1] - firsts[word], slice(starts[word], starts[word + 1])
-        weights, contexts, counts = all_weights[row], all_contexts[row], all_values[row]
-        # Each pair signs the next free mark, and the last to sign one owns it: no branch to mispredict.
+        marks = firsts[word + 1] - firsts[word]
+        row = slice(starts[word], starts[word + 1])
+        weights = all_weights[row]
+        contexts = all_contexts[row]
+        counts = all_values[row]
+        # Write each pair's index at its first mark, where a later pair may overwrite it. This needs no branch.
         owners[:marks] = 0
-        passed, per_weight = 1 - offsets[word] - 1e-12, 1 / gap
+        passed = 1 - offsets[word] - 1e-12
+        per_weight = 1 / gap
         for pair in range(len(weights) if marks else 0):
             owners[np.uint64(min(np.int64(passed), marks))] = pair
             passed += weights[pair] * per_weight
-        owner, sizes[:] = np.uint32(0), 0
+        owner = np.uint32(0)
+        sizes[:] = 0
         for mark in range(marks):
-            owner = max(owner, owners[mark])  # a heavy pair owns the unsigned marks after its own
+            owner = max(owner, owners[mark])  # a running maximum fills the marks after a heavy pair's first
             part = part_of[np.uint32(contexts[owner])]
             sorted_out[part, sizes[part]] = owner
             sizes[part] += np.uint64(1)

@@ -23,7 +23,8 @@ from ..parameters import CONTEXT, DECAYS, WORD
 
 SHARING = 4  # groups to a set of rivals; the loops below are written out for this many
 TOTALS = 3  # rows of `scratch`
-_ROW, _TABLE = types.float32[::1], types.float32[:, ::1]
+_ROW = types.float32[::1]
+_TABLE = types.float32[:, ::1]
 SLOPES = types.void(_ROW, _ROW, _ROW, types.int64, types.int64, _ROW, _ROW, _TABLE)
 FLOOR = 1e-20  # added to a sum of slopes' sizes, so that a group with no slope has no 0 / 0
 
@@ -32,13 +33,24 @@ FLOOR = 1e-20  # added to a sum of slopes' sizes, so that a group with no slope 
 def _score_rivals(us: Array, contexts: Array, rivals: Array, scores: Array) -> None:
     """Four words against two rivals at a time, which fills the registers."""
     for j in range(0, len(rivals), 2):
-        left, right = rivals[j], rivals[j + 1]
+        left = rivals[j]
+        right = rivals[j + 1]
         a0 = a1 = a2 = a3 = b0 = b1 = b2 = b3 = spread(0)
         for t in range(0, us.shape[1], WIDTH):
-            a, b = load(contexts, (left, t)), load(contexts, (right, t))
-            u0, u1, u2, u3 = load(us, (0, t)), load(us, (1, t)), load(us, (2, t)), load(us, (3, t))
-            a0, a1, a2, a3 = a0 + u0 * a, a1 + u1 * a, a2 + u2 * a, a3 + u3 * a
-            b0, b1, b2, b3 = b0 + u0 * b, b1 + u1 * b, b2 + u2 * b, b3 + u3 * b
+            a = load(contexts, (left, t))
+            b = load(contexts, (right, t))
+            u0 = load(us, (0, t))
+            u1 = load(us, (1, t))
+            u2 = load(us, (2, t))
+            u3 = load(us, (3, t))
+            a0 = a0 + u0 * a
+            a1 = a1 + u1 * a
+            a2 = a2 + u2 * a
+            a3 = a3 + u3 * a
+            b0 = b0 + u0 * b
+            b1 = b1 + u1 * b
+            b2 = b2 + u2 * b
+            b3 = b3 + u3 * b
         store_totals(scores, (j, 0), (a0, a1, a2, a3, b0, b1, b2, b3))
 
 
@@ -46,15 +58,25 @@ def _score_rivals(us: Array, contexts: Array, rivals: Array, scores: Array) -> N
 def _score_pairs(u: Array, contexts: Array, rows: Array, size: int, score: Array, k: int) -> None:
     """Eight rows share each load of u. Rows past `size` are stale but harmless."""
     for j in range(0, size, 8):
-        r0, r1, r2, r3 = rows[j], rows[j + 1], rows[j + 2], rows[j + 3]
-        r4, r5, r6, r7 = rows[j + 4], rows[j + 5], rows[j + 6], rows[j + 7]
+        r0 = rows[j]
+        r1 = rows[j + 1]
+        r2 = rows[j + 2]
+        r3 = rows[j + 3]
+        r4 = rows[j + 4]
+        r5 = rows[j + 5]
+        r6 = rows[j + 6]
+        r7 = rows[j + 7]
         s0 = s1 = s2 = s3 = s4 = s5 = s6 = s7 = spread(0)
         for t in range(0, len(u), WIDTH):
             x = load(u, t)
-            s0, s1 = s0 + x * load(contexts, (r0, t)), s1 + x * load(contexts, (r1, t))
-            s2, s3 = s2 + x * load(contexts, (r2, t)), s3 + x * load(contexts, (r3, t))
-            s4, s5 = s4 + x * load(contexts, (r4, t)), s5 + x * load(contexts, (r5, t))
-            s6, s7 = s6 + x * load(contexts, (r6, t)), s7 + x * load(contexts, (r7, t))
+            s0 = s0 + x * load(contexts, (r0, t))
+            s1 = s1 + x * load(contexts, (r1, t))
+            s2 = s2 + x * load(contexts, (r2, t))
+            s3 = s3 + x * load(contexts, (r3, t))
+            s4 = s4 + x * load(contexts, (r4, t))
+            s5 = s5 + x * load(contexts, (r5, t))
+            s6 = s6 + x * load(contexts, (r6, t))
+            s7 = s7 + x * load(contexts, (r7, t))
         store_totals(score, k + j, (s0, s1, s2, s3, s4, s5, s6, s7))
 
 
@@ -65,10 +87,13 @@ def _move_pairs(
     """Sets the word's pull from its pairs as it moves them, and asks for the next group's rows meanwhile.
     Going down each column of lanes keeps all but the rows themselves in registers."""
     for t in range(0, len(pull), WIDTH):
-        kept, moved, pulled = load(keep, t), load(move, t), spread(0)
+        kept = load(keep, t)
+        moved = load(move, t)
+        pulled = spread(0)
         for j in range(len(pushes)):
             prefetch(contexts, (coming[j], t))
-            row, push = rows[j], pushes[j]
+            row = rows[j]
+            push = pushes[j]
             v = load(contexts, (row, t))
             pulled += push * v
             store(contexts, (row, t), v * kept - push * moved)
@@ -79,13 +104,23 @@ def _move_pairs(
 def _move_rivals(contexts: Array, rivals: Array, coming: Array, pushes: Array, moves: Array, pulls: Array) -> None:
     """Sets each word's pull from the rivals as it moves them, and asks for the next set's rows meanwhile."""
     for t in range(0, moves.shape[1], WIDTH):
-        m0, m1, m2, m3 = load(moves, (0, t)), load(moves, (1, t)), load(moves, (2, t)), load(moves, (3, t))
+        m0 = load(moves, (0, t))
+        m1 = load(moves, (1, t))
+        m2 = load(moves, (2, t))
+        m3 = load(moves, (3, t))
         p0 = p1 = p2 = p3 = spread(0)
         for j in range(len(rivals)):
             prefetch(contexts, (coming[j], t))
-            row, g0, g1, g2, g3 = rivals[j], pushes[0, j], pushes[1, j], pushes[2, j], pushes[3, j]
+            row = rivals[j]
+            g0 = pushes[0, j]
+            g1 = pushes[1, j]
+            g2 = pushes[2, j]
+            g3 = pushes[3, j]
             v = load(contexts, (row, t))
-            p0, p1, p2, p3 = p0 + g0 * v, p1 + g1 * v, p2 + g2 * v, p3 + g3 * v
+            p0 = p0 + g0 * v
+            p1 = p1 + g1 * v
+            p2 = p2 + g2 * v
+            p3 = p3 + g3 * v
             store(contexts, (row, t), v - g0 * m0 - g1 * m1 - g2 * m2 - g3 * m3)
         store(pulls, (0, t), p0)
         store(pulls, (1, t), p1)
@@ -101,7 +136,8 @@ def _clip(slope: Array, first: int, end: int, scale: float, most: float, pushes:
         free = load(slope, j) * scale
         clipped = max(-most, min(most, free))  # in this order, NaN stays NaN
         store(pushes, j, clipped)
-        before, after = before + max(free, 0 - free), after + max(clipped, 0 - clipped)
+        before = before + max(free, 0 - free)
+        after = after + max(clipped, 0 - clipped)
     return total(after) / total(before)
 
 
@@ -112,7 +148,8 @@ def _bound(slope: Array, k: int, n: int, scale: float, most: float, pushes: Arra
         _clip(slope, 0, n, scale, most, pushes)
         return
     store(slope, n, spread(0))
-    rivals, pairs = _clip(slope, 0, k, scale, most, pushes), _clip(slope, k, n, scale, most, pushes)
+    rivals = _clip(slope, 0, k, scale, most, pushes)
+    pairs = _clip(slope, k, n, scale, most, pushes)
     if rivals != pairs:
         first, end, share = (k, n, rivals / pairs) if rivals < pairs else (0, k, pairs / rivals)
         for j in range(first, end, WIDTH):
@@ -140,21 +177,29 @@ def _steps(
     Every SHARING groups use the first one's set. `totals` are by word, by row of `contexts`, and in all."""
     if not len(groups):
         return
-    scale, max_slope, decay = numbers[0], numbers[1], numbers[2]
+    scale = numbers[0]
+    max_slope = numbers[1]
+    decay = numbers[2]
     word_totals, context_totals, whole_total = totals
-    k, width, final = rivals.shape[1], words.shape[1], len(groups) - 1
+    k = rivals.shape[1]
+    width = words.shape[1]
+    final = len(groups) - 1
     room = 0
     for g in range(len(groups)):
         room = max(room, k + groups[g, 2] + WIDTH)
     score, context, given, slope = [np.zeros(room, np.float32) for _ in range(4)]
-    rows, coming = np.zeros(room, np.int64), np.zeros(room, np.int64)
+    rows = np.zeros(room, np.int64)
+    coming = np.zeros(room, np.int64)
     u, keep, pull = [np.zeros(width, np.float32) for _ in range(3)]
     us, moves, pulls = [np.zeros((SHARING, width), np.float32) for _ in range(3)]
-    rival_scores, pushes = np.zeros((k, SHARING), np.float32), np.zeros((SHARING, room), np.float32)
+    rival_scores = np.zeros((k, SHARING), np.float32)
+    pushes = np.zeros((SHARING, room), np.float32)
     for block in range(0, len(groups), SHARING):
-        rival_set, count = groups[block, 3], min(SHARING, len(groups) - block)
+        rival_set = groups[block, 3]
+        count = min(SHARING, len(groups) - block)
         for j in range(k):
-            context[j], given[j] = rivals[rival_set, j], importance[rival_set, j]
+            context[j] = rivals[rival_set, j]
+            given[j] = importance[rival_set, j]
         for b in range(count if k else 0):
             for t in range(0, width, WIDTH):
                 store(us, (b, t), load(words, (groups[block + b, 0], t)))
@@ -163,19 +208,29 @@ def _steps(
 
         for b in range(count):
             g = block + b
-            word, first, size, rate = groups[g, 0], groups[g, 1], groups[g, 2], rates[g]
-            n, following, later = k + size, min(g + 1, final), min(g + SHARING, final)
+            word = groups[g, 0]
+            first = groups[g, 1]
+            size = groups[g, 2]
+            rate = rates[g]
+            n = k + size
+            following = min(g + 1, final)
+            later = min(g + SHARING, final)
             for ahead in range(0, groups[later, 2] + 15, 16):
                 prefetch(drawn, groups[later, 1] + ahead)
                 prefetch(targets, groups[later, 1] + ahead)
             for j in range(k):
                 score[j] = rival_scores[j, b]
             for j in range(size):
-                pair, place = np.uint64(first + j), np.uint64(k + j)  # spares a test for a negative index
+                # Spares a test for a negative index.
+                pair = np.uint64(first + j)
+                place = np.uint64(k + j)
                 rows[j] = context[place] = drawn[pair]
-                given[place] = (
-                    targets[pair] if len(targets) else own_importance[drawn[pair]] if len(own_importance) else 0
-                )
+                if len(targets):
+                    given[place] = targets[pair]
+                elif len(own_importance):
+                    given[place] = own_importance[drawn[pair]]
+                else:
+                    given[place] = 0
             for j in range(size if len(word_totals) else 0):
                 scratch[0, k + j] = word_totals[word]
                 scratch[1, k + j] = context_totals[rows[j]]
@@ -189,7 +244,8 @@ def _steps(
             slopes(score, context, given, k, n, constants, slope, scratch)
             _bound(slope, k, n, scale, max_slope, pushes[b])
 
-            ahead, last = groups[following, 1], groups[following, 2] - 1
+            ahead = groups[following, 1]
+            last = groups[following, 2] - 1
             for j in range(size):
                 coming[j] = drawn[np.uint64(ahead + min(j, last))]
             _move_pairs(contexts, rows, coming, pushes[b, k:n], keep, moves[b], pull)
@@ -203,7 +259,8 @@ def _steps(
             next_set = groups[min(block + SHARING, final), 3]
             _move_rivals(contexts, rivals[rival_set], rivals[next_set], pushes, moves, pulls)
             for b in range(count):
-                word, rate = groups[block + b, 0], rates[block + b]
+                word = groups[block + b, 0]
+                rate = rates[block + b]
                 for t in range(0, width, WIDTH):
                     store(
                         words,
@@ -215,8 +272,11 @@ def _steps(
 @memo(1)
 def compiled_steps() -> Any:
     """Typed by hand, so that the slopes arrive as a function pointer and one cached kernel serves every model."""
-    row, table, whole = _ROW, _TABLE, types.int64
-    pairs, rivals = (whole[:, ::1], types.int32[::1], row, row), (types.int32[:, ::1], table)
+    row = _ROW
+    table = _TABLE
+    whole = types.int64
+    pairs = (whole[:, ::1], types.int32[::1], row, row)
+    rivals = (types.int32[:, ::1], table)
     totals = types.Tuple((row, row, types.float64))
     slopes = types.FunctionType(SLOPES)
     steps = kernel(_steps)

@@ -19,7 +19,10 @@ _LOG_FIT = (1.4426962, 0.721113, 0.4882252, 0.2768586, 0.7293252, -0.8754177, 1.
 
 @kernel(fastmath=True, inline="always")
 def _bounds_to_pulls(values: Array, k: int, n: int, constants: Array) -> None:
-    alpha, beta, rho, t = constants[0], constants[1], constants[2], constants[3]
+    alpha = constants[0]
+    beta = constants[1]
+    rho = constants[2]
+    t = constants[3]
     for first in range(k, n, WIDTH):
         xi = (load(values, first) + beta) / alpha
         if rho == 0:
@@ -38,15 +41,20 @@ def hinge_slopes(
 ) -> None:
     pull = scratch[0]
     for first in range(k, n, WIDTH):
-        floor, own = load(score, first) - 1, load(context, first)
+        floor = load(score, first) - 1
+        own = load(context, first)
         bound = active = odd_bound = odd_active = spread(0)
         for half in range(k // 2):  # even and odd terms are summed apart, so that neither waits for the other
-            even, odd = 2 * half, 2 * half + 1
-            gap, odd_gap = score[even] - floor, score[odd] - floor
+            even = 2 * half
+            odd = 2 * half + 1
+            gap = score[even] - floor
+            odd_gap = score[odd] - floor
             counted = importance[even] * ((gap > 0) & (own != context[even]))
             odd_counted = importance[odd] * ((odd_gap > 0) & (own != context[odd]))
-            bound, odd_bound = bound + counted * gap, odd_bound + odd_counted * odd_gap
-            active, odd_active = active + counted, odd_active + odd_counted
+            bound = bound + counted * gap
+            odd_bound = odd_bound + odd_counted * odd_gap
+            active = active + counted
+            odd_active = odd_active + odd_counted
         store(pull, first, bound + odd_bound)
         store(slope, first, active + odd_active)
     _bounds_to_pulls(pull, k, n, constants)
@@ -54,10 +62,12 @@ def hinge_slopes(
         store(slope, first, load(slope, first) * (0 - load(pull, first)))
     pull[n] = 0  # the partner of an odd number's last pair
     for first in range(0, k, WIDTH):
-        rivals, others = load(score, first) + 1, load(context, first)
+        rivals = load(score, first) + 1
+        others = load(context, first)
         push = odd_push = spread(0)
         for pair in range(k, n, 2):
-            e, o = np.uint64(pair), np.uint64(pair + 1)
+            e = np.uint64(pair)
+            o = np.uint64(pair + 1)
             push += pull[e] * ((rivals > score[e]) & (others != context[e]))
             odd_push += pull[o] * ((rivals > score[o]) & (others != context[o]))
         store(slope, first, (push + odd_push) * load(importance, first))
@@ -68,13 +78,17 @@ def logistic_slopes(
     score: Array, context: Array, importance: Array, k: int, n: int, constants: Array, slope: Array, scratch: Array
 ) -> None:
     """With z = 2^(rival − score): ℓ = log₂(1 + z) and −ℓ′ = z / (1 + z). One exponential a context serves all."""
-    pull, grown = scratch[0], scratch[1]
+    pull = scratch[0]
+    grown = scratch[1]
     c0, c1, c2, c3, c4, c5, c6 = _LOG_FIT
     for first in range(0, n, WIDTH):
         store(grown, first, exp2(min(60, max(-60, load(score, first) - score[0]))))
     for first in range(k, n, WIDTH):
-        scores, own, mine = load(score, first), load(context, first), load(grown, first)
-        bound, active = spread(0), spread(0)
+        scores = load(score, first)
+        own = load(context, first)
+        mine = load(grown, first)
+        bound = spread(0)
+        active = spread(0)
         for rival in range(k):
             counted = importance[rival] * (own != context[rival])
             # log₂(1 + z) = max(0, log₂ z) − log₂(1 − q), where q is the lesser of −ℓ′ and 1 + ℓ′.
@@ -90,7 +104,9 @@ def logistic_slopes(
     for first in range(k, n, WIDTH):
         store(slope, first, load(slope, first) * (0 - load(pull, first)))
     for first in range(0, k, WIDTH):
-        rivals, others, push = load(grown, first), load(context, first), spread(0)
+        rivals = load(grown, first)
+        others = load(context, first)
+        push = spread(0)
         for pair in range(np.uint64(k), np.uint64(n)):
             push += pull[pair] * (others != context[pair]) * rivals / (rivals + grown[pair])
         store(slope, first, push * load(importance, first))

@@ -24,14 +24,17 @@ class AdaGradSolver(Solver):
 
     def __init__(self, model: GloVe, counts: Counts, weights: Array, start: Vectors) -> None:
         super().__init__(model, counts, weights, start)
-        self.pair_words, self.targets = counts.pair_words(), targets_of(model, counts.values)
+        self.pair_words = counts.pair_words()
+        self.targets = targets_of(model, counts.values)
         self.weights = weights / max(np.float32(1), weights.max())  # word totals as weights run to millions
         width = padded(self.parameters.dim + 2, 8)  # it is stored, so it cannot follow this machine's lanes
         self.state = {"squares": np.ones((2, counts.size, width), np.float32)}
 
     def run(self, epoch: Epoch) -> Iterator[float]:
         """AdaGrad slows itself down, so the rate stays as set."""
-        random, p, done = self.random(epoch), self.parameters, 0
+        random = self.random(epoch)
+        p = self.parameters
+        done = 0
         numbers = np.array([self.model.rate, self.max_slope, self.decay], np.float32)
         self.state = {"squares": self.state["squares"].copy()}  # the last epoch's may still be being saved
 
@@ -59,16 +62,21 @@ def adagrad_steps(
     numbers: Array,
 ) -> None:
     """Steps on f/2 · error². Each number's step is divided by the root of 1 + its earlier squared steps."""
-    rate, max_slope, decay = numbers[0], numbers[1], numbers[2]
+    rate = numbers[0]
+    max_slope = numbers[1]
+    decay = numbers[2]
     word, context, target, weight = pairs
     for pair in range(len(word)):
-        i, j, score = np.uint32(word[pair]), np.uint32(context[pair]), np.float32(0)
+        i = np.uint32(word[pair])
+        j = np.uint32(context[pair])
+        score = np.float32(0)
         for t in range(squares.shape[2]):
             score += words[i, t] * contexts[j, t]
         slope = max(min(weight[pair] * (score - target[pair]), max_slope), -max_slope) * rate
         shrink = weight[pair] * decay * rate
         for t in range(squares.shape[2]):
-            u, v = words[i, t], contexts[j, t]
+            u = words[i, t]
+            v = contexts[j, t]
             u_step = slope * v * lr_scale[WORD, t] + shrink * u * lr_scale[DECAYS, t]
             v_step = slope * u * lr_scale[CONTEXT, t] + shrink * v * lr_scale[DECAYS, t]
             words[i, t] = u - u_step / np.sqrt(squares[0, i, t])

@@ -46,11 +46,14 @@ class TwoStageSolver(Solver):
             yield from self.stage_two()
 
     def stage_one(self, epoch: Epoch) -> Iterator[float]:
-        counts, p, weights = self.counts, self.parameters, self.weights
+        counts = self.counts
+        p = self.parameters
+        weights = self.weights
         # η absorbs 1/α, the weights' scale and ρ′'s mean, which moves a hundredfold between objectives and stages.
         pull = weights * self.model.transform_slope(np.maximum(self.state["xi"], np.float32(1e-6)))
         pull *= np.float32(weights.sum(dtype=np.float64) / pull.sum(dtype=np.float64) / weights.max())
-        streams, logistic = self.random(epoch).spawn(self.threads), self.model.bound == "logistic"
+        streams = self.random(epoch).spawn(self.threads)
+        logistic = self.model.bound == "logistic"
 
         def work(draws: int, rate: float, thread: int) -> None:
             pair = streams[thread].integers(counts.n_pairs, size=(draws + thread) // self.threads)
@@ -69,8 +72,10 @@ class TwoStageSolver(Solver):
             yield (done + draws) / self.draws
 
     def stage_two(self) -> Iterator[float]:
-        vectors, counts = self.vectors(), self.counts
-        block, xi = max(1, _BLOCK // counts.size), np.empty(counts.n_pairs, np.float32)
+        vectors = self.vectors()
+        counts = self.counts
+        block = max(1, _BLOCK // counts.size)
+        xi = np.empty(counts.n_pairs, np.float32)
 
         def work(first: int, thread: int) -> None:
             words = np.arange(first + thread * block, min(first + (thread + 1) * block, counts.size))
@@ -97,7 +102,10 @@ def triple_steps(
     """One step a triple, with g = size · ℓ′(u·(v − v′)), where size is η r ρ′(ξ)."""
     word, context, rival = triples
     for at in range(len(word)):
-        w, c, other, ahead = word[at], context[at], rival[at], min(at + 4, len(word) - 1)
+        w = word[at]
+        c = context[at]
+        other = rival[at]
+        ahead = min(at + 4, len(word) - 1)
         products = spread(0)
         for t in range(0, words.shape[1], WIDTH):
             prefetch(words, (word[ahead], t))
@@ -109,8 +117,11 @@ def triple_steps(
         if g == 0 and shrinks[at] == 0:
             continue
         for t in range(0, words.shape[1], WIDTH):
-            u, v, v_other = load(words, (w, t)), load(contexts, (c, t)), load(contexts, (other, t))
-            keep, move = 1 - shrinks[at] * load(lr_scale, (DECAYS, t)), g * u * load(lr_scale, (CONTEXT, t))
+            u = load(words, (w, t))
+            v = load(contexts, (c, t))
+            v_other = load(contexts, (other, t))
+            keep = 1 - shrinks[at] * load(lr_scale, (DECAYS, t))
+            move = g * u * load(lr_scale, (CONTEXT, t))
             store(words, (w, t), u * keep - g * (v - v_other) * load(lr_scale, (WORD, t)))
             store(contexts, (c, t), v * keep - move)
             store(contexts, (other, t), v_other + move)

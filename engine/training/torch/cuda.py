@@ -9,7 +9,8 @@ class Backlog:
     """Lets the host run only so many steps ahead of the GPU, so that progress is true and Pause is prompt."""
 
     def __init__(self, most: int) -> None:
-        self._most, self._queued = most, deque[torch.cuda.Event]()
+        self._most = most
+        self._queued = deque[torch.cuda.Event]()
 
     def add(self) -> None:
         self._queued.append(torch.cuda.Event(blocking=True))

@@ -35,14 +35,16 @@ class BatchedSolver(SampledSolver):
         self, model: GradientModel, counts: Counts, weights: Array, start: Vectors, device: str | None = None
     ) -> None:
         super().__init__(model, counts, weights, start)
-        self.device, self.batch = torch.device(device or model.device), model.batch
+        self.device = torch.device(device or model.device)
+        self.batch = model.batch
         self.rivals = draw_rivals(self.mass, model.rival_count(), np.random.default_rng([model.seed, 2]))
         self.unit = _UNITS / self.mass.sum()
         ends = laid_end_to_end(weights, self.unit, np.empty(len(weights), np.int64))
         self.row_edges = np.where(counts.starts > 0, ends[counts.starts - 1], 0)
         p = self.parameters
         with self._needing_room("holding the counts"):
-            self.ends, self.contexts = self.put(ends), self.put(counts.contexts)
+            self.ends = self.put(ends)
+            self.contexts = self.put(counts.contexts)
             self.targets = self.put(targets_of(model, counts.values).astype(np.float32, copy=False))
             self.rival_sets = self.put(self.rivals.sets).long()
             self.importance = self.put(self.rivals.importance * model.rival_weights(counts)[self.rivals.sets])
@@ -78,7 +80,8 @@ class BatchedSolver(SampledSolver):
         if self.device.type == "cpu":
             torch.set_num_threads(self.threads)
         with self._needing_room("drawing pairs"):
-            groups, done = self.deal(marks, random), 0
+            groups = self.deal(marks, random)
+            done = 0
         while done < len(groups):
             try:
                 self._take(groups[done : done + self.batch], rates[0] + (rates[1] - rates[0]) * done / len(groups))
@@ -86,7 +89,8 @@ class BatchedSolver(SampledSolver):
                 _raise_unless_memory(error)
                 if self.batch == 1:
                     raise WordlabError(_MEMORY.format(self.device, "on a single group")) from None
-                self.batch, self._full_step = self.batch // 2, None
+                self.batch = self.batch // 2
+                self._full_step = None
                 continue
             done += self.batch
             if self._backlog:
@@ -96,7 +100,8 @@ class BatchedSolver(SampledSolver):
     def deal(self, marks: Marks, random: np.random.Generator) -> Tensor:
         """A round's groups in random order, dealt as by shuffled_groups. Each row is a word; the place of its first
         mark, the stride to the next and the end of the word's weights; how many marks; and a set of rivals."""
-        n_groups, gap = -(-marks.counts // self.group), round(marks.gap * self.unit)
+        n_groups = -(-marks.counts // self.group)
+        gap = round(marks.gap * self.unit)
         first_marks = self.row_edges[:-1] + (marks.offsets * gap).astype(np.int64)
         by_word = self.send(
             np.stack([np.cumsum(n_groups), n_groups, marks.counts, first_marks, self.row_edges[1:] - 1])
@@ -116,7 +121,8 @@ class BatchedSolver(SampledSolver):
         places = torch.minimum(first[:, None] + stride[:, None] * (slot * live), last[:, None])
         pair = torch.searchsorted(self.ends, places, right=True)
         rival_set = rival_set[:: math.gcd(len(groups), SHARING)]
-        rivals, context = (self.rival_sets[rival_set], self.importance[rival_set]), self.contexts[pair].long()
+        rivals = (self.rival_sets[rival_set], self.importance[rival_set])
+        context = self.contexts[pair].long()
         own_importance = None if self.own_importance is None else self.own_importance[context]
         totals = () if self.totals is None else (self.totals[word, None], self.totals[context], self.totals.sum())
         return Batch(word.contiguous(), context, self.targets[pair], live, *rivals, own_importance, totals)
@@ -144,7 +150,9 @@ class BatchedSolver(SampledSolver):
     def vectors(self) -> Vectors:
         if self.device.type == "cpu":
             return super().vectors()
-        words, contexts, p = self.step.words, self.step.contexts, self.parameters
+        words = self.step.words
+        contexts = self.step.contexts
+        p = self.parameters
         if not torch.stack([*words.aminmax(), *contexts.aminmax()]).abs().max() < LARGEST:
             raise Diverged
         with self._needing_room("copying the vectors"):

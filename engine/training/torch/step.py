@@ -84,20 +84,23 @@ class TorchStep:
     def __call__(self, batch: Batch, rate: float) -> None:
         """Nothing is written until all is computed, so running out of memory leaves the parameters whole."""
         u = self.words.index_select(0, batch.word)
-        v, rivals = self._contexts(batch.context), self._contexts(batch.rival)
+        v = self._contexts(batch.context)
+        rivals = self._contexts(batch.rival)
         score = torch.cat([(batch.by_set(u) @ rivals.mT).flatten(0, 1), (u[:, None, :] @ v.mT)[:, 0]], 1)
         rival_slope, pair_slope = bounded(self.slopes(score, batch) * self.scale, rivals.shape[1], self.max_slope)
         rival_slope = batch.by_set(rival_slope)
 
         drawn = batch.live.to(u.dtype)
-        sizes, decay = drawn.sum(1), self.decay * self.lr_scale[DECAYS]
+        sizes = drawn.sum(1)
+        decay = self.decay * self.lr_scale[DECAYS]
         word_rates = -rate * self._damping((batch.word, sizes))
         context_rates = -rate * self._damping(
             (batch.context, drawn), (batch.rival, rival_slope.abs().clamp(max=1).sum(1))
         )
         pull = (pair_slope[:, None, :] @ v)[:, 0] + (rival_slope @ rivals).flatten(0, 1)
         word_move = (pull * self.lr_scale[WORD] + sizes[:, None] * decay * u) * word_rates[batch.word, None]
-        push, pair_rates = u * self.lr_scale[CONTEXT], context_rates[batch.context]
+        push = u * self.lr_scale[CONTEXT]
+        pair_rates = context_rates[batch.context]
         pair_move = v.mul_(decay).mul_((drawn * pair_rates)[..., None])
         pair_move.addcmul_((pair_slope * pair_rates)[..., None], push[:, None, :])
         rival_move = (rival_slope * context_rates[batch.rival][:, None, :]).mT @ batch.by_set(push)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import streamlit as st
+
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
 from wordlab.pages.charts.word_map import WordMap, map_figure, marks
