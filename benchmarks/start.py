@@ -17,10 +17,10 @@ from tests.browser import ROOT, Server, chromium, new_page
 
 from .measure import print_table
 
-# True once both models' lists have a real neighbour of "tax", on the workbench or on the earlier form.
+# True once both models' lists have a real neighbour of "tax".
 _NEIGHBOURS = """() => {
     const maps = [...document.querySelectorAll('.st-key-bench *')].map(each => each.shadowRoot).find(Boolean);
-    const lists = [...(maps?.querySelectorAll('figcaption') ?? document.querySelectorAll('.wl-words'))];
+    const lists = [...(maps?.querySelectorAll('figcaption') ?? [])];
     return lists.length == 2 && lists.every(list => /taxes|income|cuts/.test(list.textContent));
 }"""
 
@@ -34,14 +34,9 @@ def start(browser: Any, checkout: Path, scratch: Path) -> list[float]:
     variables = {"NUMBA_CACHE_DIR": str(scratch / "kernels"), "PYTHONPATH": str(checkout)}
     with Server(scratch / "home", command=(sys.executable, "-m", "wordlab"), cwd=checkout, **variables) as server:
         page.goto(server.url)
-        has_previews = (checkout / "engine" / "workbench").exists()
-        train = page.get_by_role("button", name="Train").locator("visible=true").first
-        if not has_previews:
-            train.click()
         page.wait_for_function(_NEIGHBOURS, polling=100)
         neighbours = time.perf_counter() - began
-        if has_previews:
-            train.click()
+        page.get_by_role("button", name="Train in full").click()
         page.get_by_text("Train longer").wait_for()
         page.get_by_test_id("stTopNavLink").filter(has_text="Map").click()
         page.get_by_text("WordRank: UMAP").wait_for()
