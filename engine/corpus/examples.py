@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 
+import regex
+
 from .catalogue import catalogue
 from .corpus import Corpus
 
 _USUAL = {"watch": ["music"], "pair": ["war", "peace"], "analogy": ["man", "king", "woman"], "probes": []}
+_HAN = regex.compile(r"\p{Han}+")
+
+
+def is_chinese(corpus: Corpus) -> bool:
+    """Whether most of its commonest words are in Chinese characters. Those of Japanese are mostly kana."""
+    commonest = corpus.words[:100]
+    return sum(1 for word in commonest if _HAN.fullmatch(word)) > len(commonest) / 2
 
 
 def examples(corpus: Corpus, kind: str, others: Sequence[Corpus] = ()) -> list[str]:

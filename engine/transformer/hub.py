@@ -7,17 +7,31 @@ from typing import Any
 
 from tqdm import tqdm
 
+from ..corpus.corpus import Corpus
+from ..corpus.examples import is_chinese
 from ..errors import WordlabError
 from ..paths import user_path
 from ..reading.download import OnBytes
 
 PREFIX = "hf:"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-TITLES = {MINILM: "MiniLM", "openai-community/gpt2": "GPT-2"}
-_SHORT_NAMES = {"minilm": MINILM, "gpt2": "openai-community/gpt2", "gpt-2": "openai-community/gpt2"}
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MEGABYTES = {MINILM: 90, MULTILINGUAL: 480}  # the download of each model that the app offers to everyone
+TITLES = {MINILM: "MiniLM", MULTILINGUAL: "Multilingual MiniLM", "openai-community/gpt2": "GPT-2"}
+_SHORT_NAMES = {
+    "minilm": MINILM,
+    "multilingual": MULTILINGUAL,
+    "gpt2": "openai-community/gpt2",
+    "gpt-2": "openai-community/gpt2",
+}
 _WEIGHTS = "model.safetensors"
 _VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "spiece.model", "sentencepiece.bpe.model")
 _SMALL_FILES = ["config.json", "tokenizer_config.json", "special_tokens_map.json", "merges.txt", *_VOCABULARIES]
+
+
+def model_for(corpus: Corpus) -> str:
+    """The one that we offer for this text. MiniLM knows only English."""
+    return MULTILINGUAL if is_chinese(corpus) else MINILM
 
 
 def is_transformer(file: str | Path) -> bool:
