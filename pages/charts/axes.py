@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from wordlab.engine.arrays import Array
 
+from ..language import tr
 from .labels import padded_range, place_labels
 from .look import Pen, axis, chart, literal, short
 
@@ -44,7 +45,7 @@ def axes_chart(pen: Pen, words: Sequence[str], points: Array, axes: Sequence[tup
         **style,
     )
     x, y = (
-        axis(f"← {short(low, 14)}   cosine   {short(high, 14)} →", range=span, zeroline=True)
+        axis(tr("← {low}   cosine   {high} →", low=short(low, 14), high=short(high, 14)), range=span, zeroline=True)
         for (low, high), span in zip(axes, ranges, strict=True)
     )
     return chart([trace], x, y, 370)

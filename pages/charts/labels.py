@@ -1,11 +1,12 @@
 """Choosing which points to label, so that no two labels overlap."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from wordlab.engine.arrays import Array
+
+from .look import LONGEST_LABEL, text_width
 
 NARROWEST = 310  # pixels of plot on a phone. Labels that are clear there are clear on any wider screen.
 _LETTER = 8.2
@@ -28,7 +29,7 @@ def padded_range(values: Array, share: float = 0.1) -> list[float]:
 
 
 def _width(word: str) -> float:
-    return 6 + _LETTER * sum(1.8 if unicodedata.east_asian_width(c) == "W" else 1 for c in word[:28])
+    return 6 + _LETTER * min(text_width(word), LONGEST_LABEL)
 
 
 def place_labels(

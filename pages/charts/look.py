@@ -2,6 +2,7 @@
 
 import html
 import json
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 import plotly.graph_objects as go
 
 from wordlab.engine.models import MODELS, model_class
+from wordlab.engine.phrases import phrase
+
+from ..language import translated
 
 COLOURS = (
     "#1f8ad1",
@@ -25,6 +29,7 @@ COLOURS = (
 )
 GREY = "#8a8f98"
 RAMP = {0: "#56b4e9", 0.5: "#8c7ae6", 1: "#e06a10"}  # no end of it vanishes on white or on black
+LONGEST_LABEL = 28  # letters
 Trace = dict[str, Any]  # in plotly.js's own spelling, with no shorthand such as marker_size
 _DASHES = ("solid", "longdash", "dashdot", "longdashdot")
 
@@ -37,11 +42,23 @@ def faded(colour: str, alpha: float) -> str:
 
 def literal(text: object) -> str:
     """plotly reads tags in every label."""
-    return html.escape(str(text), quote=False)
+    return html.escape(translated(str(text)), quote=False)
 
 
-def short(text: str, most: int = 28) -> str:
-    return literal(text if len(text) <= most else f"{text[: most - 1]}…")
+def text_width(text: str) -> float:
+    """In Latin letters. A Chinese character takes nearly two."""
+    return sum(1.8 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)
+
+
+def short(text: str, most: int = LONGEST_LABEL) -> str:
+    """No wider than `most` Latin letters."""
+    text = translated(text)
+    if text_width(text) <= most:
+        return literal(text)
+    start = text[: most - 1]
+    while text_width(start) > most - 1:
+        start = start[:-1]
+    return literal(f"{start}…")
 
 
 @dataclass(frozen=True)
@@ -56,7 +73,7 @@ class Pen:
         return {"type": "scatter", "x": x, "y": y, "name": short(self.label, 44), **usual, **more}
 
 
-BASELINES = {"frequency": Pen("By frequency", GREY, "dot"), "counts": Pen("By counts", GREY, "dash")}
+BASELINES = {"frequency": Pen(phrase("By frequency"), GREY, "dot"), "counts": Pen(phrase("By counts"), GREY, "dash")}
 
 
 def pens(models: Sequence[str], labels: Sequence[str]) -> list[Pen]:
@@ -84,7 +101,7 @@ def numbered_pens(labels: Sequence[str]) -> list[Pen]:
 def axis(title: str, log: bool = False, /, **more: Any) -> dict[str, Any]:
     scale = {"type": "log", "minorloglabels": "complete"} if log else {}
     return {
-        "title": {"text": title, "font": {"size": 15}, "standoff": 12},
+        "title": {"text": translated(title), "font": {"size": 15}, "standoff": 12},
         "tickfont": {"size": 14},
         "automargin": True,
         **scale,
@@ -94,7 +111,7 @@ def axis(title: str, log: bool = False, /, **more: Any) -> dict[str, Any]:
 
 def numbered_ticks(labels: Sequence[str]) -> dict[str, Any]:
     """Labels at 0, 1, 2, …. Given them as values, plotly would read a word such as 1984 as a number."""
-    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": list(labels)}
+    return {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": list(map(translated, labels))}
 
 
 def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: int = 340, **layout: Any) -> go.Figure:

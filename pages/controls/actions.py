@@ -12,6 +12,7 @@ import streamlit as st
 from wordlab.engine.errors import WordlabError
 
 from ..display.text import OUT_OF_MEMORY, note
+from ..language import translated
 from ..shell.routes import go
 from ..shell.visit import Visit, visit
 
@@ -33,7 +34,7 @@ def button(label: str, work: Work, on: Sequence[object] = (), then: str = "", **
             _carry_out(tab, work, then)
         st.rerun()
 
-    st.button(label, key=action_key(label, on), on_click=press, **options)
+    _draw(label, key=action_key(label, on), on_click=press, **options)
 
 
 def submit(label: str, work: Work, doing: str, then: str = "", **options: Any) -> None:
@@ -41,9 +42,9 @@ def submit(label: str, work: Work, doing: str, then: str = "", **options: Any) -
     as it is after the press, so a value that was typed just before counts. `doing` shows meanwhile."""
     tab = visit()
     key = action_key(label, [tab.page])
-    st.button(label, key=key, on_click=tab.submitted.add, args=(key,), **options)
+    _draw(label, key=key, on_click=tab.submitted.add, args=(key,), **options)
     if key in tab.submitted:
-        with st.spinner(doing), tab.busy:
+        with st.spinner(translated(doing)), tab.busy:
             if key in tab.submitted:
                 tab.submitted.discard(key)
                 _carry_out(tab, work, then)
@@ -68,6 +69,10 @@ def show_outcome() -> None:
     tab.messages.clear()
 
 
+def _draw(label: str, **options: Any) -> None:
+    st.button(translated(label), **{name: translated(each) for name, each in options.items()})
+
+
 def _carry_out(tab: Visit, work: Work, then: str) -> None:
     with tab.acting():
         try:
@@ -80,4 +85,5 @@ def _carry_out(tab: Visit, work: Work, then: str) -> None:
 
 
 def action_key(label: str, on: Sequence[object]) -> str:
+    """A phrase is its English here, so the key is the same in every language."""
     return f"action-{hashlib.sha256(ascii((label, list(on))).encode()).hexdigest()[:16]}"

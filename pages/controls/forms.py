@@ -8,6 +8,7 @@ import streamlit as st
 
 from wordlab.engine.corpus.options import TABLE_OPTIONS, CorpusOptions
 from wordlab.engine.settings import Settings, Spec
+from wordlab.engine.value_titles import value_title
 
 from ..shell.views import View
 from ..shell.visit import visit
@@ -16,10 +17,10 @@ from . import inputs
 
 def setting_control(key: str, spec: Spec, default: Any) -> None:
     label = spec.short_label
-    placeholder = "auto" if default is None else None
+    placeholder = value_title(None) if default is None else None
     automatic = ["auto"] if spec.default is None else []
     if spec.choices or (spec.kind is bool and automatic):
-        inputs.choose(label, key, [*automatic, *(spec.choices or ("on", "off"))], default, help=spec.help)
+        inputs.choose(label, key, (*automatic, *(spec.choices or ("on", "off"))), default, help=spec.help)
     elif spec.kind is bool:
         inputs.tick(label, key, default, help=spec.help)
     elif spec.kind is str:

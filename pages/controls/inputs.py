@@ -13,12 +13,15 @@ import streamlit as st
 
 from wordlab.engine.reading.spelling import split_words
 from wordlab.engine.settings import spelled
+from wordlab.engine.value_titles import value_title
 
-from ..language import translated
+from ..language import tr, translated
 from ..shell.views import SetupView, link_keys
 from ..shell.visit import visit
 
-Choices = Sequence[Any] | Mapping[Any, str]  # a mapping gives each a title
+Choices = (
+    Sequence[Any] | Mapping[Any, str]
+)  # a mapping gives each a title, a tuple is a setting's values, a list is words
 Widget = Callable[..., Any]
 Then = Callable[[], object] | None
 _serial = count()
@@ -56,6 +59,10 @@ def _parts(value: Any) -> list[Any]:
 def control(widget: Widget, label: str, name: str, value: Any, take: Callable[[Any], object], **options: Any) -> Any:
     """Draws `widget` showing `value`. A new value goes to `take`, before the next redraw."""
     tab = visit()
+    if widget in (st.selectbox, st.multiselect):  # or Streamlit would use English of its own
+        options.setdefault("placeholder", tr("Choose…") if options["options"] else tr("Nothing to choose from"))
+    if widget is st.multiselect:
+        options.setdefault("select_all", False)
     options = {name: translated(each) for name, each in options.items()}
     choices = options.get("options")
     named = _parts(value) if widget in (st.selectbox, st.multiselect) else choices or []
@@ -94,10 +101,16 @@ def offering(choices: Choices) -> dict[str, Any]:
     titles: dict[Any, str] = {}
     taken = set()
     for place, each in enumerate(choices, 1):
-        title = translated(choices[each]) if isinstance(choices, Mapping) else spelled(each)
+        title = translated(_title(each, choices))
         titles[each] = f"{title} ({place})" if title in taken else title
         taken.add(titles[each])
     return {"options": list(titles), "format_func": titles.get}
+
+
+def _title(choice: Any, choices: Choices) -> str:
+    if isinstance(choices, Mapping):
+        return choices[choice]
+    return value_title(choice) if isinstance(choices, tuple) else spelled(choice)
 
 
 def _tell_pins(label: str, key: str, shown: str) -> None:
@@ -160,7 +173,7 @@ def words(
 
 def tick(label: str, key: str, default: bool = False, **options: Any) -> bool:
     value = visit().view.get(key, default)
-    _tell_pins(label, key, spelled(value))
+    _tell_pins(label, key, translated(value_title(value)))
     return control(st.checkbox, label, key, value, setter(key, default), **options)
 
 

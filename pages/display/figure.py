@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from ..charts.data import chart_rows
+from ..language import tr
 from .pins import pin_button
 from .tables import csv_button
 
@@ -30,7 +31,7 @@ def draw(
             selection_mode="points",
         )
         with st.container(key=f"pin-and-csv-{name}", horizontal=True, width="content", gap="xsmall"):
-            about_csv = "Save this chart's data. To save the chart as SVG, point at it and press the camera."
+            about_csv = tr("Save this chart's data. To save the chart as SVG, point at it and press the camera.")
             csv_button(f"{name} data", lambda: chart_rows(figure), about_csv)
             pin_button(name, figure=lambda: figure, about=about)
 

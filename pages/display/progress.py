@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from wordlab.engine.phrases import phrase
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.run import Run
 
 from ..charts.look import Pen
+from ..language import translated
 from ..shell.visitor import workspace
 from .text import bar
 
@@ -16,13 +18,13 @@ _REDRAW = 3.0  # seconds between two redraws of a page that follows a training
 
 
 def in_queue(place: int) -> str:
-    return f"number {place} in the queue"
+    return phrase("number {place} in the queue", place=place)
 
 
 def duration(seconds: float) -> str:
     if seconds >= 120:
-        return f"{seconds / 60:,.0f} min"
-    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"
+        return phrase("{minutes:,.0f} min", minutes=seconds / 60)
+    return phrase("{seconds} s", seconds=f"{seconds:.1f}" if seconds < 10 else f"{seconds:.0f}")
 
 
 def run_bar(run: Run, pen: Pen) -> None:
@@ -41,12 +43,12 @@ def run_bar(run: Run, pen: Pen) -> None:
             state = job.doing
     parts = [state]
     if legs and run.epoch >= 0:
-        parts.append(f"epoch {run.epoch} of {legs[-1].last}")
+        parts.append(phrase("epoch {epoch} of {last}", epoch=run.epoch, last=legs[-1].last))
     if job and status is Status.TRAINING and (left := job.seconds_left) is not None:
-        parts.append(f"{duration(left)} left")
+        parts.append(phrase("{duration} left", duration=duration(left)))
     elif run.history and run.has_text:
-        parts.append(f"took {duration(run.history[-1]['seconds'])}")
-    bar(share, pen.label, " · ".join(parts), pen.colour)
+        parts.append(phrase("took {duration}", duration=duration(run.history[-1]["seconds"])))
+    bar(share, pen.label, " · ".join(map(translated, parts)), pen.colour)
 
 
 def follow(runs: Sequence[tuple[Run, Pen]]) -> None:

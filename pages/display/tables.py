@@ -10,7 +10,8 @@ import streamlit as st
 from wordlab.engine.storage.pins import Cell
 
 from ..charts.document import table_html
-from .pins import pin_button
+from ..language import language, speaking, translated
+from .pins import pin_button, translated_cell
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?%?")
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+\-@＝＋－＠])")  # some locales split a cell at a semicolon
@@ -38,20 +39,26 @@ def table_buttons(name: str, rows: Sequence[Sequence[object]], about: str = "") 
 
 
 def csv_button(name: str, rows: Callable[[], Iterable[Sequence[object]]], help: str | None = None) -> None:
+    code = language()
+
+    def contents() -> bytes:
+        with speaking(code):  # Streamlit calls this in another thread
+            return as_csv(map(translated_cell, row) for row in rows())
+
     st.download_button(
         "CSV",
-        lambda: as_csv(rows()),
+        contents,
         f"{file_name(name)}.csv",
         "text/csv",
         key=f"csv-{name}",
-        help=help,
+        help=translated(help),
         on_click="ignore",
         type="tertiary",
         icon=":material/download:",
     )
 
 
-def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     """An apostrophe keeps a spreadsheet from running a cell as a formula. The BOM tells Excel that this is UTF-8."""
     file = io.StringIO()
     inert = ([c if _NUMBER.fullmatch(c) else _FORMULA.sub(r"\1'", c) for c in map(str, row)] for row in rows)

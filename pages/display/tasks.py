@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import key_of
 from wordlab.engine.native import is_compiling
+from wordlab.engine.phrases import phrase
 from wordlab.engine.service.task import Task
 
 from ..shell.visit import visit
@@ -34,11 +35,12 @@ def begin(name: str, work: Callable[..., object], *arguments: Any) -> Task:
 
 
 def _progress(tasks: Sequence[Task], doing: str) -> tuple[float, str]:
+    share = sum(map(_share_done, tasks)) / len(tasks)
     if place := max(task.place for task in tasks):
-        doing = f"{doing}: {in_queue(place)}"
-    elif is_compiling():
-        doing = f"{doing}: compiling, the first time only"
-    return sum(map(_share_done, tasks)) / len(tasks), f"{doing}…"
+        return share, phrase("{doing}: {place}…", doing=doing, place=in_queue(place))
+    if is_compiling():
+        return share, phrase("{doing}: compiling, the first time only…", doing=doing)
+    return share, phrase("{doing}…", doing=doing)
 
 
 def _share_done(task: Task) -> float:

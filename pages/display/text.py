@@ -8,12 +8,13 @@ from html import escape
 import streamlit as st
 
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase
 
-from ..language import recognised, translated
+from ..language import recognised, tr, translated
 from ..lessons.glossary import glossed
 from ..shell.visit import visit
 
-OUT_OF_MEMORY = "Out of memory. Lower the vocabulary cap or the window, or use a part of the text."
+OUT_OF_MEMORY = phrase("Out of memory. Lower the vocabulary cap or the window, or use a part of the text.")
 
 
 def dot(colour: str) -> str:
@@ -54,8 +55,9 @@ def guesses(label: str, order: Sequence[str], rank: int, colour: str) -> None:
     """The start of a model's ordering, with the right answer marked in its place."""
     chips = [f"<span>{escape(word)}</span>" for word in order[: min(rank, 4)]]
     if rank > 4:
-        chips.append(f"… {rank - 4:,} more …")
-    chips.append(f"<span><mark>{escape(order[rank])}</mark></span> → <b>rank {rank:,}</b>")
+        chips.append(tr("… {count:,} more …", count=rank - 4))
+    place = tr("rank {rank:,}", rank=rank)
+    chips.append(f"<span><mark>{escape(order[rank])}</mark></span> → <b>{place}</b>")
     st.html(f'<p class="wl-words">{dot(colour)}<b>{escape(translated(label))}</b> {" ".join(chips)}</p>')
 
 
