@@ -14,6 +14,7 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import memo
 from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model
+from wordlab.engine.phrases import phrase, plural, sentences, with_commas
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.task import Task
 from wordlab.engine.solver_settings import PRESETS
@@ -29,12 +30,18 @@ from wordlab.pages.display.figure import draw
 from wordlab.pages.display.progress import duration
 from wordlab.pages.display.tables import table
 from wordlab.pages.display.text import caption, friendly, heading, note, word_line
+from wordlab.pages.language import recognised, tr
 from wordlab.pages.shell.routes import go
 from wordlab.pages.shell.views import FIRST_MODELS, TRY, SetupView
 from wordlab.pages.shell.visit import visit
 from wordlab.pages.shell.visitor import workspace
 
-_UNITS = {"lines": "each line", "paragraphs": "each paragraph", "rows": "each row", "subtitles": "each subtitle"}
+_UNITS = {
+    "lines": phrase("A document is each line."),
+    "paragraphs": phrase("A document is each paragraph."),
+    "rows": phrase("A document is each row."),
+    "subtitles": phrase("A document is each subtitle."),
+}
 _LONGEST_LIST = 20_000  # bytes of stop words; they ride in the address, where each may take three
 _SIDE = 18  # words in the heat map
 
@@ -59,12 +66,13 @@ def show(view: CorpusView) -> None:
         view = visit().view  # choosing a saved run's text has set how it is read
         source = text_in(view)
         if source is None:
-            note("Bring a text on the left. You will see how it is read and counted before you train on it.")
+            note(tr("Bring a text on the left. You will see how it is read and counted before you train on it."))
             return
-        if isinstance(source, str) and not catalogue()[source].at_hand and not st.button("Download it", type="primary"):
+        needs_download = isinstance(source, str) and not catalogue()[source].at_hand
+        if needs_download and not st.button(tr("Download it"), type="primary"):
             return
         corpus = None
-        with friendly(), st.spinner("Reading…"):
+        with friendly(), st.spinner(tr("Reading…")):
             corpus = load(source, options_in(view))
         if corpus is None:
             return
@@ -82,84 +90,104 @@ def stop_word_file() -> None:
             with suppress(WordlabError):  # it is shown below
                 inputs.setter("stop_words", "")(listed_words(file.name, file.getvalue(), _LONGEST_LIST))
 
-    with st.expander("Stop words from a file"):
+    with st.expander(tr("Stop words from a file")):
         file = st.file_uploader(
-            "A list of up to 20 kB, one word a line", key="stop_word_file", on_change=take, max_upload_size=1
+            tr("A list of up to 20 kB, one word a line"), key="stop_word_file", on_change=take, max_upload_size=1
         )
         if file:
             with friendly():
                 words = listed_words(file.name, file.getvalue(), _LONGEST_LIST).split()
-                caption(f"Its {len(words):,} words were put in the Stop words box, where you can change them.")
+                caption(
+                    tr(
+                        "Its {count:,} words were put in the Stop words box, where you can change them.",
+                        count=len(words),
+                    )
+                )
 
 
 def reading(corpus: Corpus) -> None:
     found = profile.profile(corpus)
     readings = corpus.tokens.readings
     figures = {
-        "Documents": found.documents,
-        "Tokens": found.tokens,
-        "Distinct words": found.distinct,
-        "Vocabulary": found.vocabulary,
+        tr("Documents"): found.documents,
+        tr("Tokens"): found.tokens,
+        tr("Distinct words"): found.distinct,
+        tr("Vocabulary"): found.vocabulary,
     }
     with st.container(horizontal=True):
         for label, value in figures.items():
             st.metric(label, f"{value:,}", width="content")
-    encodings = ", ".join(dict.fromkeys(each.encoding for each in readings))
-    units = " or ".join(dict.fromkeys(_UNITS.get(each.documents, "") for each in readings))
-    read = f"Read 1 file as {encodings}." if len(readings) == 1 else f"Read {len(readings):,} files as {encodings}."
-    caption(f"{read} A document is {units}.")
+    encodings = with_commas(dict.fromkeys(each.encoding for each in readings))
+    read = plural(
+        "Read {n:,} file as {encodings}.", "Read {n:,} files as {encodings}.", len(readings), encodings=encodings
+    )
+    units = dict.fromkeys(_UNITS[each.documents] for each in readings if each.documents in _UNITS)
+    caption(sentences(read, *units))
     for warning in corpus.warnings:
         note(warning, "warning")
     for remark in corpus.notes:
-        caption(remark)
+        caption(recognised(remark))
     for number, tokens in zip(profile.preview_numbers(corpus, 3), profile.preview(corpus, 3, 12), strict=True):
-        word_line(f"Document {number}:", tokens)
+        word_line(tr("Document {number}:", number=number), tokens)
     if found.first_dropped:
-        dropped = (
-            f"{found.distinct - found.vocabulary:,} words, {found.dropped_tokens / found.tokens:.1%} of the tokens"
+        dropped = tr(
+            "Dropped as rare ({count:,} words, {share:.1%} of the tokens):",
+            count=found.distinct - found.vocabulary,
+            share=found.dropped_tokens / found.tokens,
         )
-        word_line(f"Dropped as rare ({dropped}):", found.first_dropped[:6])
+        word_line(dropped, found.first_dropped[:6])
 
 
 @memo(16)
 def cost(task: Task, corpus: Corpus, preset: str) -> str:
-    return "; ".join(_cost_of(task, corpus, make_model(name, preset=preset)) for name in FIRST_MODELS)
+    return with_commas([_cost_of(task, corpus, make_model(name, preset=preset)) for name in FIRST_MODELS])
 
 
 def _cost_of(task: Task, corpus: Corpus, model: Model) -> str:
-    with task.turn(title="A trial training", memory=corpus.memory):
+    with task.turn(title=phrase("A trial training"), memory=corpus.memory):
         seconds, memory = estimate(corpus, runtime.place(model, corpus))
-    return f"{model.title} about {duration(seconds or 0)} and {memory / 1e6:,.0f} MB"
+    return phrase(
+        "{model} about {duration} and {megabytes:,.0f} MB",
+        model=model.title,
+        duration=duration(seconds or 0),
+        megabytes=memory / 1e6,
+    )
 
 
 def costs(corpus: Corpus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        preset = inputs.switch("Preset", "estimate", PRESETS, label_visibility="collapsed")
-        if st.button("Use on the Train page", type="primary"):
+        preset = inputs.switch(tr("Preset"), "estimate", PRESETS, label_visibility="collapsed")
+        if st.button(tr("Use on the Train page"), type="primary"):
             inputs.setter("effort", EFFORT)(preset)
             choose_runs([TRY])
             go("train")
-    each = tasks.result_of("cost", "Counting, and timing a short trial", cost, corpus, preset)
-    caption(f"{corpus.counts.n_pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {each}.")
+    each = tasks.result_of("cost", tr("Counting, and timing a short trial"), cost, corpus, preset)
+    caption(
+        tr(
+            "{pairs:,} non-zero pairs. Training alone, from a short trial on this machine: {costs}.",
+            pairs=corpus.counts.n_pairs,
+            costs=each,
+        )
+    )
 
 
 def charts(corpus: Corpus) -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        heading("Zipf's law: a few words are most of the text")
+        heading(tr("Zipf's law: a few words are most of the text"))
         places, frequency, words = profile.zipf(corpus)
         draw(zipf_chart(places, frequency, words, len(corpus.words)), "zipf")
-        with st.expander("The most frequent words"):
+        with st.expander(tr("The most frequent words")):
             table(
                 "frequencies",
-                ["Word", "Occurrences"],
+                [tr("Word"), tr("Occurrences")],
                 zip(corpus.words[:200], corpus.tokens.frequency.tolist(), strict=False),
             )
     with right:
-        heading("A corner of X")
+        heading(tr("A corner of the count table X"))
         chart = st.container()
         last = min(len(corpus.words) - _SIDE + 1, 1000)
-        first = inputs.slide("From this place in the order of frequency", "corner", 1, last) if last > 1 else 1
+        first = inputs.slide(tr("From this place in the order of frequency"), "corner", 1, last) if last > 1 else 1
         with chart:
             draw(count_map(*profile.corner(corpus, first - 1, _SIDE)), "counts")
 

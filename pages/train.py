@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase
 from wordlab.engine.service.task import Task
 from wordlab.engine.training.devices import unusable_card
 from wordlab.engine.workbench.tries import RANK
@@ -23,6 +24,7 @@ from wordlab.pages.controls.run_picker import (
     usual_runs,
 )
 from wordlab.pages.display.text import caption, friendly, note
+from wordlab.pages.language import tr, translated
 from wordlab.pages.lessons.glossary import glossed
 from wordlab.pages.shell.routes import page
 from wordlab.pages.shell.views import TRY
@@ -30,23 +32,25 @@ from wordlab.pages.shell.visit import change, visit, write_address
 from wordlab.pages.shell.visitor import workspace
 from wordlab.pages.workbench import saved, tries
 from wordlab.pages.workbench.controls import Controls
+from wordlab.pages.workbench.native_text import offer_native_text, was_just_taken
 from wordlab.pages.workbench.setup import Setup, read_setup
 from wordlab.pages.workbench.view import TrainView
 
-_ABOUT = "Two models read a text and give each word a list of numbers: its word vector."
-_SHOWING = {TRY: "This try", "runs": "Saved runs"}
+_ABOUT = phrase("Two models read a text and give each word a list of numbers: its word vector.")
+_SHOWING = {TRY: phrase("This try"), "runs": phrase("Saved runs")}
 
 
 def show(view: TrainView) -> None:
     view = choose_what_to_show(view)
     with st.container(horizontal=True, vertical_alignment="center", key="bench-head"):
-        st.html(f'<h1 class="wl-heading">{glossed(_ABOUT)}</h1>')
-        st.page_link(page("learn"), label="New to word vectors? Start here", icon=":material/school:")
+        st.html(f'<h1 class="wl-heading">{glossed(translated(_ABOUT))}</h1>')
+        offer_native_text()
+        st.page_link(page("learn"), label=tr("New to word vectors? Start here"), icon=":material/school:")
         showing = TRY if shows_try() else "runs"
         offer = inputs.offering(_SHOWING)
         inputs.control(
             st.segmented_control,
-            "Show",
+            tr("Show"),
             "showing",
             showing,
             _show,
@@ -61,12 +65,12 @@ def show(view: TrainView) -> None:
         setup = read_setup(visit().view)
         with controls.buttons:
             actions.submit(
-                "Train in full",
+                phrase("Train in full"),
                 partial(saved.train_in_full, setup, view.paused),
                 READING,
                 type="primary",
                 disabled=not setup.models or bool(setup.problems),
-                help="Train these settings with standard effort, with Pause and Step, and save the runs",
+                help=tr("Train these settings with standard effort, with Pause and Step, and save the runs"),
             )
     with right, friendly():
         if shows_try():
@@ -110,12 +114,12 @@ def show_runs(setup: Setup) -> None:
     visible = workspace().runs()[0]
     chosen = chosen_runs()
     if not offer_missing() and not chosen:
-        note("Choose a run below." if visible else "There are no runs yet. Press Train in full to make some.")
+        note(tr("Choose a run below.") if visible else tr("There are no runs yet. Press Train in full to make some."))
     with friendly():
         if trained := [run for run in chosen if run.has_text]:
             saved.show_runs(trained, setup)
     if len(trained) < len(chosen):
-        caption("Imported vectors have no training to show. See them on Words or Map.")
+        caption(tr("Imported vectors have no training to show. See them on Words or Map."))
     if visible:
         run_list()
 
@@ -130,10 +134,11 @@ def show_try(view: TrainView, setup: Setup, controls: Controls) -> None:
         status = st.empty()
     current = None
     working: list[Task] = []
+    is_asked_for = was_just_taken()
     with problems, friendly():
         if not setup.models and not setup.problems:
-            note("Tick a model, on the left.")
-        elif not setup.problems and (not setup.needs_download or st.button("Download this text", type="primary")):
+            note(tr("Tick a model, on the left."))
+        elif not setup.problems and (not setup.needs_download or _download_button() or is_asked_for):
             for warning in setup.corpus().warnings[:3]:
                 note(warning, "warning")
             current, working = tries.advance(view, setup, status)
@@ -144,7 +149,7 @@ def show_try(view: TrainView, setup: Setup, controls: Controls) -> None:
     if current:
         tries.show_try(visit().view, current, not working, controls.tries)
     if own_active():
-        caption("Your full training is under Saved runs.")
+        caption(tr("Your full training is under Saved runs."))
     if working:
         write_address()
         tries.follow(working, status)
@@ -152,13 +157,19 @@ def show_try(view: TrainView, setup: Setup, controls: Controls) -> None:
         tries.show_range(controls.range, current)
 
 
+def _download_button() -> bool:
+    return st.button(tr("Download this text"), key="download-text", type="primary")
+
+
 def first_screen() -> None:
     """What stands in until there is a first result. Its empty chart makes the browser fetch plotly meanwhile."""
     note(
-        "Reading the text, and training both models for a moment. Here will be a map of the words that each one "
-        "learns, and how well each guesses the words nearby."
+        tr(
+            "Reading the text, and training both models for a moment. Here will be a map of the words that each one "
+            "learns, and how well each guesses the words nearby."
+        )
     )
-    st.plotly_chart(measure_chart([], RANK, "Rank"), config={"displayModeBar": False})
+    st.plotly_chart(measure_chart([], RANK, tr("Rank")), config={"displayModeBar": False})
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

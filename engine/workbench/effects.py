@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 from ..analysis import verdict
 from ..analysis.figures import shared_tests
+from ..analysis.listing import STATUS_TITLES
 from ..analysis.seeds import more_seeds
 from ..analysis.snapshot import Snapshot
 from ..measures.paired import Difference
+from ..phrases import phrase, sentences
 from ..service.task import Task
 from ..service.workspace import Workspace
-from ..settings import Settings, spelled
+from ..settings import Settings, Spec
 from ..storage.trained import Trained
+from ..value_titles import value_title
 from .tries import Try
 
 SEEDS = 3  # of each of the two tries
@@ -26,7 +29,13 @@ class Change:
     after: str
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.before} → {self.after}"
+        return phrase("{setting}: {before} → {after}.", setting=self.label, before=self.before, after=self.after)
+
+
+def _title(spec: Spec, value: object) -> str:
+    if isinstance(value, str) and not spec.choices:  # it was typed
+        return value or phrase("none")
+    return value_title(value, 3)
 
 
 def _changes(before: Settings, after: Settings) -> list[Change]:
@@ -35,9 +44,9 @@ def _changes(before: Settings, after: Settings) -> list[Change]:
     return [
         Change(
             name,
-            "Effort" if name == "preset" else specs[name].short_label,
-            spelled(old[name], 3) or "none",
-            spelled(value, 3) or "none",
+            phrase("Effort") if name == "preset" else specs[name].short_label,
+            _title(specs[name], old[name]),
+            _title(specs[name], value),
         )
         for name, value in after.values().items()
         if value != old[name]
@@ -48,7 +57,7 @@ def changes(before: Try, after: Try) -> list[Change]:
     """A change that was made to every model is listed once."""
     found = _changes(before.corpus.options, after.corpus.options)
     if before.corpus.name != after.corpus.name:
-        found.insert(0, Change("corpus", "Text", before.corpus.name, after.corpus.name))
+        found.insert(0, Change("corpus", phrase("Text"), before.corpus.title, after.corpus.title))
     for name, model in after.models.items():
         found += _changes(before.models[name], model) if name in before.models else []
     return list(dict.fromkeys(found))
@@ -73,7 +82,7 @@ def gaps_over_seeds(task: Task, workspace: Workspace, pairs: list[tuple[Trained,
         if before.failure or after.failure or not shared_tests([after])[0].is_held_out:
             continue
         runs = [seed for run in (after, before) for seed in (run, *more_seeds(task, workspace, run, _other_seeds(run)))]
-        with task.turn(title="A verdict"):
+        with task.turn(title=phrase("A verdict")):
             figures = verdict.resampled_figures([Snapshot.of(run) for run in runs], [])
         measure = _measure(after)
         if measure in figures and not any(run.failure for run in runs):
@@ -84,15 +93,22 @@ def gaps_over_seeds(task: Task, workspace: Workspace, pairs: list[tuple[Trained,
 
 def what_changed(before: Try, after: Try, gaps: dict[str, Difference]) -> str:
     """`gaps` is from `gaps_over_seeds`, as far as that has come. Without a model's, nothing is called better."""
-    changed = changes(before, after)
-    told = [f"{'; '.join(map(str, changed))}."] if changed else []
-    told += [f"{model.title} is added." for name, model in after.models.items() if name not in before.models]
-    told += [f"{model.title} is left out." for name, model in before.models.items() if name not in after.models]
-    told += [f"{after.models[name].title} cannot train." for name in after.refusals]
+    told = [str(change) for change in changes(before, after)]
+    told += [
+        phrase("{model} is added.", model=model.title)
+        for name, model in after.models.items()
+        if name not in before.models
+    ]
+    told += [
+        phrase("{model} is left out.", model=model.title)
+        for name, model in before.models.items()
+        if name not in after.models
+    ]
+    told += [phrase("{model} cannot train.", model=after.models[name].title) for name in after.refusals]
     if len(shared_tests([*before.results.values(), *after.results.values()])) > 1:
-        told.append("These ranks are of other pairs, so they cannot be compared with the last try's.")
+        told.append(phrase("These ranks are of other pairs, so they cannot be compared with the last try's."))
     told += [_effect(earlier, later, gaps.get(later.model.name)) for earlier, later in retrained(before, after)]
-    return " ".join(filter(None, told))
+    return sentences(*told)
 
 
 def _measure(run: Trained) -> str:
@@ -102,20 +118,35 @@ def _measure(run: Trained) -> str:
 def _effect(before: Trained, after: Trained, gap: Difference | None) -> str:
     title = after.model.title
     if after.failure:
-        return f"{title} {after.failure}."
+        return phrase("{model} {failure}.", model=title, failure=STATUS_TITLES[after.status])
     measure = _measure(after)
     (test,) = shared_tests([before, after])
     old, new = (test.final(run).get(verdict.FIELDS[measure]) for run in (before, after))
     if new is None:
         return ""
     if old is None:
-        return f"{title} trains again."
-    told = f"{title}'s {measure} {verdict.figure(measure, old)} → {verdict.figure(measure, new)}"
-    if test.corpus.key != shared_tests([after])[0].corpus.key:
-        told += f", on the questions that both tries can answer ({len(test.corpus.words):,} words)"
-    if gap is None:
-        return f"{told}."
-    noise = f"seed noise (±{verdict.figure(measure, gap.high - gap.difference)})"
-    if gap.verdict == "unclear" or (new - old) * gap.difference <= 0:
-        return f"{told}. Over {SEEDS} seeds, that is within {noise}."
-    return f"{told}. Over {SEEDS} seeds, that is {'better' if gap.verdict == 'a' else 'worse'}, beyond {noise}."
+        return phrase("{model} trains again.", model=title)
+    parts = {
+        "model": title,
+        "measure": measure,
+        "before": verdict.figure(measure, old),
+        "after": verdict.figure(measure, new),
+    }
+    if test.corpus.key == shared_tests([after])[0].corpus.key:
+        told = phrase("{model}'s {measure} {before} → {after}.", **parts)
+    else:
+        told = phrase(
+            "{model}'s {measure} {before} → {after}, on the questions that both tries can answer ({count:,} words).",
+            count=len(test.corpus.words),
+            **parts,
+        )
+    return sentences(told, _against_noise(measure, new - old, gap)) if gap else told
+
+
+def _against_noise(measure: str, change: float, gap: Difference) -> str:
+    parts = {"seeds": SEEDS, "noise": verdict.figure(measure, gap.high - gap.difference)}
+    if gap.verdict == "unclear" or change * gap.difference <= 0:
+        return phrase("Over {seeds} seeds, that is within seed noise (±{noise}).", **parts)
+    if gap.verdict == "a":
+        return phrase("Over {seeds} seeds, that is better, beyond seed noise (±{noise}).", **parts)
+    return phrase("Over {seeds} seeds, that is worse, beyond seed noise (±{noise}).", **parts)

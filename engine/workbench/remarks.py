@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ..analysis.figures import SharedTest
 from ..models.glove import GloVe
 from ..models.gradient import GradientModel
+from ..phrases import phrase, sentences, with_commas
 from ..storage.manifest import Status
 from ..storage.trained import Trained
 from .tries import RANK
@@ -15,11 +16,14 @@ _WORSE = 1.05  # times the best epoch's rank, which is well beyond what one epoc
 def standing(test: SharedTest, runs: Mapping[str, Trained]) -> str:
     """`runs` are by their names."""
     ranks = {name: test.final(run).get(RANK) for name, run in runs.items()}
-    listed = ", ".join(f"{name} {rank:,.0f}" for name, rank in ranks.items() if rank is not None)
-    if not listed:
+    figures = [phrase("{run} {rank:,.0f}", run=name, rank=rank) for name, rank in ranks.items() if rank is not None]
+    if not figures:
         return ""
-    counting = test.basis()["baselines"]["counts"][RANK]
-    return f"Typical rank of the right guess at a nearby word: {listed}, and plain counting {counting:,.0f}."
+    return phrase(
+        "Typical rank of the right guess at a nearby word: {ranks}, and plain counting {counting:,.0f}.",
+        ranks=with_commas(figures),
+        counting=test.basis()["baselines"]["counts"][RANK],
+    )
 
 
 def why_behind(test: SharedTest, name: str, run: Trained) -> str:
@@ -32,11 +36,17 @@ def why_behind(test: SharedTest, name: str, run: Trained) -> str:
     told = []
     if last[RANK] > _WORSE * best[RANK] + 1 and last["loss"] < best["loss"]:
         told.append(
-            f"{name}'s rank is best at epoch {best['epoch']:.0f}, and then worsens while its loss falls: it goes on "
-            "to fit counts that were partly luck, which new text does not repeat."
+            phrase(
+                "{run}'s rank is best at epoch {epoch:.0f}, and then worsens while its loss falls: it goes on "
+                "to fit counts that were partly luck, which new text does not repeat.",
+                run=name,
+                epoch=best["epoch"],
+            )
         )
     if last[RANK] > test.basis()["baselines"]["frequency"][RANK]:
-        told.append(f"{name} ranks worse than always guessing the commonest words.")
+        told.append(phrase("{run} ranks worse than always guessing the commonest words.", run=name))
     if told and isinstance(run.model, GloVe) and type(run.model).pairs is GradientModel.pairs:
-        told.append("Its loss looks only at pairs that occurred, so nothing holds down the scores of all the others.")
-    return " ".join(told)
+        told.append(
+            phrase("Its loss looks only at pairs that occurred, so nothing holds down the scores of all the others.")
+        )
+    return sentences(*told)

@@ -7,19 +7,20 @@ import plotly.graph_objects as go
 
 from wordlab.engine.arrays import Array
 
+from ..language import tr
 from .look import COLOURS, GREY, Pen, axis, chart, literal, numbered_ticks, short
 
 
 def zipf_chart(places: Array, frequency: Array, words: Sequence[str], vocabulary: int) -> go.Figure:
     traces = []
     for pen, part in (
-        (Pen("In the vocabulary", COLOURS[2]), places <= vocabulary),
-        (Pen("Dropped", GREY), places > vocabulary),
+        (Pen(tr("In the vocabulary"), COLOURS[2]), places <= vocabulary),
+        (Pen(tr("Dropped"), GREY), places > vocabulary),
     ):
         hover = [f"{literal(words[at])}: {frequency[at]:,}×" for at in np.flatnonzero(part).tolist()]
         traces.append(pen.line(places[part], frequency[part], mode="markers", hovertext=hover, hoverinfo="text"))
     return chart(
-        traces, axis("Place in the order of frequency", True, dtick=1), axis("Occurrences", True, dtick=1), 420
+        traces, axis(tr("Place in the order of frequency"), True, dtick=1), axis(tr("Occurrences"), True, dtick=1), 420
     )
 
 
@@ -57,4 +58,6 @@ def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height
         ygap=1,
         **cells,
     )
-    return chart([trace], axis("Context", tickangle=-90, **ticks), axis("Word", autorange="reversed", **ticks), height)
+    return chart(
+        [trace], axis(tr("Context"), tickangle=-90, **ticks), axis(tr("Word"), autorange="reversed", **ticks), height
+    )

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from ..language import tr
 from .look import Trace
 
 _COLUMNS = ("series", "label", "x", "x low", "x high", "y", "y low", "y high", "z")
@@ -53,7 +54,13 @@ def _points(trace: Trace, layout: Mapping[str, Any]) -> Iterator[dict[str, Any]]
 def _title(column: str, layout: Mapping[str, Any]) -> str:
     name, _, end = column.partition(" ")
     title = (layout.get(f"{name}axis", {}).get("title") or {}).get("text") or name
-    return _plain(f"{title}, {end}" if end else title)
+    titles = {
+        "series": tr("series"),
+        "label": tr("label"),
+        "low": tr("{axis}, low", axis=title),
+        "high": tr("{axis}, high", axis=title),
+    }
+    return _plain(titles.get(end or name, title))
 
 
 def _cell(value: Any) -> object:

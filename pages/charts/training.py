@@ -6,12 +6,14 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from wordlab.engine.settings import spelled
+from wordlab.engine.phrases import phrase
+from wordlab.engine.value_titles import value_title
 
+from ..language import tr, translated
 from .look import BASELINES, GREY, Pen, Trace, axis, chart, faded, literal, numbered_ticks
 
 History = Sequence[Mapping[str, float]]
-_X = {"epoch": "Epoch", "seconds": "Seconds of training"}
+_X = {"epoch": phrase("Epoch"), "seconds": phrase("Seconds of training")}
 
 
 def _series(history: History, x: str, y: str) -> tuple[list[float], list[float]]:
@@ -49,8 +51,8 @@ def _band(pen: Pen, history: History, x: str, y: str) -> Trace:
     _, highs = _series(history, x, f"{y}_high")
     outline = {"x": [*xs, *xs[::-1]], "y": [*lows, *highs[::-1]], "mode": "lines", "line": {"width": 0}}
     shade = {"fill": "toself", "fillcolor": faded(pen.colour, 0.14), "hoverinfo": "skip", "showlegend": False}
-    in_csv = {"name": f"{literal(pen.label)}, 95% interval"}
-    return {"type": "scatter", "name": "95% interval", "meta": in_csv, **outline, **shade}
+    in_csv = {"name": tr("{run}, 95% interval", run=literal(pen.label))}
+    return {"type": "scatter", "name": tr("95% interval"), "meta": in_csv, **outline, **shade}
 
 
 def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, ghost: History = ()) -> go.Figure:
@@ -60,7 +62,7 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, g
     bounds = [(r["epoch"], r[name]) for r in history for name in ("bound_before", "bound") if name in r]
     if bounds:
         stages = [record for record in history if "bound_before" in record]
-        traces.append(Pen("Bound J̄", GREY, "dash").line([x for x, _ in bounds], [y for _, y in bounds]))
+        traces.append(Pen(tr("Bound J̄"), GREY, "dash").line([x for x, _ in bounds], [y for _, y in bounds]))
         ring = {"symbol": "circle-open", "size": 13, "color": GREY, "line": {"width": 2}}
         traces.append(
             go.Scatter(
@@ -68,17 +70,17 @@ def loss_chart(pen: Pen, history: History, last_epoch: int, height: int = 250, g
                 y=[r["loss"] for r in stages],
                 mode="markers",
                 marker=ring,
-                name="Stage 2",
+                name=tr("Stage 2"),
             )
         )
     if ghost:
-        traces.append(_ghost(Pen("Before", pen.colour), ghost, "epoch", "loss"))
+        traces.append(_ghost(Pen(tr("Before"), pen.colour), ghost, "epoch", "loss"))
         last_epoch = max(last_epoch, len(ghost) - 1)
     wide = _spans_decades([*losses, *(bound for _, bound in bounds)], 4 if bounds else 20)
-    loss = axis("Loss J")
+    loss = axis(tr("Loss J"))
     if wide:  # plotly would label every 2 and 5 too, and on a low chart those overprint
-        loss = axis("Loss J", True, dtick=_decades_a_tick([*losses, *_series(ghost, "epoch", "loss")[1]], height))
-    return chart(traces, axis("Epoch", range=[-0.02 * last_epoch, 1.02 * last_epoch]), loss, height)
+        loss = axis(tr("Loss J"), True, dtick=_decades_a_tick([*losses, *_series(ghost, "epoch", "loss")[1]], height))
+    return chart(traces, axis(phrase("Epoch"), range=[-0.02 * last_epoch, 1.02 * last_epoch]), loss, height)
 
 
 def _decades_a_tick(values: Sequence[float], height: int) -> int | str:
@@ -117,7 +119,7 @@ def measure_chart(
     traces += [_band(pen, history, x, measure) for pen, history in runs if history and f"{measure}_low" in history[-1]]
     names = [
         {
-            "text": BASELINES[name].label,
+            "text": translated(BASELINES[name].label),
             "y": math.log10(max(level, 1)) if wide else level,
             "yanchor": "bottom" if level == max(levels.values()) else "top",
             **({"x": 1, "xanchor": "right"} if name == "frequency" else {"x": 0, "xanchor": "left"}),
@@ -142,14 +144,14 @@ def range_chart(curves: Sequence[tuple[Pen, Mapping[Any, float | None]]], values
         traces.append(pen.line(places, list(ranks.values()), mode="lines+markers" if is_ordered else "markers"))
         traces[-1]["marker"] = marker
         failed = [place for place, rank in zip(places, ranks.values(), strict=True) if rank is None]
-        cross = {"marker": {"color": pen.colour, "size": 9, "symbol": "x"}, "name": "Does not train"}
+        cross = {"marker": {"color": pen.colour, "size": 9, "symbol": "x"}, "name": tr("Does not train")}
         traces.append({**pen.line(failed, [1.05 * worst] * len(failed), mode="markers"), **cross})
-    ticks = numbered_ticks([literal(spelled(value, 3)) for value in values])
-    return chart(traces, axis("Value", range=[-0.4, len(values) - 0.6], **ticks), axis("Content rank"), 140)
+    ticks = numbered_ticks([literal(value_title(value, 3)) for value in values])
+    return chart(traces, axis(tr("Value"), range=[-0.4, len(values) - 0.6], **ticks), axis(tr("Content rank")), 140)
 
 
 def score_chart(curves: Sequence[tuple[Pen, Sequence[float], Sequence[float]]], title: str) -> go.Figure:
     traces = [
         pen.line(seconds, [100 * value for value in values], mode="lines+markers") for pen, seconds, values in curves
     ]
-    return chart(traces, axis(_X["seconds"]), axis(f"{title} × 100"), 300, showlegend=True)
+    return chart(traces, axis(_X["seconds"]), axis(f"{translated(title)} × 100"), 300, showlegend=True)

@@ -11,11 +11,13 @@ from wordlab.engine.corpus.corpus import Corpus, load_corpus
 from wordlab.engine.corpus.options import READING_OPTIONS, TABLE_OPTIONS, CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.memo import memo
+from wordlab.engine.phrases import phrase
 from wordlab.engine.reading.columns import table_columns
 from wordlab.engine.reading.source import Source
 from wordlab.engine.storage.run import Run
 
 from ..display.text import bar, caption, note
+from ..language import tr
 from ..shell.views import FIRST_CORPUS, SetupView
 from ..shell.visit import change, visit
 from ..shell.visitor import workspace
@@ -23,8 +25,14 @@ from . import drafts, inputs
 from .forms import values_in
 from .run_picker import run_titles
 
-_OWN = {"paste": "Paste a text…", "upload": "Upload files…", "saved": "The text of a saved run…"}
-_FILES = "Text, HTML, subtitles, PDF, Word, EPUB, CSV, Excel or JSON Lines; plain, or as gz, bz2, xz, zip or tar."
+_OWN = {
+    "paste": phrase("Paste a text…"),
+    "upload": phrase("Upload files…"),
+    "saved": phrase("The text of a saved run…"),
+}
+_FILES = phrase(
+    "Text, HTML, subtitles, PDF, Word, EPUB, CSV, Excel or JSON Lines; plain, or as gz, bz2, xz, zip or tar."
+)
 
 
 @dataclass(frozen=True)
@@ -46,9 +54,9 @@ def _choices(view: SetupView) -> dict[str, str]:
         choices = {name: title for name, title in choices.items() if name not in closed}
     if view.corpus == "given":
         given = drafts.recall("given", view.draft)
-        choices["given"] = given.title if given else "A text that is no longer here"
+        choices["given"] = given.title if given else phrase("A text that is no longer here")
     if workspace().is_teacher:
-        choices["path"] = "A path on this machine…"
+        choices["path"] = phrase("A path on this machine…")
     return choices
 
 
@@ -77,7 +85,7 @@ def corpus_choice() -> None:
     def switch_draft() -> None:
         change(draft=drafts.last_name(visit().shared.corpus), text_of="")
 
-    inputs.choose("Text", "corpus", _choices(visit().shared), FIRST_CORPUS, then=switch_draft)
+    inputs.choose(tr("Text"), "corpus", _choices(visit().shared), FIRST_CORPUS, then=switch_draft)
 
 
 def corpus_input(describe: bool = True) -> None:
@@ -88,21 +96,21 @@ def corpus_input(describe: bool = True) -> None:
     draft = drafts.recall(view.corpus, view.draft)
     if view.corpus == "paste":
         pasted = draft.files[0][1].decode() if draft else ""
-        inputs.control(st.text_area, "Your text", "pasted", pasted, _take_pasted, height=140)
+        inputs.control(st.text_area, tr("Your text"), "pasted", pasted, _take_pasted, height=140)
     elif view.corpus == "path":
-        inputs.control(st.text_input, "File or folder", "path", str(draft or ""), _take_path)
+        inputs.control(st.text_input, tr("File or folder"), "path", str(draft or ""), _take_path)
     elif view.corpus == "upload":
-        if earlier := drafts.uploader("Your files", "upload", "draft", help=_FILES):
-            caption(f"Using {earlier.name}, uploaded earlier. A new upload takes its place.")
+        if earlier := drafts.uploader(tr("Your files"), "upload", "draft", help=_FILES):
+            caption(tr("Using {name}, uploaded earlier. A new upload takes its place.", name=earlier.name))
     elif view.corpus == "saved":
         _saved_text(view)
     elif describe and view.corpus in catalogue():
         caption(catalogue()[view.corpus].about)
     if view.draft and not draft:
-        note("This text is no longer on the server. Please bring it again.", "warning")
+        note(tr("This text is no longer on the server. Please bring it again."), "warning")
     if isinstance(draft, Source | Path) and (columns := _columns(view, draft)):
         specs = CorpusOptions.specs()
-        column = inputs.choose("Column", "column", columns, _usual_column(columns), help=specs["column"].help)
+        column = inputs.choose(tr("Column"), "column", columns, _usual_column(columns), help=specs["column"].help)
         if column:
             example = next((f"{name}=…" for name in columns if name not in ("", column)), None)
             inputs.text(specs["where"].label, "where", placeholder=example, help=specs["where"].help)
@@ -124,7 +132,7 @@ def _columns(view: SetupView, given: Source | Path) -> dict[str, str]:
     except (WordlabError, MemoryError):  # loading it will say what is wrong
         return {}
     columns = {name: f"{name}: {cells}" for name, cells in samples.items()}
-    return {"": "None: read it as plain text", **columns} if columns and is_optional else columns
+    return {"": phrase("None: read it as plain text"), **columns} if columns and is_optional else columns
 
 
 def _usual_column(columns: dict[str, str]) -> str:
@@ -149,7 +157,7 @@ def _saved_text(view: SetupView) -> None:
     if runs and not view.text_of:
         change(text_of=next(iter(runs)))
         show_how_it_was_read()
-    inputs.pick("Run", "text_of", run_titles(list(runs.values())), show_how_it_was_read)
+    inputs.pick(tr("Run"), "text_of", run_titles(list(runs.values())), show_how_it_was_read)
 
 
 def load(source: Text | None, options: CorpusOptions) -> Corpus:
@@ -198,7 +206,7 @@ def _download(name: str) -> None:
 
     def show(done: int, size: int) -> None:
         with place:
-            bar(done / size if size else 0, "Downloading", f"{done / 1e6:.1f} MB")
+            bar(done / size if size else 0, tr("Downloading"), f"{done / 1e6:.1f} MB")
 
     catalogue()[name].source(show)
     place.empty()

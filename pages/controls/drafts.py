@@ -10,8 +10,10 @@ import streamlit as st
 from cachetools import LRUCache
 
 from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.phrases import phrase
 from wordlab.engine.reading.source import Source
 
+from ..language import translated
 from ..shell.visit import visit
 from ..shell.visitor import workspace
 
@@ -68,7 +70,7 @@ def uploader(label: str, kind: str, field: str, **options: Any) -> Source | None
         files = tuple(sorted((file.name, file.getvalue()) for file in st.session_state[key]))
         title, _ = max(files, key=lambda file: len(file[1]), default=("", b""))
         if len(files) > 1:
-            title = f"{title} and {len(files) - 1} more"
+            title = phrase("{file} and {count} more", file=title, count=len(files) - 1)
         before = recall(kind, name)
         if field == "draft" and before and not dict(before.files).keys() & dict(files).keys():
             tab.show(tab.view.without("where"))  # that test was for the columns of files that have all gone
@@ -76,5 +78,6 @@ def uploader(label: str, kind: str, field: str, **options: Any) -> Source | None
         tab.change(**{field: taken})
         st.session_state[f"box-{kind}"] = boxes, taken
 
-    listed = st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, **options)
+    options = {option: translated(each) for option, each in options.items()}
+    listed = st.file_uploader(translated(label), accept_multiple_files=True, key=key, on_change=take, **options)
     return None if listed else recall(kind, name)

@@ -21,6 +21,7 @@ from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import make_model
 from wordlab.engine.models.base import Model
+from wordlab.engine.phrases import listed, phrase, sentences, with_commas
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.pins import Credit
 from wordlab.engine.storage.recipe import Recipe
@@ -30,6 +31,7 @@ from wordlab.engine.storage.trained import Trained
 
 from ..charts.look import Pen, pens
 from ..display.text import caption, friendly, note
+from ..language import tr
 from ..shell.routes import page
 from ..shell.views import FIRST_CORPUS, FIRST_MODELS, TRY, SetupView
 from ..shell.visit import change, visit
@@ -37,7 +39,7 @@ from ..shell.visitor import workspace
 from . import actions, inputs
 
 MOST = 8
-READING = "Reading and counting the corpus…"
+READING = phrase("Reading and counting the corpus…")
 _SECOND_PRESS = 2.0  # seconds
 
 
@@ -58,13 +60,13 @@ def run_titles(runs: Sequence[Run]) -> dict[str, str]:
     """For a list to choose from. Runs of one name are told apart by when they began."""
     titles = names(runs)
     return {
-        run.id: f"{title}, {began(run)}" if titles.count(title) > 1 else title
+        run.id: with_commas([title, began(run)]) if titles.count(title) > 1 else title
         for run, title in zip(runs, titles, strict=True)
     }
 
 
 def began(run: Run) -> str:
-    return time.strftime("%d %b %H:%M:%S", time.localtime(run.manifest.created))
+    return time.strftime(tr("%d %b %H:%M:%S"), time.localtime(run.manifest.created))
 
 
 def shown(runs: Sequence[Trained]) -> list[Shown]:
@@ -73,7 +75,7 @@ def shown(runs: Sequence[Trained]) -> list[Shown]:
 
 
 def by_test(runs: Sequence[Shown], on_show: Sequence[Shown] = ()) -> list[tuple[SharedTest, list[Shown]]]:
-    """The runs, in groups that answer the same questions. Any others `on_show` have a say in what those are."""
+    """The runs, in groups that answer the same questions. Any others `on_show` help to decide what those are."""
     tests = shared_tests([each.run for each in on_show or runs])
     groups = [(test, [each for each in runs if each.run in test.runs]) for test in tests]
     return [(test, takers) for test, takers in groups if takers]
@@ -155,15 +157,15 @@ def settle_runs(is_workbench: bool) -> None:
         wants_try = not own_active() if is_workbench else tab.shared.setup != SetupView()
         choose_runs([TRY] if wants_try else usual_runs() or [TRY])
     visible = {run.id: run for run in workspace().runs()[0]}
-    listed = []
+    settled = []
     for id, recipe in _asked():
         if run := visible.get(_find(id, recipe, visible)):
             own = Recipe.of(run)
-            listed.append((run.id, str(own) if own.corpus else ""))
+            settled.append((run.id, str(own) if own.corpus else ""))
         else:
-            listed.append((id, recipe))
-    ids = tuple(id for id, _ in dict.fromkeys(listed))
-    recipes = tuple(recipe for _, recipe in dict.fromkeys(listed))
+            settled.append((id, recipe))
+    ids = tuple(id for id, _ in dict.fromkeys(settled))
+    recipes = tuple(recipe for _, recipe in dict.fromkeys(settled))
     tab.change(run=ids if any(ids) else (), recipe=recipes if any(recipes) else ())
 
 
@@ -191,15 +193,18 @@ def offer_missing() -> bool:
     missing = [recipe for id, recipe in _asked() if id not in here]
     if not all(missing):
         note(
-            "This link's run is not here, and the link does not say how to train it. Ask its owner to share it.",
+            tr("This link's run is not here, and the link does not say how to train it. Ask its owner to share it."),
             "warning",
         )
     with friendly():
         if recipes := [Recipe.parse(text) for text in missing if text]:
-            listed = "; ".join(f"{each.model.title} on {catalogue()[each.corpus].title}" for each in recipes)
-            note(f"This link's runs have not been trained here yet: {listed}.")
+            runs = with_commas(
+                phrase("{model} on {text}", model=each.model.title, text=catalogue()[each.corpus].title)
+                for each in recipes
+            )
+            note(tr("This link's runs have not been trained here yet: {runs}.", runs=runs))
             # `settle_runs` then finds them by their recipes, and the rest of the link stays as it is.
-            actions.submit("Train them", partial(_train, recipes), READING, type="primary")
+            actions.submit(phrase("Train them"), partial(_train, recipes), READING, type="primary")
     return bool(missing)
 
 
@@ -215,28 +220,28 @@ def _train(recipes: Sequence[Recipe]) -> list[Run]:
 def offer_first_runs() -> None:
     """One click trains the usual models, and stays on this page."""
     recipes = [Recipe(FIRST_CORPUS, CorpusOptions(), make_model(name)) for name in FIRST_MODELS]
-    titles = " and ".join(recipe.model.title for recipe in recipes)
+    label = phrase("Train {models}", models=listed(recipe.model.title for recipe in recipes))
     with st.container(horizontal=True, vertical_alignment="center"):
-        actions.submit(
-            f"Train {titles}", lambda: select(_train(recipes)), READING, type="primary", icon=":material/play_arrow:"
-        )
-        st.page_link(page("train"), label="Or choose a text and settings on Train", icon=":material/arrow_forward:")
-    caption(f"They learn from {catalogue()[FIRST_CORPUS].title}, which takes under a minute on most machines.")
+        actions.submit(label, lambda: select(_train(recipes)), READING, type="primary", icon=":material/play_arrow:")
+        st.page_link(page("train"), label=tr("Or choose a text and settings on Train"), icon=":material/arrow_forward:")
+    caption(
+        tr("They learn from {text}, which takes under a minute on most machines.", text=catalogue()[FIRST_CORPUS].title)
+    )
 
 
 def run_list() -> None:
-    titles = {TRY: "The current try", **run_titles(workspace().runs()[0])}
+    titles = {TRY: tr("The current try"), **run_titles(workspace().runs()[0])}
     ids = [id for id, _ in _asked() if id in titles]
     offer = inputs.offering(titles)
-    inputs.control(st.multiselect, "Runs", "run", ids, choose_runs, **offer, max_selections=MOST, select_all=False)
+    inputs.control(st.multiselect, tr("Runs"), "run", ids, choose_runs, **offer, max_selections=MOST, select_all=False)
 
 
 def vector_kind(**options: Any) -> str:
-    about = "Every word has a word vector u and a context vector v. Their sum is usually the best."
+    about = tr("Every word has a word vector u and a context vector v. Their sum is usually the best.")
     return inputs.choose(
-        "Vectors",
+        tr("Vectors"),
         "vectors",
-        {"sum": "Summed, u + v", "word": "Word, u", "context": "Context, v"},
+        {"sum": tr("Summed, u + v"), "word": tr("Word, u"), "context": tr("Context, v")},
         help=about,
         **options,
     )
@@ -247,17 +252,17 @@ def epoch_choice(runs: Sequence[Shown], wanted: int | None) -> int | None:
     reached waits in the view. Dragged to its end, the slider follows the latest epoch again."""
     epochs = sorted({epoch for each in runs for epoch in each.run.manifest.snapshots})
     if len(epochs) < 2:
-        caption("These runs have only one set of vectors each, so there are no epochs to slide over.")
+        caption(tr("These runs have only one set of vectors each, so there are no epochs to slide over."))
         return None
 
     def take(epoch: int) -> None:
         inputs.setter("epoch")(None if epoch == epochs[-1] else epoch)
 
     value = max((each for each in epochs if wanted is None or each <= wanted), default=epochs[0])
-    inputs.control(st.select_slider, "Epoch", "epoch", value, take, **inputs.offering(epochs))
-    visit().drawing.choices["Epoch"] = f"{value} of {epochs[-1]}"
+    inputs.control(st.select_slider, tr("Epoch"), "epoch", value, take, **inputs.offering(epochs))
+    visit().drawing.choices[tr("Epoch")] = tr("{epoch} of {last}", epoch=value, last=epochs[-1])
     if wanted is not None and wanted > epochs[-1] and any(workspace().status(each.run) in ACTIVE for each in runs):
-        caption(f"Waiting for epoch {wanted}.")
+        caption(tr("Waiting for epoch {epoch}.", epoch=wanted))
     return value
 
 
@@ -282,5 +287,5 @@ def watched_word(label: str, corpora: Sequence[Corpus], is_optional: bool = Fals
 def known_or(corpus: Corpus, typed: str, usual: str) -> str:
     found, problems = known(corpus, [typed])
     for problem in problems:
-        note(f"{problem} This shows “{usual}” meanwhile.", "warning")
+        note(sentences(problem, phrase("This shows “{word}” meanwhile.", word=usual)), "warning")
     return found[0] if found else usual

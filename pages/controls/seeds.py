@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from wordlab.engine.analysis.seeds import more_seeds, reseeded, seeds_of
+from wordlab.engine.phrases import phrase
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.pins import Credit
 from wordlab.engine.storage.run import Run
@@ -13,6 +14,7 @@ from wordlab.engine.storage.trained import Trained
 from ..charts.look import GREY, Pen
 from ..display import tasks
 from ..display.progress import follow
+from ..language import tr
 from ..shell.visit import change, visit
 from ..shell.visitor import workspace
 from . import actions
@@ -28,6 +30,10 @@ def _saved_seeds(run: Trained, *statuses: Status) -> list[Trained]:
 
 def _key(run: Trained) -> str:
     return run.manifest.request_key(seed=0)[:_KEY_LENGTH]
+
+
+def _with_seed(label: str, run: Trained) -> str:
+    return phrase("{run}, seed {seed}", run=label, seed=run.model.seed)
 
 
 def _listed(run: Trained) -> list[int]:
@@ -53,7 +59,7 @@ def _finished_seeds(run: Trained) -> list[Trained]:
     found = _saved_seeds(run, Status.FINISHED) if isinstance(run, Run) else [run]
     missing = sorted(set(_listed(run)) - {each.model.seed for each in found})
     if missing and run.is_built_in:
-        found += tasks.result_of(f"seeds {run.id}", "Training more seeds", more_seeds, workspace(), run, missing)
+        found += tasks.result_of(f"seeds {run.id}", tr("Training more seeds"), more_seeds, workspace(), run, missing)
     return seeds_of(run, found)
 
 
@@ -62,7 +68,7 @@ def finished_seeds(runs: Sequence[Shown]) -> list[list[Trained]]:
     sides = [_finished_seeds(each.run) for each in runs]
     _list([(side[0], [run.model.seed for run in side]) for side in sides])
     visit().drawing.credits = [
-        Credit.of(run, f"{each.label}, seed {run.model.seed}" if len(side) > 1 else each.label)
+        Credit.of(run, _with_seed(each.label, run) if len(side) > 1 else each.label)
         for each, side in zip(runs, sides, strict=True)
         for run in side
     ]
@@ -86,7 +92,7 @@ def _add_seeds(sides: Sequence[Sequence[Trained]], count: int) -> None:
 def offer_seeds(runs: Sequence[Shown], sides: Sequence[Sequence[Trained]]) -> None:
     """Shows those that are training, or else a button for more."""
     training = [
-        (seed, Pen(f"{each.label}, seed {seed.model.seed}", GREY))
+        (seed, Pen(_with_seed(each.label, seed), GREY))
         for each in runs
         for seed in _saved_seeds(each.run, *ACTIVE)[1:]
         if isinstance(seed, Run)
@@ -104,6 +110,6 @@ def offer_seeds(runs: Sequence[Shown], sides: Sequence[Sequence[Trained]]) -> No
     }
     if wanting:
         count = 1 if workspace().in_class else 2
-        label = "Train another seed of each" if count == 1 else "Train two more seeds of each"
+        label = phrase("Train another seed of each") if count == 1 else phrase("Train two more seeds of each")
         on = [(side[0].id, len(side)) for side in wanting.values()]
         actions.button(label, partial(_add_seeds, list(wanting.values()), count), on, icon=":material/casino:")

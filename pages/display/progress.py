@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from wordlab.engine.analysis.listing import STATUS_TITLES
 from wordlab.engine.phrases import phrase
 from wordlab.engine.storage.manifest import ACTIVE, Status
 from wordlab.engine.storage.run import Run
@@ -24,7 +25,8 @@ def in_queue(place: int) -> str:
 def duration(seconds: float) -> str:
     if seconds >= 120:
         return phrase("{minutes:,.0f} min", minutes=seconds / 60)
-    return phrase("{seconds} s", seconds=f"{seconds:.1f}" if seconds < 10 else f"{seconds:.0f}")
+    figure = f"{seconds:.1f}" if seconds < 10 else f"{seconds:.0f}"
+    return phrase("{seconds} s", seconds=figure)
 
 
 def run_bar(run: Run, pen: Pen) -> None:
@@ -32,7 +34,7 @@ def run_bar(run: Run, pen: Pen) -> None:
     status = workspace().status(run)
     legs = run.manifest.legs
     share = max(run.epoch, 0) / legs[-1].last if legs else 0
-    state: str = status
+    state = STATUS_TITLES[status]
     if status is Status.FINISHED:
         share = 1
     elif job:

@@ -1,7 +1,6 @@
 """The doors of a shared server. They stand before all of Streamlit: pages, the WebSocket, uploads and downloads."""
 
 import secrets
-from html import escape
 from urllib.parse import parse_qs
 
 from starlette.requests import HTTPConnection, Request
@@ -9,24 +8,15 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase
 from wordlab.engine.service.classroom.login import COOKIE, Login, TooManyTries
+
+from .sign_in import sign_in_page
 
 NEWCOMER = "wordlab_new"  # a cookie that a browser has for the first minutes of a new identity
 GUEST = "wordlab_guest"  # a public visitor's cookie
 _MOST_BYTES = 4096  # of a submitted form
 _A_TERM = 180 * 24 * 3600  # seconds
-_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Wordlab</title>
-<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
-<style>:root{{color-scheme:light dark;font:1.2rem system-ui}}main{{max-width:20rem;margin:10vh auto;padding:1rem}}
-input,button{{font:inherit;box-sizing:border-box;width:100%;padding:.5rem;margin:.4rem 0}}small{{display:block}}</style>
-<main><form method="post"><h1>Wordlab</h1><label>Class passphrase
-<input type="password" name="passphrase" autofocus required></label>
-<label>Personal code, if you have one
-<input name="code" value="{code}" autocomplete="off" autocapitalize="characters" spellcheck="false"></label>
-<small>It brings back your runs and your report. Leave it empty on your first visit.</small><button>Enter</button>
-<p role="alert">{problem}</p></form>{sign_out}</main></html>"""
-_SIGN_OUT = """<form method="post"><button name="leave" value="1">Sign out of this browser</button>
-<small>You will need your personal code to get your work back, so write it down first.</small></form>"""
 
 
 class Gate:
@@ -49,13 +39,13 @@ class Gate:
             response = await self._submitted(Request(scope, receive), is_inside)
             await response(scope, receive, send)
         else:
-            await _form(401, is_inside)(scope, receive, send)
+            await _form(HTTPConnection(scope), 401, is_inside)(scope, receive, send)
 
     async def _submitted(self, request: Request, is_inside: bool) -> Response:
         body = b""
         async for block in request.stream():
             if len(body := body + block) > _MOST_BYTES:
-                return _form(413, is_inside, "That is too long to be the passphrase.")
+                return _form(request, 413, is_inside, phrase("That is too long to be the passphrase."))
         fields = {name: values[0] for name, values in parse_qs(body.decode("utf-8", "replace")).items()}
         if is_inside and "leave" in fields:
             response = RedirectResponse("/", 303)
@@ -67,7 +57,7 @@ class Gate:
         try:
             granted = self.login.admit(fields.get("passphrase", ""), address, old_pass, code)
         except WordlabError as error:
-            return _form(429 if isinstance(error, TooManyTries) else 401, is_inside, str(error), code)
+            return _form(request, 429 if isinstance(error, TooManyTries) else 401, is_inside, str(error), code)
         # Back to the link that was opened. One leading slash keeps it on this server.
         path = "/" if _asks_to_enter(request.scope) else "/" + request.scope["path"].lstrip("/\\")
         query = request.scope["query_string"].decode("latin-1")
@@ -111,6 +101,6 @@ def _asks_to_enter(scope: Scope) -> bool:
     return scope["type"] == "http" and scope["path"] == "/enter"
 
 
-def _form(status: int, is_inside: bool, problem: str = "", code: str = "") -> Response:
-    page = _PAGE.format(problem=escape(problem), code=escape(code), sign_out=_SIGN_OUT if is_inside else "")
+def _form(request: HTTPConnection, status: int, is_inside: bool, problem: str = "", code: str = "") -> Response:
+    page = sign_in_page(request, is_inside, problem, code)
     return HTMLResponse(page, status, {"Cache-Control": "no-store"})

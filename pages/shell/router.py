@@ -11,6 +11,7 @@ from ..controls import inputs
 from ..controls.actions import show_outcome
 from ..controls.run_picker import settle_runs
 from ..display.text import friendly, note
+from ..language import tr
 from .routes import HOME, PAGES, page, view_class
 from .switch import language_switch, settle_language
 from .views import VectorsView
@@ -30,7 +31,7 @@ def route() -> None:
     st.html("".join(f"<script>{script}</script>" for script in _SCRIPTS), unsafe_allow_javascript=True)
     chosen = st.navigation([page(name) for name in open_pages(PAGES)], position="top")
     if not is_shared() and not is_loopback(st.get_option("server.address")):
-        note("To serve the network, start Wordlab with: wordlab app --classroom, or wordlab app --public", "error")
+        note(tr("To serve the network, start Wordlab with: wordlab app --classroom, or wordlab app --public"), "error")
         return
     with friendly():
         workspace()

@@ -5,11 +5,28 @@ from typing import Any, NoReturn, get_type_hints
 
 import streamlit as st
 
+from wordlab.engine.phrases import phrase
+
+from ..language import translated
 from .views import View
 from .visit import visit
 
 # In the order in which one learns.
-PAGES = ("learn", "train", "words", "map", "corpus", "ratios", "ranks", "compare", "tune", "runs", "report")
+_TITLES = {
+    "learn": phrase("Learn"),
+    "train": phrase("Train"),
+    "words": phrase("Words"),
+    "map": phrase("Map"),
+    "corpus": phrase("Corpus"),
+    "ratios": phrase("Ratios"),
+    "ranks": phrase("Ranks"),
+    "compare": phrase("Compare"),
+    "tune": phrase("Tune"),
+    "runs": phrase("Runs"),
+    "report": phrase("Report"),
+    "room": phrase("Room"),
+}
+PAGES = tuple(name for name in _TITLES if name != "room")  # which only the teacher has
 HOME = "train"
 
 
@@ -19,7 +36,7 @@ def page(name: str) -> Any:
     def show() -> None:
         import_module(f"wordlab.pages.{name}").show(visit().view)
 
-    return st.Page(show, title=name.capitalize(), url_path=name, default=name == HOME)
+    return st.Page(show, title=translated(_TITLES[name]), url_path=name, default=name == HOME)
 
 
 def view_class(name: str) -> type[View]:

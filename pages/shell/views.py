@@ -18,6 +18,7 @@ from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import MODELS
 from wordlab.engine.models.base import Model
+from wordlab.engine.phrases import phrase
 from wordlab.engine.settings import Spec, spelled
 from wordlab.engine.solver_settings import PRESETS
 
@@ -138,10 +139,10 @@ def _setting_specs() -> dict[str, Spec]:
     specs = {
         **CorpusOptions.specs(),
         "dim": Model.specs()["dim"],
-        "effort": Spec("", "Effort", "", str, choices=PRESETS),
+        "effort": Spec("", phrase("Effort"), "", str, choices=PRESETS),
     }
     for model in MODELS:
-        specs[f"{model.name}.recipe"] = Spec("", "Recipe", "", str, choices=("tuned", "published"))
+        specs[f"{model.name}.recipe"] = Spec("", phrase("Recipe"), "", str, choices=("tuned", "published"))
         specs |= {f"{model.name}.{name}": spec for name, spec in model.specs().items()}
     return specs
 

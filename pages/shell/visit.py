@@ -17,9 +17,9 @@ from wordlab.engine.service.task import Task
 from wordlab.engine.storage.pins import Credit
 
 from ..language.catalogues import ENGLISH
+from .sign_in import LANGUAGE_KEY
 from .views import TRY, Address, SetupView, VectorsView, View
 
-_LANGUAGE = "lang"  # no part of a view, so that a pin's link opens in its reader's language
 _WENT_BACK = "back"  # history.js adds this key to an address that the browser's Back or Forward has brought
 
 
@@ -110,7 +110,7 @@ def visit() -> Visit:
         return held
     if "visit" not in st.session_state:
         opened = VectorsView.from_address(read_address())
-        st.session_state.visit = Visit(opened, opened, opened.setup, st.query_params.get(_LANGUAGE, ""))
+        st.session_state.visit = Visit(opened, opened, opened.setup, st.query_params.get(LANGUAGE_KEY, ""))
     return st.session_state.visit
 
 
@@ -126,7 +126,7 @@ def write_address() -> None:
     tab = visit()
     address = tab.view.address()
     if tab.asked_language:
-        address[_LANGUAGE] = [tab.language]
+        address[LANGUAGE_KEY] = [tab.language]
     if address != read_address():
         st.query_params.from_dict(address)
 

@@ -7,8 +7,11 @@ from wordlab.engine.service.classroom.workspace import ClassWorkspace
 from wordlab.engine.service.public.workspace import PublicWorkspace
 
 from ..display.text import caption, note
+from ..language import language, tr
 from .gate import NEWCOMER
 from .invite import invite_button
+from .sign_in import LANGUAGE_KEY
+from .visit import visit
 from .visitor import workspace
 
 
@@ -24,33 +27,48 @@ def welcome(corner: DeltaGenerator) -> None:
 
 
 def _demo_rules(visitor: PublicWorkspace, corner: DeltaGenerator) -> None:
-    kept = (
+    kept = tr(
         "This is a public demo. No other visitor sees your work, and it is deleted "
-        f"{visitor.keep_minutes:,} min after your last action."
+        "{minutes:,} min after your last action.",
+        minutes=visitor.keep_minutes,
     )
     if not st.session_state.get("was_welcomed"):
         st.session_state.was_welcomed = True
         st.toast(kept, duration="long")
-    with corner, st.popover("Demo", icon=":material/info:", type="tertiary"):
+    with corner, st.popover(tr("Demo"), icon=":material/info:", type="tertiary"):
         caption(kept)
-        caption("To keep something, download it from the Report page or the Runs page.")
+        caption(tr("To keep something, download it from the Report page or the Runs page."))
         caption(visitor.limits)
 
 
 def _personal_code(student: ClassWorkspace, corner: DeltaGenerator) -> None:
-    with corner, st.popover("Your code", icon=":material/key:", type="tertiary"):
+    with corner, st.popover(tr("Your code"), icon=":material/key:", type="tertiary"):
         st.code(student.code, None)
         caption(
-            "With the class's passphrase, this code brings back your runs and your report in any browser. "
-            "Keep it to yourself: whoever has it can change your work."
+            tr(
+                "With the class's passphrase, this code brings back your runs and your report in any browser. "
+                "Keep it to yourself: whoever has it can change your work."
+            )
         )
-        caption(f"Your teacher sees you as “{student.name}”, and sees what kind of work you run, but not your texts.")
-        st.html('<a href="/enter" target="_self">Enter another code, or sign out</a>')
+        caption(
+            tr(
+                "Your teacher sees you as “{name}”, and sees what kind of work you run, but not your texts.",
+                name=student.name,
+            )
+        )
+        address = f"/enter?{LANGUAGE_KEY}={language()}" if visit().asked_language else "/enter"
+        label = tr("Enter another code, or sign out")
+        st.html(f'<a href="{address}" target="_self">{label}</a>')
     with st.container():  # even if empty, or its going would shift every element
         if NEWCOMER in st.context.cookies and not st.session_state.get("has_noted_code"):
             with st.container(horizontal=True, vertical_alignment="center"):
                 note(
-                    f"Your personal code is {student.code}. Write it down: you need it to find your work on another "
-                    "device, or after this browser's cookies are cleared."
+                    tr(
+                        "Your personal code is {code}. Write it down: you need it to find your work on another "
+                        "device, or after this browser's cookies are cleared.",
+                        code=student.code,
+                    )
                 )
-                st.button("I have written it down", on_click=st.session_state.update, kwargs={"has_noted_code": True})
+                st.button(
+                    tr("I have written it down"), on_click=st.session_state.update, kwargs={"has_noted_code": True}
+                )

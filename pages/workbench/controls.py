@@ -13,8 +13,10 @@ from wordlab.engine.errors import WordlabError
 from wordlab.engine.models import MODELS, model_class
 from wordlab.engine.models.base import Model
 from wordlab.engine.models.formula import STARTERS, Formula
-from wordlab.engine.settings import Spec, spelled
+from wordlab.engine.phrases import phrase, sentences, with_commas
+from wordlab.engine.settings import Spec
 from wordlab.engine.solver_settings import PRESETS
+from wordlab.engine.value_titles import value_title
 from wordlab.engine.workbench.limits import FRACTIONS, VOCABULARY_CAPS
 from wordlab.engine.workbench.tries import EFFORT
 
@@ -23,6 +25,7 @@ from ..controls import inputs
 from ..controls.corpus_picker import corpus_choice, corpus_input
 from ..controls.forms import setting_control, settings_form
 from ..display.text import caption, heading, note
+from ..language import tr, translated
 from ..shell.views import FIRST_MODELS
 from ..shell.visit import visit
 from .formula import formula_button, formula_editor
@@ -30,7 +33,7 @@ from .setup import OTHER_MODELS, limits, model_defaults, model_names, model_valu
 from .sliders import RangePlace, slider, sparkline
 from .view import TrainView
 
-_RECIPES = {"tuned": "Our tuned defaults", "published": "As published"}
+_RECIPES = {"tuned": phrase("Our tuned defaults"), "published": phrase("As published")}
 _SPEED = {"max_vocab": VOCABULARY_CAPS, "fraction": FRACTIONS}
 _FIRST_SLIDERS = {"glove": ("x_max", "rate"), "wordrank": ("rho", "rate")}
 
@@ -49,16 +52,18 @@ class Controls:
         self.buttons = st.container(horizontal=True, gap="small")
         self.tries = st.container()
         # Its forty controls would slow every redraw, so they are drawn only while it is open.
-        self._more = st.expander("More settings and models", key="more-settings", on_change="rerun")
+        # Another label makes another fold, so its state is handed on for a change of language.
+        st.session_state["more-settings"] = st.session_state.get("more-settings", False)
+        self._more = st.expander(tr("More settings and models"), key="more-settings", on_change="rerun")
         with front:
             speed = self._shared()
         if self._more.open:
             with self._more:
-                inputs.several("More models", "more", OTHER_MODELS, placeholder="Skip-gram, PPMI-SVD, …")
+                inputs.several(tr("More models"), "more", OTHER_MODELS, placeholder="Skip-gram, PPMI-SVD, …")
                 if Formula.name not in model_names(self._view):
                     formula_button()
-                inputs.tick("Train in full starts paused, to go an epoch at a time", "paused")
-                heading("Counting", small=True)
+                inputs.tick(tr("Train in full starts paused, to go an epoch at a time"), "paused")
+                heading(tr("How the text is counted"), small=True)
                 settings_form(CorpusOptions, without=["window", *speed])
         for name in dict.fromkeys([*FIRST_MODELS, *model_names(self._view)]):
             with front:
@@ -69,14 +74,14 @@ class Controls:
         window = CorpusOptions.specs()["window"]
         self._slider(model_names(self._view), "window", "window", window, window.default)
         self._slider(model_names(self._view), "dim", "dim", Model.specs()["dim"], None)
-        about = "How long each model trains. More effort usually gives better vectors, and takes longer."
+        about = tr("How long each model trains. More effort usually gives better vectors, and takes longer.")
         with st.container(key="slider-effort", horizontal=True, vertical_alignment="center"):
-            inputs.choose("Effort", "effort", PRESETS, EFFORT, st.select_slider, _drop_own_efforts, help=about)
+            inputs.choose(tr("Effort"), "effort", PRESETS, EFFORT, st.select_slider, _drop_own_efforts, help=about)
         speed = [name for name in _SPEED if name in limits() or name in visit().opened.settings]
         for name in speed:
             spec = CorpusOptions.specs()[name]
             stops = sorted({*_SPEED[name], self._view.get(name, spec.default)}, key=lambda stop: stop or float("inf"))
-            titles = {stop: f"{stop:,g}" if stop else "all" for stop in stops}
+            titles = {stop: f"{stop:,g}" if stop else tr("all") for stop in stops}
             with st.container(key=f"slider-{name}", horizontal=True, vertical_alignment="center"):
                 inputs.choose(spec.label, name, titles, spec.default, st.select_slider, help=spec.help)
         return speed
@@ -126,7 +131,13 @@ class Controls:
         if self._view.get(f"{model.name}.dim"):  # from a link or a clone, until it is back on auto
             self._slider([model.name], "dim", f"{model.name}.dim", specs["dim"], None)
         if values.get("preset") != defaults.get("preset"):
-            caption(f"{model.title} has an effort of its own: {values['preset']}.")
+            caption(
+                tr(
+                    "{model} has an effort of its own: {effort}.",
+                    model=model.title,
+                    effort=value_title(values["preset"]),
+                )
+            )
         return [*names, "dim", *(STARTERS["GloVe"] if model is Formula else ())]
 
     def _folded(self, model: type[Model], without: Sequence[str]) -> None:
@@ -151,8 +162,14 @@ def _drop_own_efforts() -> None:
 
 def _recipe(model: type[Model]) -> None:
     key = f"{model.name}.recipe"
-    if not model.published or inputs.switch("Recipe", key, _RECIPES, label_visibility="collapsed") == "tuned":
+    if not model.published or inputs.switch(tr("Recipe"), key, _RECIPES, label_visibility="collapsed") == "tuned":
         return
     specs = model.specs()
-    changes = ", ".join(f"{specs[name].label.lower()} {spelled(value)}" for name, value in model.published.items())
-    caption(f"The paper's solver and objective: {changes}. It is much slower to reach good vectors. {model.departures}")
+    changes = with_commas(
+        f"{translated(specs[name].label).lower()} {translated(value_title(value))}"
+        for name, value in model.published.items()
+    )
+    told = phrase(
+        "The paper's solver and objective: {changes}. It is much slower to reach good vectors.", changes=changes
+    )
+    caption(sentences(told, model.departures))

@@ -14,6 +14,7 @@ from wordlab.engine.workbench.tries import Try
 
 from ..display import tasks
 from ..display.text import note
+from ..language import tr
 from ..shell.views import TRY
 from ..shell.visit import visit
 from ..shell.visitor import warm_up, workspace
@@ -25,7 +26,7 @@ def begin_try(setup: Setup, place: DeltaGenerator | None = None) -> tuple[Try, d
     corpus = setup.corpus()
     start_within_limits(corpus)
     if not is_cached("step._steps"):  # the warm-up is compiling it, on another core
-        tasks.wait_for([warm_up()], "Getting ready", place)
+        tasks.wait_for([warm_up()], tr("Getting ready"), place)
     for name in [name for name in visit().tasks if name.startswith(TRY) and name.split()[-1] not in setup.models]:
         visit().tasks.pop(name)[1].stop()
     begun = {
@@ -57,7 +58,7 @@ def finished_try() -> list[Trained]:
     if setup.needs_download:
         raise WordlabError("This text has not been downloaded yet. Press Download on the Train page.")
     current, begun = begin_try(setup)
-    tasks.wait_for(list(begun.values()), "Training")
+    tasks.wait_for(list(begun.values()), tr("Training"))
     take_results(current, begun)
     for problem in (*setup.problems.values(), *current.refusals.values()):
         note(problem, "warning")

@@ -4,12 +4,14 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.storage.manifest import ACTIVE
 from wordlab.engine.storage.trained import Trained
 
 from ..controls.run_picker import Shown, chosen_runs, credit, offer_missing, run_list, shown, shows_try
 from ..display.progress import follow
 from ..display.text import caption, friendly, note
+from ..language import recognised
 from ..shell.visitor import workspace
 from .current import finished_try
 
@@ -31,12 +33,12 @@ def pick_runs(purpose: str, place: DeltaGenerator | None = None) -> list[Shown]:
             if each.run.epoch >= 0 and each.run.corpus and each.snapshot().vectors:
                 ready.append(each)
             elif workspace().status(each.run) not in ACTIVE:
-                caption(f"{each.label} has no vectors. {each.run.message}")
+                caption(sentences(phrase("{run} has no vectors.", run=each.label), recognised(each.run.message)))
         except WordlabError as error:
             note(str(error), "warning")
     if not ready:
         if not offered and not any(workspace().status(run) in ACTIVE for run in chosen):
-            note(f"{purpose} Choose a run above, or a text and models on the Train page.")
+            note(sentences(purpose, phrase("Choose a run above, or a text and models on the Train page.")))
         st.stop()
     credit(ready)
     return ready

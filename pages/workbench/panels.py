@@ -10,6 +10,7 @@ from wordlab.engine.analysis.compare import has_same_loss
 from wordlab.engine.analysis.figures import LABELS, SharedTest, shared_tests
 from wordlab.engine.analysis.words import known, neighbours
 from wordlab.engine.corpus.corpus import Corpus
+from wordlab.engine.phrases import phrase, plural, sentences
 from wordlab.engine.storage.recipe import command
 from wordlab.engine.storage.trained import Trained
 from wordlab.engine.training.placement import describe
@@ -25,19 +26,25 @@ from ..controls import inputs
 from ..controls.run_picker import Shown, by_test, watched_word
 from ..display.figure import draw
 from ..display.text import caption, dot, heading, note
+from ..language import tr, translated
 from ..shell.visit import change
 from ..shell.visitor import workspace
 
 _HEADINGS = {
-    RANK: "Rank as they learn: lower is better",
-    "content_unseen_median": "Pairs unseen in training: lower is better",
-    "relatedness": "Relatedness by epoch: higher is better",
-    "median": "Rank over all pairs: lower is better",
-    "mrr": "MRR over all pairs: higher is better",
-    "hits": "Hits in the top 10: higher is better",
+    RANK: phrase("Rank as they learn: lower is better"),
+    "content_unseen_median": phrase("Pairs unseen in training: lower is better"),
+    "relatedness": phrase("Relatedness by epoch: higher is better"),
+    "median": phrase("Rank over all pairs: lower is better"),
+    "mrr": phrase("MRR over all pairs: higher is better"),
+    "hits": phrase("Hits in the top 10: higher is better"),
+}
+_TRAINING_HEADINGS = {  # with no held-out text
+    **_HEADINGS,
+    RANK: phrase("Training rank as they learn: lower is better"),
+    "median": phrase("Training rank over all pairs: lower is better"),
 }
 _NEAR = 5
-_GHOST = "A dotted line in a model's colour is a ghost: the same model before your last change."
+_GHOST = phrase("A dotted line in a model's colour is a ghost: the same model before your last change.")
 
 
 @dataclass(frozen=True)
@@ -57,8 +64,8 @@ class Ghosts:
 
 
 def word_box(corpus: Corpus) -> str:
-    about = "A word's neighbours are the words whose vectors are most like its own."
-    return watched_word("Neighbours of", [corpus], width=230, help=about)
+    about = tr("A word's neighbours are the words whose vectors are most like its own.")
+    return watched_word(tr("Neighbours of"), [corpus], width=230, help=about)
 
 
 def panels(runs: Sequence[Shown], ghosts: Ghosts, canvas: Canvas, word: str, measure: str, kind: str = "sum") -> None:
@@ -84,12 +91,22 @@ def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
             found = [words[0], *dict(neighbours(snapshot, words[0], _NEAR))]
             told = f"{words[0]} → {', '.join(found[1:])}"
         elif words:
-            told = f"“{words[0]}” is not among its words."
+            told = tr("“{word}” is not among its words.", word=words[0])
         shown, frames = canvas.film(snapshot, found)
         points = frames[max(frames)]
         is_flat = each.run.model.dim == 2
         drawn.append(
-            WordMap(each.label, each.pen.colour, shown, points, found if shown else [], told, (), frames, is_flat)
+            WordMap(
+                translated(each.label),
+                each.pen.colour,
+                shown,
+                points,
+                found if shown else [],
+                told,
+                (),
+                frames,
+                is_flat,
+            )
         )
     word_maps("bench", drawn, canvas.clusters, 380, False, lambda word: change(word=word), is_compact=True)
     for problem in problems:
@@ -99,13 +116,13 @@ def _maps(runs: Sequence[Shown], canvas: Canvas, typed: str, kind: str) -> None:
 def _rank(
     test: SharedTest, runs: Sequence[Shown], ghosts: Ghosts, measure: str, name: str, is_one_of_several: bool
 ) -> None:
-    title = _HEADINGS[measure] if test.is_held_out else _HEADINGS[measure].replace("Rank", "Training rank")
-    heading(f"{test.corpus.title}. {title}" if is_one_of_several else title, small=True)
+    title = _HEADINGS[measure] if test.is_held_out else _TRAINING_HEADINGS[measure]
+    heading(tr("{text}. {heading}", text=test.corpus.title, heading=title) if is_one_of_several else title, small=True)
     histories = [(each.pen, test.curve(each.run)) for each in runs]
     earlier = [(each.pen.colour, ghosts.of(each.run, test)) for each in runs]
     dotted = [(Pen(ghosts.name, colour), test.curve(ghost)) for colour, ghost in earlier if ghost]
     figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=282, ghosts=dotted)
-    about = " ".join([standing(runs), _GHOST if dotted else ""])
+    about = sentences(standing(runs), _GHOST if dotted else "")
     draw(compact(figure, legend=True), name, tools=False, about=about)
 
 
@@ -115,7 +132,7 @@ def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
         with st.container(horizontal=True, gap="small"):
             for at, each in enumerate(losses[first : first + 2], first + 1):
                 with st.container(gap=None):
-                    heading(f"{each.run.model.title}'s loss", each.pen.colour, small=True)
+                    heading(tr("{model}'s loss", model=each.run.model.title), each.pen.colour, small=True)
                     run = each.run
                     earlier = [ghost for ghost in ghosts.runs if ghost.id != run.id and has_same_loss(ghost, run)]
                     ghost = earlier[0].history if earlier else ()
@@ -135,39 +152,49 @@ def problems(runs: Sequence[Shown]) -> None:
 
 
 def standing(runs: Sequence[Shown]) -> str:
-    return " ".join(remarks.standing(test, {each.label: each.run for each in takers}) for test, takers in by_test(runs))
+    told = [remarks.standing(test, {each.label: each.run for each in takers}) for test, takers in by_test(runs)]
+    return sentences(*told)
 
 
 def commands(runs: Sequence[Shown]) -> None:
-    with st.expander("The commands that give the same vectors"):
+    with st.expander(tr("The commands that give the same vectors")):
         st.code("\n".join(command(each.run, workspace().is_teacher) for each in runs), "bash", wrap_lines=True)
         for each in runs:
-            caption(f"{each.label}: {describe(each.run.model)}")
+            caption(tr("{run}: {device}", run=each.label, device=describe(each.run.model)))
 
 
 def glance(runs: Sequence[Shown], sentence: str) -> None:
     """On a phone the panels are below the controls, so this stays at the foot of the screen."""
     ranks = [
-        f"{dot(each.pen.colour)}{escape(each.label)} <b>{rank:,.0f}</b>"
+        f"{dot(each.pen.colour)}{escape(translated(each.label))} <b>{rank:,.0f}</b>"
         for test, takers in by_test(runs)[:1]
         for each in takers
         if (rank := test.final(each.run).get(RANK)) is not None
     ]
-    st.html(f'<div class="wl-glance">Rank: {" &ensp; ".join(ranks)}<br><small>{escape(sentence)}</small></div>')
+    line = tr("Rank: {ranks}", ranks=" &ensp; ".join(ranks))
+    st.html(f'<div class="wl-glance">{line}<br><small>{escape(translated(sentence))}</small></div>')
 
 
 def method(runs: Sequence[Shown]) -> None:
-    inputs.choose("The upper chart shows", "measure", {name: LABELS[name] for name in _HEADINGS}, width=260)
+    inputs.choose(tr("The upper chart shows"), "measure", {name: LABELS[name] for name in _HEADINGS}, width=260)
     basis = by_test(runs)[0][0].basis()
-    sample = "every word" if basis["exact"] else f"a fixed sample of {basis['words']:,} words"
-    left_out = f"Content rank leaves out the {basis['common']} commonest words."
-    if basis["common"] == 1:
-        left_out = "Content rank leaves out the commonest word."
-    caption(
+    how = phrase(
         "Each model is shown a word from held-out text, and puts all words in order by how likely they are to be "
-        "within 10 words of it. The rank is the place of the word that really was, and the chart has its median. "
-        f"{left_out} It is taken on {sample}, and the shade is its "
-        f"95% interval. {_GHOST} Ranking "
-        "is WordRank's own objective. Each loss has its own unit. The maps show topical words, in clusters found from "
-        "the counts alone; their axes mean nothing."
+        "within 10 words of it. The rank is the place of the word that really was, and the chart has its median."
     )
+    left_out = plural(
+        "Content rank leaves out the commonest word.",
+        "Content rank leaves out the {n} commonest words.",
+        basis["common"],
+    )
+    if basis["exact"]:
+        sample = phrase("It is taken on every word, and the shade is its 95% interval.")
+    else:
+        sample = phrase(
+            "It is taken on a fixed sample of {count:,} words, and the shade is its 95% interval.", count=basis["words"]
+        )
+    cautions = phrase(
+        "Ranking is WordRank's own objective. Each loss has its own unit. The maps show topical words, in clusters "
+        "found from the counts alone; their axes mean nothing."
+    )
+    caption(sentences(how, left_out, sample, _GHOST, cautions))

@@ -11,6 +11,7 @@ from wordlab.engine.analysis.compare import caveats
 from wordlab.engine.analysis.figures import shared_tests
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.models.formula import Formula
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.storage.manifest import ACTIVE, RESUMABLE, Status
 from wordlab.engine.storage.recipe import asked_model
 from wordlab.engine.storage.request import Request
@@ -24,6 +25,7 @@ from ..controls.run_picker import credit, select, shown, start, vector_kind
 from ..display import tasks
 from ..display.progress import run_bar
 from ..display.text import caption, friendly
+from ..language import recognised, tr
 from ..shell.visit import change, visit, write_address
 from ..shell.visitor import workspace
 from . import panels
@@ -44,7 +46,7 @@ def train_in_full(setup: Setup, paused: bool) -> None:
     if new:
         kept |= dict(zip(new, start(corpus, new, paused), strict=True))
     elif not any(workspace().status(run) in ACTIVE for run in before):
-        actions.tell("These settings are already trained, and this is their run. Change one to train again.")
+        actions.tell(phrase("These settings are already trained, and this is their run. Change one to train again."))
     runs = [kept[model] for model in models]
     workspace().group(runs)
     if replaced := [run.id for run in before if run not in runs]:
@@ -60,7 +62,9 @@ def _check_formula(setup: Setup) -> None:
             task.stop()
             raise WordlabError("Your formula is still being tried. Press Train in full again once that has ended.")
         if problem := task.error or (task.result.failure and task.result.message):
-            raise WordlabError(f"Your formula cannot train, so nothing was saved. {problem}")
+            raise WordlabError(
+                "Your formula cannot train, so nothing was saved. {problem}", problem=recognised(problem)
+            )
 
 
 def _is_of(run: Run, request: Request) -> bool:
@@ -116,7 +120,7 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
         if _pace(runs) != pace or canvas.wait(0) != has_canvas or any(run.id not in visible for run in runs):
             st.rerun()
         fresh = [visible[run.id] for run in runs]
-        ghosts = panels.Ghosts("The run before", [visible[id] for id in view.ghosts if id in visible])
+        ghosts = panels.Ghosts(tr("The run before"), [visible[id] for id in view.ghosts if id in visible])
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
             word = panels.word_box(corpus)
             _controls(fresh)
@@ -135,8 +139,8 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
         with friendly():
             panels.problems(everything)
             if ready:
-                sliders = [] if is_set else ["The controls are not at these runs' text and settings."]
-                caption(" ".join([*sliders, panels.standing(ready), *caveats(fresh)]))
+                sliders = "" if is_set else tr("The controls are not at these runs' text and settings.")
+                caption(sentences(sliders, panels.standing(ready), *caveats(fresh)))
                 panels.method(ready)
                 panels.commands(ready)
                 panels.glance(ready, "")
@@ -147,6 +151,19 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
 def _stop(run: Run) -> None:
     if told := workspace().stop(run):
         actions.tell(told)
+
+
+def _more_epochs() -> int:
+    return inputs.control(
+        st.selectbox,
+        tr("More epochs"),
+        "more_epochs",
+        st.session_state.get("more_epochs", 10),
+        lambda epochs: st.session_state.update(more_epochs=epochs),
+        **inputs.offering({epochs: tr("+{count} epochs", count=epochs) for epochs in (5, 10, 20, 50)}),
+        label_visibility="collapsed",
+        width=150,
+    )
 
 
 def _controls(runs: Sequence[Run]) -> None:
@@ -162,14 +179,13 @@ def _controls(runs: Sequence[Run]) -> None:
 
     if any(workspace().status(run) in ACTIVE for run in runs):
         if having(Status.PAUSED) and not having(Status.TRAINING):
-            button("Resume", "play_arrow", having(Status.PAUSED), workspace().resume)
+            button(phrase("Resume"), "play_arrow", having(Status.PAUSED), workspace().resume)
         else:
-            button("Pause", "pause", having(Status.TRAINING), workspace().pause)
-        button("Step", "skip_next", having(*ACTIVE), workspace().step)
-        button("Stop", "stop", having(*ACTIVE, shared=True), _stop)
+            button(phrase("Pause"), "pause", having(Status.TRAINING), workspace().pause)
+        button(phrase("Step"), "skip_next", having(*ACTIVE), workspace().step)
+        button(phrase("Stop"), "stop", having(*ACTIVE, shared=True), _stop)
     elif unfinished := having(*RESUMABLE, shared=True):
-        button("Resume", "play_arrow", unfinished, workspace().resume)
+        button(phrase("Resume"), "play_arrow", unfinished, workspace().resume)
     elif finished := [run for run in having(Status.FINISHED) if run.manifest.legs and run.is_built_in]:
-        offer = inputs.offering({epochs: f"+{epochs} epochs" for epochs in (5, 10, 20, 50)})
-        more = st.selectbox("More epochs", index=1, key="more_epochs", label_visibility="collapsed", width=150, **offer)
-        button("Train longer", "fast_forward", finished, partial(workspace().resume, more_epochs=more))
+        more = _more_epochs()
+        button(phrase("Train longer"), "fast_forward", finished, partial(workspace().resume, more_epochs=more))

@@ -10,8 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from wordlab.engine.arrays import Array
 from wordlab.engine.settings import Spec, spelled
+from wordlab.engine.value_titles import value_title
 
 from ..controls import inputs
+from ..language import tr, translated
 from ..shell.visit import change, visit
 
 
@@ -38,20 +40,20 @@ def slider(key: str, spec: Spec, default: Any, automatic: Any = None) -> None:
     if spec.is_number:
         stops = {each: spelled(each, 3) for each in sorted({*spec.stops, value, default} - {None})}
     else:
-        stops = {each: each for each in spec.stops}
+        stops = {each: value_title(each) for each in spec.stops}
     if spec.default is None:
         places = {stop: stop for stop in stops} | {"auto": automatic or 0}
-        stops["auto"] = "auto" if automatic is None else f"auto {spelled(automatic, 3)}"
+        stops["auto"] = tr("auto") if automatic is None else tr("auto {value}", value=spelled(automatic, 3))
         stops = {stop: stops[stop] for stop in sorted(places, key=places.__getitem__)}
     is_open = visit().view.range == key
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key=f"slider-{key}"):
         inputs.choose(spec.short_label, key, stops, default, st.select_slider, help=spec.help)
         st.button(
-            f"The whole range of {spec.label.lower()}",
+            tr("The whole range of {setting}", setting=translated(spec.label).lower()),
             key=f"range-{key}",
             on_click=change,
             kwargs={"range": "" if is_open else key},
-            help="Close the range" if is_open else "Show me the whole range",
+            help=tr("Close the range") if is_open else tr("Show me the whole range"),
             type="primary" if is_open else "tertiary",
             icon=":material/show_chart:",
         )
@@ -62,4 +64,5 @@ def sparkline(label: str, about: str, heights: Array, colour: str) -> None:
     tops = 96 - 92 * np.nan_to_num(heights / (np.abs(heights).max() or 1))
     corners = [f"{x:.0f}% {y:.0f}%" for x, y in zip(np.linspace(0, 100, len(tops)), tops, strict=True)]
     shape = f"background:{colour};clip-path:polygon(0 100%,{','.join(corners)},100% 100%)"
-    st.html(f'<div class="wl-spark" title="{about}">{label}<div><i style="{shape}"></i></div></div>', width="content")
+    title = translated(about)
+    st.html(f'<div class="wl-spark" title="{title}">{label}<div><i style="{shape}"></i></div></div>', width="content")

@@ -7,12 +7,14 @@ import streamlit as st
 from cachetools import LRUCache
 from streamlit.delta_generator import DeltaGenerator
 
+from wordlab.engine.analysis.listing import STATUS_TITLES
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.paired import Difference
 from wordlab.engine.models.formula import Formula
+from wordlab.engine.phrases import phrase, sentences, with_commas
 from wordlab.engine.service.task import Task
-from wordlab.engine.settings import spelled
 from wordlab.engine.storage.manifest import Status
+from wordlab.engine.value_titles import value_title
 from wordlab.engine.workbench import effects, tries
 from wordlab.engine.workbench.canvas import canvas_for
 from wordlab.engine.workbench.tries import Try
@@ -25,6 +27,7 @@ from ..display import tasks
 from ..display.figure import draw
 from ..display.progress import until
 from ..display.text import caption, heading, note
+from ..language import tr, translated
 from ..lessons.glossary import glossed
 from ..shell.views import SetupView, link_keys
 from ..shell.visit import change, visit
@@ -48,7 +51,7 @@ def advance(view: TrainView, setup: Setup, status: DeltaGenerator) -> tuple[Try,
     def has_an_epoch() -> bool:
         return canvas.wait(0) and all(task.wait(0) or _epoch(task) >= 1 for task in begun.values())
 
-    tasks.wait_for([canvas, *begun.values()], "Training", status, has_an_epoch)
+    tasks.wait_for([canvas, *begun.values()], tr("Training"), status, has_an_epoch)
     working = [task for task in begun.values() if not task.wait(0)]
     take_results(current, begun)
     if not working:
@@ -75,7 +78,7 @@ def earlier_try(view: TrainView, number: int | None) -> Try | None:
             return None
         try:
             asked = workspace(), setup.corpus(), list(setup.models.values())
-            _at_hand()[key] = tasks.result_of("earlier", "Training the try before", tries.finished, *asked)
+            _at_hand()[key] = tasks.result_of("earlier", tr("Training the try before"), tries.finished, *asked)
         except WordlabError:  # its text has gone, or it never trained
             return None
     return replace(_at_hand()[key], number=number)
@@ -85,7 +88,9 @@ def follow(working: list[Task], status: DeltaGenerator) -> None:
     """Redraws the page when the training has ended, or has more epochs to show. A redraw takes time from it."""
     due = time.monotonic() + (3 if workspace().in_class else 1)
     drawn = [_epoch(task) for task in working]
-    tasks.wait_for(working, "Training", status, lambda: time.monotonic() > due and drawn != list(map(_epoch, working)))
+    tasks.wait_for(
+        working, tr("Training"), status, lambda: time.monotonic() > due and drawn != list(map(_epoch, working))
+    )
     st.rerun()
 
 
@@ -97,39 +102,47 @@ def show_try(view: TrainView, current: Try, has_ended: bool, strip: DeltaGenerat
     """`strip` is the place for the tries so far."""
     runs = []
     for name, run in current.results.items():
-        label = f"{run.model.title} ({run.failure})" if run.failure else run.model.title
+        label = run.model.title
+        if run.failure:
+            label = tr("{model} ({failure})", model=label, failure=STATUS_TITLES[run.status])
         runs.append(Shown(run, Pen(label, model_pen(name).colour)))
     for refusal in dict.fromkeys(current.refusals.values()):
         note(refusal, "warning")
     if not runs:
         return
     credit(runs)
-    canvas = tasks.result_of("canvas", "Laying out the words", canvas_for, current.corpus)
+    canvas = tasks.result_of("canvas", tr("Laying out the words"), canvas_for, current.corpus)
     with st.container():  # a progress bar may come and go in here
         ghost = earlier_try(view, view.ghost_of(view.setups.get(view.last, view.setup) if has_ended else view.setup))
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="bench-controls"):
         word = panels.word_box(current.corpus)
-        caption("Each dot is a word. Words that are used alike lie close together.")
+        caption(tr("Each dot is a word. Words that are used alike lie close together."))
     above = st.container() if Formula.name in current.models else None  # its editor pushes the maps' foot out of view
-    ghosts = panels.Ghosts(f"Try {ghost.number}", list(ghost.results.values())) if ghost else panels.Ghosts()
+    ghosts = (
+        panels.Ghosts(tr("Try {number}", number=ghost.number), list(ghost.results.values()))
+        if ghost
+        else panels.Ghosts()
+    )
     panels.panels(runs, ghosts, canvas, word, view.measure)
     said = above or st.container()
     with st.container():  # whatever waits for further seeds comes and goes in here, and so moves nothing else
-        sentence = _sentence(view, current, ghost, runs) if has_ended else "Training…"
+        sentence = _sentence(view, current, ghost, runs) if has_ended else tr("Training…")
     with said:
-        st.html(f'<p class="wl-changed" role="status">{glossed(sentence)}</p>')
+        st.html(f'<p class="wl-changed" role="status">{glossed(translated(sentence))}</p>')
         panels.problems(runs)
     with strip:
         _strip(view, current, ghost if has_ended else None)
     panels.method(runs)
-    caption(f"This try is the real training of all {len(current.corpus.words):,} words in the vocabulary.")
+    caption(
+        tr("This try is the real training of all {count:,} words in the vocabulary.", count=len(current.corpus.words))
+    )
     panels.commands(runs)
     panels.glance(runs, sentence)
 
 
 def _sentence(view: TrainView, current: Try, ghost: Try | None, runs: list[Shown]) -> str:
     if not ghost:
-        return f"{panels.standing(runs)} Move a slider, and see what it does."
+        return sentences(panels.standing(runs), phrase("Move a slider, and see what it does."))
     gaps: dict[str, Difference] = {}
     pairs = effects.retrained(ghost, current)
     if pairs and (not workspace().is_crowded or st.session_state.get("seeds_for") == (ghost.number, view.last)):
@@ -137,22 +150,22 @@ def _sentence(view: TrainView, current: Try, ghost: Try | None, runs: list[Shown
         if not task.wait(0):
             until(lambda: task.wait(0), lambda: None, 0.5)
         gaps = task.result or {}
-    told = [f"Against try {ghost.number}."] if ghost.number == view.pinned else []
+    told = [phrase("Against try {number}.", number=ghost.number)] if ghost.number == view.pinned else []
     told.append(effects.what_changed(ghost, current, gaps))
     if Formula.name in current.models:
         told.append(panels.standing(runs))
-    return " ".join(told)
+    return sentences(*told)
 
 
 def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
     def save() -> None:
-        names = ", ".join(run.manifest.name for run in workspace().save(results))
-        actions.tell(f"These very vectors are now saved, on the Runs page: {names}.")
+        names = with_commas(run.manifest.name for run in workspace().save(results))
+        actions.tell(phrase("These very vectors are now saved, on the Runs page: {names}.", names=names))
 
     results = list(current.results.values())
     can_save = not current.refusals and all(run.status is Status.FINISHED for run in results)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tries"):
-        st.html("<b>Tries</b>", width="content")
+        st.html("<b>" + tr("Tries") + "</b>", width="content")
         for number, setup in view.setups.items():
             st.button(
                 str(number),
@@ -165,26 +178,30 @@ def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
             )
         is_pinned = 0 < view.pinned == view.last
         st.button(
-            "Unpin this try" if is_pinned else "Pin this try",
+            tr("Unpin this try") if is_pinned else tr("Pin this try"),
             on_click=change,
             kwargs={"pinned": 0 if is_pinned else view.last},
             type="tertiary",
-            help="Later tries are compared with a pinned one",
+            help=tr("Later tries are compared with a pinned one"),
         )
         on = [run.id for run in results]
-        actions.button("Save", save, on, type="tertiary", icon=":material/save:", disabled=not can_save)
+        actions.button(phrase("Save"), save, on, type="tertiary", icon=":material/save:", disabled=not can_save)
         if ghost and workspace().is_crowded and "seeds" not in visit().tasks:
             asked = {"seeds_for": (ghost.number, view.last)}
-            st.button("Is that more than luck?", on_click=st.session_state.update, args=(asked,), type="tertiary")
+            st.button(tr("Is that more than luck?"), on_click=st.session_state.update, args=(asked,), type="tertiary")
 
 
 def _summary(setup: SetupView) -> str:
     """It is read as Markdown, so it leaves out whatever was typed."""
     specs = {key: link_keys(SetupView)[key].spec for key in setup.settings}
     changed = [
-        f"{spec.short_label} {spelled(setup.get(key), 3)}" for key, spec in specs.items() if spec.allowed != "text"
+        f"{translated(spec.short_label)} {translated(value_title(setup.get(key), 3))}"
+        for key, spec in specs.items()
+        if spec.kind is not str or spec.choices
     ]
-    return f"Go back to this try: {', '.join(changed)}" if changed else "Go back to this try"
+    if not changed:
+        return tr("Go back to this try")
+    return tr("Go back to this try: {settings}", settings=with_commas(changed))
 
 
 def show_range(asked: RangePlace, current: Try) -> None:
@@ -202,9 +219,11 @@ def show_range(asked: RangePlace, current: Try) -> None:
         now = getattr(trained.model if trained else chosen[0], setting)
         chosen = [model.with_values({setting: model.specs()[setting].default}) for model in chosen]
     with asked.place:
-        heading(f"Content rank by {asked.spec.label.lower()}", small=True)
+        heading(tr("Content rank by {setting}", setting=translated(asked.spec.label).lower()), small=True)
         chart = st.container()
-        found = tasks.meanwhile("range", "Training", tries.whole_range, workspace(), corpus, chosen, setting, values)
+        found = tasks.meanwhile(
+            "range", tr("Training"), tries.whole_range, workspace(), corpus, chosen, setting, values
+        )
         with chart:
             curves = [(model_pen(name), ranks) for name, ranks in (found or {}).items()]
             draw(compact(range_chart(curves, values, now)), "range", tools=False)

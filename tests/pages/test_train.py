@@ -169,7 +169,7 @@ def test_an_old_link_fills_in_its_settings(tab):
 
 def test_a_pinned_try_stays_the_one_to_compare_with(tab):
     train = tab("train", corpus="ice-steam").press("Pin this try").set("Count cap xₘₐₓ", 3.0).set("Window", 3)
-    assert "Against try 1. Window: 10 → 3; Count cap xₘₐₓ: 10 → 3." in train.text
+    assert "Against try 1. Window: 10 → 3. Count cap xₘₐₓ: 10 → 3." in train.text
 
 
 def test_the_whole_range_is_drawn_by_its_slider(tab):
