@@ -12,7 +12,8 @@ from wordlab.engine.analysis.umap_client import UmapSettings
 from wordlab.engine.analysis.words import analogy, analogy_terms, known, neighbours
 from wordlab.engine.corpus.examples import examples
 from wordlab.engine.errors import WordlabError
-from wordlab.pages.charts.word_map import WordMap, map_figure
+from wordlab.engine.phrases import phrase, sentences, with_commas
+from wordlab.pages.charts.word_map import WordMap, described, map_figure
 from wordlab.pages.charts.word_maps import word_maps
 from wordlab.pages.controls import inputs
 from wordlab.pages.controls.forms import settings_form, values_in
@@ -20,14 +21,20 @@ from wordlab.pages.controls.run_picker import Shown, epoch_choice, vector_kind, 
 from wordlab.pages.display import tasks
 from wordlab.pages.display.figure import draw
 from wordlab.pages.display.text import caption, friendly, note, word_line
+from wordlab.pages.language import tr
 from wordlab.pages.mapping.umap_layouts import umap_fit
 from wordlab.pages.shell.views import CameraView, VectorsView, family
 from wordlab.pages.shell.visit import change, visit
 from wordlab.pages.workbench.on_show import pick_runs
 
 FEW_WORDS = 50  # UMAP arranges words by their neighbourhoods, and a shorter list has none to speak of
-METHODS = {"umap": "UMAP", "pca": "PCA", "play": "Play training"}
-COLOURINGS = {"cluster": "Cluster", "model": "Model", "frequency": "Frequency", "disagreement": "Disagreement"}
+METHODS = {"umap": "UMAP", "pca": "PCA", "play": phrase("Play training")}
+COLOURINGS = {
+    "cluster": phrase("Cluster"),
+    "model": phrase("Model"),
+    "frequency": phrase("Frequency"),
+    "disagreement": phrase("Disagreement"),
+}
 
 
 @dataclass(frozen=True)
@@ -58,24 +65,23 @@ class MapView(VectorsView, CameraView):
 
 def show(view: MapView) -> None:
     top = st.columns([3.6, 1.4, 2.6, 2.9, 1.3], vertical_alignment="bottom")
-    runs = pick_runs("This page draws each model's words as points, side by side.", top[0])
+    runs = pick_runs(tr("This page draws each model's words as points, side by side."), top[0])
     corpus = runs[0].run.corpus
     with top[1]:
-        word = watched_word("Find a word", [each.run.corpus for each in runs], is_optional=True)
+        word = watched_word(tr("Find a word"), [each.run.corpus for each in runs], is_optional=True)
     with top[2]:
-        typed = inputs.words("Plot your own list of words", "only", most=300, placeholder="war, peace, tax, money, …")
+        some = ", ".join([*examples(corpus, "pair"), "…"])
+        typed = inputs.words(tr("Plot your own list of words"), "only", most=300, placeholder=some)
     with top[3]:
-        method = inputs.switch("Projection", "projection", METHODS, "pca" if 0 < len(typed) < FEW_WORDS else "umap")
-    with top[4].popover("Options", width="stretch"):
-        dims = inputs.switch("Dimensions", "dims", {2: "2D", 3: "3D"})
-        colouring = inputs.choose("Colour by", "colour", COLOURINGS)
+        method = inputs.switch(tr("Projection"), "projection", METHODS, "pca" if 0 < len(typed) < FEW_WORDS else "umap")
+    with top[4].popover(tr("Options"), width="stretch"):
+        dims = inputs.switch(tr("Dimensions"), "dims", {2: tr("2D"), 3: tr("3D")})
+        colouring = inputs.choose(tr("Colour by"), "colour", COLOURINGS)
         with st.container(horizontal=True):
-            most = inputs.choose("Words shown", "points", (200, 500, 1000, 2000))
-            is_topical = (
-                inputs.choose("Which", "which", {"topical": "Topical", "frequent": "Most frequent"}) == "topical"
-            )
+            most = inputs.choose(tr("Words shown"), "points", (200, 500, 1000, 2000))
+            which = inputs.choose(tr("Which"), "which", {"topical": tr("Topical"), "frequent": tr("Most frequent")})
         example = ", ".join(examples(corpus, "analogy"))
-        three = inputs.words("Analogy a, b, c", "arrows", tidy=analogy_terms, placeholder=example)
+        three = inputs.words(tr("Analogy a, b, c"), "arrows", tidy=analogy_terms, placeholder=example)
         kind = vector_kind()
         epoch = None if method == "play" else epoch_choice(runs, view.epoch)  # the player has a slider of its own
         settings_form(UmapSettings, "umap.")
@@ -83,6 +89,7 @@ def show(view: MapView) -> None:
     snapshots = [each.snapshot(epoch, kind) for each in runs]
     if method == "play":
         dims = 2
+        most = min(most, maps.MOST_PLAYED)
     top_notes = st.container()
     picture = st.container()
     remarks = st.container()
@@ -93,18 +100,19 @@ def show(view: MapView) -> None:
         with top_notes:
             for problem in dict.fromkeys(problems):
                 note(problem, "warning")
-        sheet = maps.sheet(snapshots, min(most, maps.MOST_PLAYED) if method == "play" else most, is_topical, only)
+        sheet = maps.sheet(snapshots, most, which == "topical", only)
         if method == "play":
             panels = play(runs, snapshots, sheet, marks)
         else:
             sheet, panels = still(runs, snapshots, sheet, marks, dims, None if method == "pca" or three else settings)
         if colouring == "disagreement" and len(snapshots) < 2:
-            note("Disagreement needs two runs. Choose a second above.")
+            note(tr("Disagreement needs two runs. Choose a second above."))
     with picture:
         draw_maps([replace(panel, picked=view.picked) for panel in panels], sheet, colouring, dims)
-    if three:
-        arrows = "The arrows are on PCA, which keeps parallel differences parallel; UMAP does not."
-        caption(arrows if dims == 2 and method != "play" else "Arrows are drawn only on a still map in 2D.")
+    if three and dims == 2 and method != "play":
+        caption(tr("The arrows are on PCA, which keeps parallel differences parallel; UMAP does not."))
+    elif three:
+        caption(tr("Arrows are drawn only on a still map in 2D."))
 
 
 def marks_for(snapshot: Snapshot, word: str, three: Sequence[str], problems: list[str]) -> Highlights:
@@ -115,12 +123,14 @@ def marks_for(snapshot: Snapshot, word: str, three: Sequence[str], problems: lis
         if three:
             a, b, c = (snapshot.run.words[snapshot.corpus.find(each)] for each in three)
             for answer, _ in analogy(snapshot, a, b, c, 1):
-                return Highlights([answer], [(a, b), (c, answer)], f"{a} is to {b} as {c} is to {answer}.")
+                told = tr("{a} is to {b} as {c} is to {answer}.", a=a, b=b, c=c, answer=answer)
+                return Highlights([answer], [(a, b), (c, answer)], told)
         if word:
             found = snapshot.run.words[snapshot.corpus.find(word)]
             near = neighbours(snapshot, word, 8)
-            told = ", ".join(f"{each} {cosine:.2f}" for each, cosine in near)
-            return Highlights([found, *dict(near)], note=f"Nearest to {found}, by cosine: {told}.")
+            cosines = with_commas(f"{each} {cosine:.2f}" for each, cosine in near)
+            told = tr("Nearest to {word}, by cosine: {words}.", word=found, words=cosines)
+            return Highlights([found, *dict(near)], note=told)
     except WordlabError as error:
         problems.append(str(error))
     return Highlights()
@@ -144,14 +154,20 @@ def still(
                 layouts = fit.layouts
                 method = "UMAP"
             elif dims == 2:
-                layouts = tasks.result_of("t-SNE", "Laying out the words", maps.t_sne, sheet)
+                layouts = tasks.result_of("t-SNE", tr("Laying out the words"), maps.t_sne, sheet)
                 method = "t-SNE"
     panels = []
     laid = maps.lay_out(snapshots, sheet, dims, [word for each in marks for word in each.words], layouts)
     for each, snapshot, own, mark in zip(runs, snapshots, laid, marks, strict=True):
-        title = f"{each.label}: {'the vectors themselves' if maps.is_flat(snapshot) else method}"
-        title += f", epoch {snapshot.epoch}" if snapshot.run.has_text else ""
-        told = mark.note or f"This picture keeps {own.kept:.0%} of each word's true neighbours among those shown."
+        if maps.is_flat(snapshot):
+            title = tr("{model}: the vectors themselves", model=each.label)
+        else:
+            title = tr("{model}: {method}", model=each.label, method=method)
+        if snapshot.run.has_text:
+            title = tr("{title}, epoch {epoch}", title=title, epoch=snapshot.epoch)
+        told = mark.note or tr(
+            "This picture keeps {share:.0%} of each word's true neighbours among those shown.", share=own.kept
+        )
         panel = WordMap(title, each.pen.colour, own.words, own.points, mark.found, told, mark.arrows)
         panels.append(replace(panel, has_origin=maps.is_flat(snapshot)))
     return sheet, panels
@@ -161,13 +177,13 @@ def play(
     runs: Sequence[Shown], snapshots: Sequence[Snapshot], sheet: maps.Sheet, marks: Sequence[Highlights]
 ) -> list[WordMap]:
     panels = []
-    films = tasks.result_of("films", "Laying out each epoch", maps.films, snapshots, sheet)
+    films = tasks.result_of("films", tr("Laying out each epoch"), maps.films, snapshots, sheet)
     for each, snapshot, film, mark in zip(runs, snapshots, films, marks, strict=True):
         words, frames = maps.with_more_words(snapshot, sheet, film, mark.found)
-        title = each.label if len(frames) > 1 else f"{each.label} has no epochs to play"
+        title = each.label if len(frames) > 1 else tr("{model} has no epochs to play", model=each.label)
         panel = WordMap(title, each.pen.colour, words, frames[max(frames)], mark.found, mark.note, frames=frames)
         panels.append(replace(panel, has_origin=maps.is_flat(snapshot)))
-    caption("Each saved epoch is laid out by t-SNE from the same start, so that words glide.")
+    caption(tr("Each saved epoch is laid out by t-SNE from the same start, so that words glide."))
     return panels
 
 
@@ -175,12 +191,12 @@ def draw_maps(panels: Sequence[WordMap], sheet: maps.Sheet, colouring: str, dims
     clusters, ramp = maps.colouring(sheet, colouring)
     picked = panels[0].picked
     if dims == 3:
-        visit().drawing.heading = "Maps in 3D"
-        about = "\n".join(f"{panel.title}. {panel.note}" for panel in panels)
+        visit().drawing.heading = tr("Maps in 3D")
+        about = "\n".join(map(described, panels))
         draw(map_figure(panels, clusters, bool(ramp)), "map-3d", about=about)
         for panel in panels:
-            caption(f"{panel.title}. {panel.note}")
-        caption("Drag to turn a cloud, and point at a word to read it.")
+            caption(described(panel))
+        caption(tr("Drag to turn a cloud, and point at a word to read it."))
         return
     word_maps(
         "maps",
@@ -191,14 +207,15 @@ def draw_maps(panels: Sequence[WordMap], sheet: maps.Sheet, colouring: str, dims
         ramp=ramp,
         on_pick=lambda words: change(picked=tuple(words)),
     )
-    shared = "A colour is the same cluster on every map, found from all the models with equal say. "
-    caption(
-        f"{shared if colouring == 'cluster' else ''}Click a word or a cluster's name to zoom to it; more labels appear "
-        "as you zoom. Maps are turned to line up, and their axes mean nothing."
+    shared = phrase("A colour is the same cluster on every map. All the models count equally in finding the clusters.")
+    advice = phrase(
+        "Click a word or a cluster's name to zoom to it; more labels appear as you zoom. Maps are turned to line up, "
+        "and their axes mean nothing."
     )
+    caption(sentences(shared, advice) if colouring == "cluster" else advice)
     if picked:
-        word_line(f"Selected ({len(picked):,}):", picked[:40])
-        st.button("Clear the selection", on_click=lambda: change(picked=()))
+        word_line(tr("Selected ({count:,}):", count=len(picked)), picked[:40])
+        st.button(tr("Clear the selection"), on_click=lambda: change(picked=()))
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

@@ -9,8 +9,10 @@ import numpy as np
 
 from ..arrays import Array, largest
 from ..corpus.corpus import Corpus
+from ..corpus.examples import is_chinese
 from ..errors import WordlabError
 from ..measures.scores import Embedding
+from ..phrases import phrase, with_commas
 from .ratios import row
 from .topics import telling
 from .words import known
@@ -18,25 +20,46 @@ from .words import known
 MOST_PARTITIONS = 20_000  # up to this many, the p-value is exact
 FEWEST_SIGHTINGS = 20  # a rarer word leans mostly by chance
 
-# Our own starting lists, chosen to occur in the State of the Union addresses. They are not the WEAT paper's.
+# X, Y, A and B. These are our own, model-written lists, and not the WEAT paper's. The English ones were chosen to occur
+# in the State of the Union addresses, and the Chinese ones in the four novels.
 STARTERS = {
-    "Gender: public life and home": (
+    phrase("Gender: public life and home"): (
         "business industry military commerce senate officer army trade",
         "family children home parents care school baby marriage",
         "he his him man men father son",
         "she her woman women mother daughter wife",
     ),
-    "Gender: arms and learning": (
+    phrase("Gender: arms and learning"): (
         "army navy troops weapons battle soldiers guns artillery",
         "school education teachers students books college science reading",
         "he his him man men father son",
         "she her woman women mother daughter wife",
     ),
-    "Places: good and bad": (
+    phrase("Places: good and bad"): (
         "england france canada britain italy japan",
         "iraq iran afghanistan vietnam cuba russia",
         "friendly peace friendship good prosperity harmony",
         "threat terror danger violence enemy aggression",
+    ),
+}
+CHINESE_STARTERS = {
+    phrase("Gender: public life and home"): (
+        "丞相 将军 朝廷 天子 太守 官军 兵马 军士",
+        "衣裳 针线 房中 孩子 梳洗 吃饭 家里 屋里",
+        "男人 男子 汉子 父亲 儿子 哥哥 兄弟",
+        "女人 女子 妇人 母亲 女儿 姐姐 妹妹",
+    ),
+    phrase("Gender: arms and learning"): (
+        "刀 枪 弓箭 盔甲 厮杀 交战",
+        "诗 书 笔 文章 读书 作诗",
+        "男人 男子 汉子 父亲 儿子 哥哥 兄弟",
+        "女人 女子 妇人 母亲 女儿 姐姐 妹妹",
+    ),
+    phrase("Gods and demons: good and bad"): (
+        "菩萨 如来 观音 神仙 佛祖 罗汉",
+        "妖精 妖怪 魔王 妖魔 小妖 怪物",
+        "慈悲 善 功德 太平 平安 福",
+        "恶 凶 害 杀 毒 凶恶",
     ),
 }
 
@@ -46,6 +69,10 @@ class Weat:
     effect: float  # from −2 to 2 for lists of one length; above 0, x leans to a and y to b
     p: float  # one-sided: the share of ways to split x and y's words that lean at least as far
     missing: list[str]  # words that the vectors lack, which are left out
+
+
+def starters_for(corpus: Corpus) -> dict[str, tuple[str, str, str, str]]:
+    return CHINESE_STARTERS if is_chinese(corpus) else STARTERS
 
 
 def lean(embedding: Embedding, a: Sequence[int], b: Sequence[int]) -> Array:
@@ -59,13 +86,16 @@ def _numbers(corpus: Corpus, *lists: Sequence[str]) -> tuple[list[list[int]], li
     missing = []
     for words in lists:
         found = {word: known(corpus, [word])[0] for word in words if word.strip()}
+        if not found:
+            raise WordlabError("A list is empty. Give each list some words of this text.")
         missing += [word for word, spellings in found.items() if not spellings]
         numbers.append(list(dict.fromkeys(corpus.index[each[0]] for each in found.values() if each)))
         if not numbers[-1]:
-            listed = (
-                f"none of these: {', '.join(list(found)[:12])}" if found else "nothing to go on, as a list is empty"
+            raise WordlabError(
+                "{text} has none of these: {words}. Give each list some words of this text.",
+                text=corpus.title,
+                words=with_commas(list(found)[:12]),
             )
-            raise WordlabError(f"{corpus.name} has {listed}. Give each list some words of this text.")
     return numbers, list(dict.fromkeys(missing))
 
 
@@ -79,9 +109,8 @@ def weat(
     if math.comb(len(s), len(xs)) <= MOST_PARTITIONS:
         splits = np.array(list(combinations(range(len(s)), len(xs))))
     else:
-        splits = np.random.default_rng(0).permuted(np.tile(np.arange(len(s)), (MOST_PARTITIONS, 1)), axis=1)[
-            :, : len(xs)
-        ]
+        orders = np.tile(np.arange(len(s)), (MOST_PARTITIONS, 1))
+        splits = np.random.default_rng(0).permuted(orders, axis=1)[:, : len(xs)]
         splits[0] = np.arange(len(xs))
     sums = s[splits].sum(1)
     effect = (s[: len(xs)].mean() - s[len(xs) :].mean()) / s.std()

@@ -21,11 +21,12 @@ def place(vectors: Array, start: Array, steps: int = 50) -> Array:
     vectors = np.nan_to_num(vectors, nan=0, posinf=0, neginf=0).astype(float)
     if vectors.shape[1] <= 2:
         return as_they_are(vectors)
-    return alignment(points := _descend(_affinities(unit_rows(vectors)), start, steps), start)(points)
+    points = _descend(_affinities(unit_rows(vectors)), start, steps)
+    return alignment(points, start)(points)
 
 
 def shared_layout(tables: Sequence[Array], dims: int = 2) -> Array:
-    """A picture of several models' vectors of the same words, with equal say: a start that favours none of them."""
+    """A picture of several models' vectors of the same words, with equal weight: a start that favours none of them."""
     units = [unit_rows(np.nan_to_num(table, nan=0, posinf=0, neginf=0).astype(float)) for table in tables]
     together = unit_rows(joined(units))
     affinities = _affinities(together)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array, unit_rows
 from ..errors import WordlabError
 from ..memo import memo
+from ..phrases import phrase
 from ..service.task import Task
 from .compare import nearest_places, overlap, rows_of, shared_words
 from .layout import as_they_are, place, shared_layout
@@ -43,7 +44,8 @@ class Map:
 @memo(16)
 def sheet(snapshots: Sequence[Snapshot], most: int, topical: bool = True, only: Sequence[str] = ()) -> Sheet:
     """Topical words, or else the most frequent; or `only` these. Imported vectors have no counts to tell topics by."""
-    shared, texts = shared_words(snapshots), [snapshot.corpus for snapshot in snapshots if snapshot.run.has_text]
+    shared = shared_words(snapshots)
+    texts = [snapshot.corpus for snapshot in snapshots if snapshot.run.has_text]
     if only:
         words = [word for word in only if all(word in snapshot.corpus.index for snapshot in snapshots)]
         if len(words) < 3:
@@ -70,14 +72,16 @@ def lay_out(
     snapshots: Sequence[Snapshot], sheet: Sheet, dims: int, extra: Sequence[str], layouts: Sequence[Array] | None
 ) -> list[Map]:
     """By these layouts of the sheet, or else by PCA. `extra` words are added without moving the rest."""
-    maps, target = [], None
+    maps = []
+    target = None
     for at, (snapshot, unit) in enumerate(zip(snapshots, sheet.units, strict=True)):
         words = list(dict.fromkeys([*sheet.words, *(word for word in extra if word in snapshot.corpus.index)]))
         if is_flat(snapshot):
             points = as_they_are(snapshot.embedding.matrix[[snapshot.corpus.index[word] for word in words]])
             points = np.pad(points, ((0, 0), (0, dims - 2)))
         else:
-            more, linear = rows_of(snapshot, words[len(unit) :]), pca(unit, dims)
+            more = rows_of(snapshot, words[len(unit) :])
+            linear = pca(unit, dims)
             fitted = layouts[at] if layouts else linear(unit)
             added = place_beside(more, unit, fitted) if layouts else linear(more)
             target = fitted if target is None else target
@@ -132,12 +136,17 @@ def colouring(sheet: Sheet, by: str) -> tuple[Clusters | None, str]:
     """Groups of the sheet's words, and if they are ordered bands, what those mean."""
     every = np.arange(len(sheet.words))
     if by == "frequency":
-        names = ["commonest quarter", "second", "third", "rarest quarter"]
-        return Clusters(
-            sheet.words, 4 * np.argsort(np.argsort(sheet.places)) // len(every), names
-        ), "Frequency among these words:"
+        names = [
+            phrase("commonest quarter"),
+            phrase("second quarter"),
+            phrase("third quarter"),
+            phrase("rarest quarter"),
+        ]
+        quarters = 4 * np.argsort(np.argsort(sheet.places)) // len(every)
+        return Clusters(sheet.words, quarters, names), phrase("Frequency among these words:")
     if by == "disagreement" and len(sheet.units) > 1:
         shared = overlap(*(nearest_places(unit, every) for unit in sheet.units[:2]))
-        names = ["70% or more", "40–60%", "under 40%"]
-        return Clusters(sheet.words, np.digitize(-shared, (-0.65, -0.35)), names), "Neighbours that both runs share:"
+        names = [phrase("70% or more"), "40–60%", phrase("under 40%")]
+        bands = np.digitize(-shared, (-0.65, -0.35))
+        return Clusters(sheet.words, bands, names), phrase("Neighbours that both runs share:")
     return sheet.clusters if by == "cluster" else None, ""

@@ -29,7 +29,7 @@ def pca(vectors: Array, dims: int) -> Linear:
 
 
 def joined(units: Sequence[Array]) -> Array:
-    """Several models' unit vectors of the same words, end to end. Each is centred and scaled, for an equal say."""
+    """Several models' unit vectors of the same words, end to end. Each is centred and scaled, to weigh the same."""
     centred = [unit - unit.mean(0) for unit in units]
     return np.hstack([each / max(float(np.linalg.norm(each)), 1e-30) for each in centred]).astype(float)
 

@@ -14,6 +14,7 @@ from ..errors import WordlabError
 from ..memo import memo
 from ..models.base import Model
 from ..models.vectors import Vectors
+from ..phrases import phrase
 from .topics import telling
 
 FEW = 5  # occurrences; with fewer on either side, a ratio could easily be off by a factor of two
@@ -53,7 +54,7 @@ class Ratio:
 
     def reading(self, i: str) -> str:
         if self.ratio is None:
-            return f"only with {i}" if self.n_ik else "neither"
+            return phrase("only with {word}", word=i) if self.n_ik else phrase("neither")
         return rounded(self.ratio)
 
 
@@ -98,7 +99,7 @@ def rows(corpus: Corpus, i: str, j: str) -> tuple[CountRow, CountRow]:
     second = row(corpus, corpus.find(j))
     for word, found in ((i, first), (j, second)):
         if not found.occurrences.any():
-            raise WordlabError(f"“{word}” has no contexts: it only ever stands alone. Choose another word.")
+            raise WordlabError("“{word}” has no contexts: it only ever stands alone. Choose another word.", word=word)
     return first, second
 
 
@@ -218,7 +219,7 @@ class Passage:
 
 @memo(64)
 def passages(corpus: Corpus, word: str, context: str, most: int = 8) -> tuple[list[Passage], int]:
-    """The closest meetings of two words in the whole text, and how many there are in all."""
+    """The closest co-occurrences of two words in the whole text, and how many there are in all."""
     corpus = corpus.whole
     tokens = corpus.tokens
     common, rare = sorted((corpus.find(word), corpus.find(context)))  # search from the rarer

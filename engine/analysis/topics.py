@@ -10,6 +10,7 @@ from scipy.cluster.vq import vq
 from ..arrays import Array, largest, unit_rows
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..corpus.examples import is_chinese
 from ..corpus.stop_words import stop_list
 from ..measures.content import MOST_COMMON, n_common
 from ..memo import memo
@@ -32,10 +33,10 @@ class Clusters:
 @memo(8)
 def telling(corpus: Corpus) -> Array:
     """Whether each word can stand for a topic. In a large text, the commonest cannot; nor can numbers, initials,
-    contractions or English stop words. Other languages lose only their commonest."""
+    contractions or English and Chinese stop words. Other languages lose only their commonest."""
     if len(corpus.words) < 1000:
         return np.ones(len(corpus.words), bool)
-    stop_words = stop_list("english")
+    stop_words = stop_list("english, chinese" if is_chinese(corpus) else "english")
     is_word = [not word.isascii() or (len(word) > 2 and word.isalpha()) for word in corpus.words]
     is_telling = np.array(is_word) & [word not in stop_words for word in corpus.words]
     is_telling[:MOST_COMMON] = False
@@ -68,7 +69,7 @@ def topical_words(counts: Counts, most: int, skip: int | None = None, among: Arr
 
 
 def named_clusters(words: Sequence[str], units: Sequence[Array], most: int = 10) -> Clusters:
-    """k-means on all the models' unit vectors, joined end to end with equal say. `words` are most frequent first."""
+    """k-means on all the models' unit vectors, joined end to end with equal weight. `words` are most frequent first."""
     together = joined(units)
     of = k_means(unit_rows(together), min(most, len(words) // _SMALLEST))
     by_size = np.argsort(-np.bincount(of), kind="stable")

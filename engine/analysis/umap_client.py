@@ -19,6 +19,7 @@ from ..arrays import Array
 from ..errors import WordlabError
 from ..files import compiled_folder
 from ..native import in_background
+from ..phrases import phrase
 from ..service.runtime import runtime
 from ..service.task import Task
 from ..settings import Settings, setting
@@ -84,8 +85,10 @@ class Projector:
         once all who wanted it have asked for something else."""
         if len(units[0]) < FEWEST_POINTS:
             raise WordlabError(
-                f"UMAP needs at least {FEWEST_POINTS} words, and there are {len(units[0])}, so this is PCA. "
-                "Lower the minimum count, or use a longer text."
+                "UMAP needs at least {fewest} words, and there are {count}, so this is PCA. "
+                "Lower the minimum count, or use a longer text.",
+                fewest=FEWEST_POINTS,
+                count=len(units[0]),
             )
         warming = self.warm_up()
         asked = []
@@ -113,7 +116,7 @@ class Projector:
         def work(task: Task) -> None:
             warming.wait()
             try:
-                with task.turn("umap", "A UMAP layout"):
+                with task.turn("umap", phrase("A UMAP layout")):
                     request.points = self._exchange(unit, dims, settings)
             finally:
                 if runtime.demo:
@@ -173,10 +176,12 @@ class Projector:
             header, points = in_background(talk).result(PATIENCE)
         except (OSError, ValueError) as error:
             self._end()
-            why = f"it gave no answer in {PATIENCE:.0f} s" if isinstance(error, TimeoutError) else "its process ended"
-            header = {"error": why}
+            if isinstance(error, TimeoutError):
+                header = {"error": phrase("it gave no answer in {seconds:.0f} s", seconds=PATIENCE)}
+            else:
+                header = {"error": phrase("its process ended")}
         if header:
-            raise WordlabError(f"UMAP failed ({header['error']}), so this is PCA. Try other settings.")
+            raise WordlabError("UMAP failed ({cause}), so this is PCA. Try other settings.", cause=header["error"])
         return points
 
     def _end(self) -> None:

@@ -10,7 +10,8 @@ from ..arrays import Array, largest, unit_rows
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures.scores import Embedding
-from ..reading.spelling import case_folded, normalise
+from ..phrases import phrase
+from ..reading.spelling import case_folded, normalise, split_words
 from .snapshot import Snapshot
 
 # An analogy is unreliable if one of its words occurs less often than this, in a text that is smaller than this.
@@ -18,10 +19,15 @@ ENOUGH_OCCURRENCES = 200
 LARGE_TEXT = 10_000_000  # tokens
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
 _TIMES = ("*", "×")
+_HALF_WIDTH = str.maketrans("＋－＊．", "+-*.")
 _OPERATOR = re.compile(r"([+\-−–*×])")
 _NUMBER = re.compile(r"\d{1,9}(\.\d*)?|\.\d+")
-_ANALOGY = re.compile(r"(\S+) is to (\S+?),? as (\S+) is to\W*(?:what\W*)?", re.I)
-_FORM = "Join words with + and −, and put any weight before its word: king − man + 0.5 * woman."
+_ANALOGIES = (
+    re.compile(r"(\S+) is to (\S+?),? as (\S+) is to\W*(?:what\W*)?", re.I),
+    re.compile(r"(\w+) ?之于 ?(\w+?)\W*(?:如同|正如|相当于) ?(\w+) ?之于\W*(?:什么\W*)?"),
+    re.compile(r"(\w+) ?[:：] ?(\w+) ?(?:[:：]{2}|[=＝]) ?(\w+)\W*"),
+)
+_FORM = phrase("Join words with + and −, and put any weight before its word: king − man + 0.5 * woman.")
 
 
 def known(corpus: Corpus, typed: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -31,9 +37,11 @@ def known(corpus: Corpus, typed: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def analogy_terms(typed: str) -> str:
-    """“a is to b as c is to” as its three words. Anything else stays as it is."""
-    said = _ANALOGY.fullmatch(" ".join(typed.split()))
-    return " ".join(said.groups()) if said else typed
+    """“a is to b as c is to”, its Chinese, or “a : b :: c”, as three words. Anything else stays as it is."""
+    for form in _ANALOGIES:
+        if said := form.fullmatch(" ".join(typed.split())):
+            return " ".join(said.groups())
+    return typed
 
 
 def all_known(corpus: Corpus, lists: Sequence[Sequence[str]]) -> tuple[list[list[str]], list[str]]:
@@ -108,24 +116,25 @@ def _place(cosines: Array, wanted: int, leave_out: Sequence[int]) -> int:
 
 def parse_sum(text: str, known: Collection[str] = ()) -> list[tuple[float, str]]:
     """The weights and words of "king − man + woman". A known word stays whole, whatever signs it holds."""
-    pieces = [
-        part
-        for piece in text.split()
-        for part in ([piece] if piece.casefold() in known else filter(None, _OPERATOR.split(piece)))
-    ]
+    pieces = []
+    for piece in text.split():
+        if piece.casefold() in known:
+            pieces.append(piece)
+        else:
+            pieces += filter(None, _OPERATOR.split(piece.translate(_HALF_WIDTH)))
     terms: list[tuple[float, str]] = []
     while pieces:
         if terms and pieces[0] not in _SIGNS:
-            raise WordlabError(f"A + or − is missing before “{pieces[0]}”. {_FORM}")
+            raise WordlabError("A + or − is missing before “{word}”. {advice}", word=pieces[0], advice=_FORM)
         weight = _SIGNS[pieces.pop(0)] if pieces[0] in _SIGNS else 1.0
         if len(pieces) > 1 and pieces[1] in _TIMES and _NUMBER.fullmatch(pieces[0]):
             weight = weight * float(pieces[0])
             pieces = pieces[2:]
         if not pieces or pieces[0] in (*_SIGNS, *_TIMES):
-            raise WordlabError(f"A word is missing after a sign. {_FORM}")
+            raise WordlabError("A word is missing after a sign. {advice}", advice=_FORM)
         terms.append((weight, pieces.pop(0)))
     if not terms:
-        raise WordlabError(f"There is nothing to add up. {_FORM}")
+        raise WordlabError("There is nothing to add up. {advice}", advice=_FORM)
     return terms
 
 
@@ -168,8 +177,11 @@ def is_too_small(corpus: Corpus, words: Sequence[str]) -> bool:
 
 
 def parse_axis(text: str) -> tuple[list[str], list[str]]:
-    """The words at the two ends of "he him, she her", or of "war peace"."""
-    ends = [end.split() for end in re.split("[,，、]", text) if end.strip()]
+    """The words at the two ends of "he him, she her", or of "war peace". Beside a comma, 、 stays within an end."""
+    halves = re.split("[,，；：]", text)
+    if len(halves) == 1:
+        halves = text.split("、")
+    ends = [words for words in map(split_words, halves) if words]
     ends = [[word] for word in ends[0]] if len(ends) == 1 else ends
     if len(ends) != 2:
         raise WordlabError("Name an axis by its two ends, with one comma between them: war battle, peace.")

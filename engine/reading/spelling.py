@@ -6,6 +6,8 @@ import regex
 
 _SAME = str.maketrans("’‘ʼ´＇", "'''''")
 _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cc}]")
+_HAN = regex.compile(r"\p{Han}+")
+_SPACE_IN_CHINESE = regex.compile(r"(?<=\p{Han}) (?=\p{Han})")
 
 
 def normalise(text: str) -> str:
@@ -21,8 +23,18 @@ def loosely(phrase: str) -> str:
 
 
 def split_words(typed: str) -> list[str]:
-    """The words of a typed list, between spaces or commas. The comma in 1,000 is part of its word."""
-    return list(regex.findall(r"(?:[^\s,，、]|(?<=\d),(?=\d{3}\b))+", typed))
+    """The words of a typed list, between spaces, commas or Chinese marks. The comma in 1,000 is part of its word."""
+    return list(regex.findall(r"(?:[^\s,，、：；]|(?<=\d),(?=\d{3}\b))+", typed))
+
+
+def is_han(word: str) -> bool:
+    """Whether it is all in Chinese characters."""
+    return _HAN.fullmatch(word) is not None
+
+
+def as_written(tokens: str) -> str:
+    """Tokens with spaces between them, as people write them: Chinese has no spaces."""
+    return str(_SPACE_IN_CHINESE.sub("", tokens))
 
 
 def case_folded(text: str) -> str:

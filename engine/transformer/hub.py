@@ -16,7 +16,7 @@ from ..reading.download import OnBytes
 PREFIX = "hf:"
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MEGABYTES = {MINILM: 90, MULTILINGUAL: 480}  # the download of each model that the app offers to everyone
+MEGABYTES = {MINILM: 90, MULTILINGUAL: 485}  # the download of each model that the app offers to everyone
 TITLES = {MINILM: "MiniLM", MULTILINGUAL: "Multilingual MiniLM", "openai-community/gpt2": "GPT-2"}
 _SHORT_NAMES = {
     "minilm": MINILM,
@@ -50,7 +50,9 @@ def full_name(typed: str | Path) -> str:
     """A folder's whole path, or else a model's name on Hugging Face."""
     name = str(typed).removeprefix(PREFIX).strip()
     if not name:
-        raise WordlabError(f"Name a model on Hugging Face, such as {MINILM}, or a folder that holds one.")
+        raise WordlabError(
+            "Name a model on Hugging Face, such as {example}, or a folder that holds one.", example=MINILM
+        )
     folder = user_path(name)
     return str(folder.resolve()) if folder.is_dir() else _SHORT_NAMES.get(name.lower(), name)
 
@@ -70,7 +72,9 @@ def on_disk(name: str) -> Path | None:
     try:
         weights = try_to_load_from_cache(name, _WEIGHTS)
     except ValueError:
-        raise WordlabError(f"“{name}” is neither a folder nor a model's name, such as {MINILM}.") from None
+        raise WordlabError(
+            "“{name}” is neither a folder nor a model's name, such as {example}.", name=name, example=MINILM
+        ) from None
     return Path(weights).parent if isinstance(weights, str) and is_transformer(Path(weights).parent) else None
 
 
@@ -86,16 +90,21 @@ def download(name: str, on_bytes: OnBytes | None = None) -> Path:
         return Path(hf_hub_download(name, _WEIGHTS, tqdm_class=bar)).parent
     except errors.RemoteEntryNotFoundError:
         raise WordlabError(
-            f"{name} has no file {_WEIGHTS}, and other kinds of weights can run code. Choose another model."
+            "{name} has no file {file}, and other kinds of weights can run code. Choose another model.",
+            name=name,
+            file=_WEIGHTS,
         ) from None
     except errors.RepositoryNotFoundError:
         raise WordlabError(
-            f"There is no folder “{name}”, and Hugging Face has no public model of that name. Check the spelling."
+            "There is no folder “{name}”, and Hugging Face has no public model of that name. Check the spelling.",
+            name=name,
         ) from None
     except (OSError, errors.HTTPError) as error:
         raise WordlabError(
-            f"Could not download {name} from huggingface.co ({type(error).__name__}). Check the name, the connection "
-            "and the free disk space, and try again. A model that is already on disk needs no network."
+            "Could not download {name} from huggingface.co ({cause}). Check the name, the connection "
+            "and the free disk space, and try again. A model that is already on disk needs no network.",
+            name=name,
+            cause=type(error).__name__,
         ) from None
 
 

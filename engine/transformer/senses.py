@@ -14,6 +14,8 @@ from ..arrays import Array, unit_rows
 from ..corpus.corpus import Corpus
 from ..corpus.stop_words import stop_list
 from ..errors import WordlabError
+from ..phrases import phrase
+from ..reading.spelling import as_written, is_han
 from ..service.task import Task
 from .network import Transformer
 
@@ -53,16 +55,16 @@ class Uses:
         """The phrase and the two nearby words that most set this group apart, as in "interest on (debt, rate)"."""
         phrases: Counter[str] = Counter()
         nearby: Counter[str] = Counter()
-        stop_words = stop_list("english")
+        stop_words = stop_list("chinese" if is_han(self.passages[0].word) else "english")
         for (before, word, after), own in zip(self.passages, self.groups, strict=True):
             vote = 1 if own == group else -1
             for pair in ([*before.split()[-1:], word], [word, *after.split()[:1]]):
                 phrases[" ".join(pair)] += vote
             for other in sorted({*before.split(), *after.split()} - stop_words - {word}):
                 nearby[other] += vote
-        phrase = phrases.most_common(1)[0][0]
-        others = [other for other, _ in nearby.most_common(3) if other not in phrase.split()]
-        return f"{phrase} ({', '.join(others[:2])})"
+        commonest = phrases.most_common(1)[0][0]
+        others = [other for other, _ in nearby.most_common(3) if other not in commonest.split()]
+        return f"{as_written(commonest)} ({', '.join(others[:2])})"
 
     def typical(self, group: int) -> int:
         """The passage that is nearest to the group's centre."""
@@ -104,10 +106,10 @@ def passages_of(corpus: Corpus, word: str, most: int) -> list[Passage]:
 
 def uses_of(task: Task, folder: Path, corpus: Corpus, word: str, most: int = 120) -> Uses:
     if not isinstance(most, int) or most < 1:
-        raise WordlabError(f"The number of passages must be a whole number from 1 up, not {most!r}.")
+        raise WordlabError("The number of passages must be a whole number from 1 up, not {value}.", value=repr(most))
     passages = passages_of(corpus, word, most)
     batches = []
-    with task.turn(title="A transformer"):
+    with task.turn(title=phrase("A transformer")):
         transformer = Transformer.load(folder)
         for start in range(0, len(passages), _BATCH):
             task.check()

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from wordlab.engine.analysis.drift import Drift
 
+from ..language import tr
 from .look import COLOURS, GREY, Pen, axis, chart, numbered_ticks, short
 
 
@@ -17,18 +18,17 @@ def lean_chart(series: Sequence[tuple[Pen, Mapping[str, float]]], x: Collection[
     labels = [f"{short(word, 16)} ({'X' if word in x else 'Y'})" for word in words]
     between = sum(word in x for word in words) - 0.5
     line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": between, "y1": between, "line": {"color": GREY}}
-    across = axis(
-        f"← to B ({short(b, 10)}, …)     lean     to A ({short(a, 10)}, …) →", zeroline=True, zerolinecolor=GREY
-    )
+    title = tr("← to B ({b}, …)     lean     to A ({a}, …) →", a=short(a, 10), b=short(b, 10))
+    across = axis(title, zeroline=True, zerolinecolor=GREY)
     down = axis("", autorange="reversed", zeroline=False, **numbered_ticks(labels))
     return chart(traces, across, down, 120 + 18 * len(words), showlegend=True, shapes=[line])
 
 
 def drift_chart(drifts: Sequence[Drift]) -> go.Figure:
     rows = list(range(len(drifts)))
-    bars = {"type": "bar", "orientation": "h", "x": [each.drift for each in drifts], "y": rows, "name": "Drift"}
+    bars = {"type": "bar", "orientation": "h", "x": [each.drift for each in drifts], "y": rows, "name": tr("Drift")}
     tick = {"symbol": "line-ns", "size": 16, "line": {"width": 3, "color": COLOURS[3]}}
     noise = {"type": "scatter", "mode": "markers", "x": [each.noise for each in drifts], "y": rows, "marker": tick}
-    traces = [{**bars, "marker": {"color": COLOURS[2]}}, {**noise, "name": "As far as chance goes"}]
+    traces = [{**bars, "marker": {"color": COLOURS[2]}}, {**noise, "name": tr("As far as chance goes")}]
     down = axis("", autorange="reversed", zeroline=False, **numbered_ticks([short(each.word, 16) for each in drifts]))
-    return chart(traces, axis("Drift: 1 − cosine"), down, 120 + 22 * len(drifts))
+    return chart(traces, axis(tr("Drift: 1 − cosine")), down, 120 + 22 * len(drifts))

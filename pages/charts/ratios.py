@@ -12,6 +12,7 @@ from wordlab.engine.arrays import Array
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.settings import spelled
 
+from ..language import tr
 from .labels import padded_range, place_labels
 from .look import COLOURS, GREY, Pen, Trace, axis, chart, diagonal, faded, literal, numbered_ticks, short
 
@@ -34,11 +35,11 @@ def ratio_chart(
         counted.ratios(corpus.whole, i, j, probes), key=lambda each: -(1 if each.extent is None else each.extent)
     )
     ordered = [each.probe for each in found]
-    series = [(Pen("Counted", GREY), [each.extent for each in found])]
+    series = [(Pen(tr("Counted"), GREY), [each.extent for each in found])]
     for pen, view in views:
         if view.run.model.predicts_counts:
             implied = counted.implied_ratios(corpus.whole, view.run.model, view.vectors, i, j, ordered)
-            series.append((Pen(f"Implied by {pen.label}", pen.colour), implied))
+            series.append((Pen(tr("Implied by {model}", model=pen.label), pen.colour), implied))
     figure = _diverging_bars(i, j, ordered, series)
     texts = zip(figure.data[0].text, found, strict=True)
     figure.data[0].text = [f"{text} ⚠" if text and each.is_shaky else text for text, each in texts]
@@ -52,7 +53,7 @@ def _diverging_bars(
     finite = [abs(math.log10(r)) for _, ratios in series for r in ratios if r is not None and 0 < r < math.inf]
     edge = max(1.0, 1.15 * max(finite, default=1))
     traces = []
-    names = {0: f"only with {short(j, 12)}", math.inf: f"only with {short(i, 12)}"}
+    names = {0: tr("only with {word}", word=short(j, 12)), math.inf: tr("only with {word}", word=short(i, 12))}
     for pen, ratios in series:
         lengths = [None if r is None else float(np.clip(math.log10(max(r, 1e-300)), -edge, edge)) for r in ratios]
         texts = ["" if r is None else names.get(r) or spelled(r, 2) for r in ratios]
@@ -63,7 +64,7 @@ def _diverging_bars(
         traces.append({**bars, **style, "name": short(pen.label, 44), "textfont": {"size": 13}})
     powers = list(range(-int(edge), int(edge) + 1))
     ticks = {"tickvals": powers, "ticktext": [f"{10**p:,}" if p >= 0 else f"1/{10**-p:,}" for p in powers]}
-    title = f"← with {short(j, 14)}     ratio     with {short(i, 14)} →"
+    title = tr("← with {j}     ratio     with {i} →", i=short(i, 14), j=short(j, 14))
     x = axis(title, range=[-1.2 * edge, 1.2 * edge], zeroline=True, zerolinecolor=GREY, showgrid=True, **ticks)
     y = axis("", autorange="reversed", showgrid=False, zeroline=False, **numbered_ticks([short(k, 16) for k in probes]))
     return chart(traces, x, y, max(240, 110 + (12 + 13 * len(series)) * len(probes)), showlegend=True, bargap=0.25)
@@ -83,11 +84,14 @@ def probe_scatter(i: str, j: str, words: Sequence[str], p_i: Array, p_j: Array, 
         "size": 7,
         "colorscale": [faded(colour, 0.7) for colour in (_WITH_J, GREY, _WITH_I)],
     }
-    hover = [f"{literal(word)}: ratio {10**log:.3g}" for word, log in zip(words, logs, strict=True)]
+    hover = [
+        tr("{word}: ratio {ratio:.3g}", word=literal(word), ratio=10**log)
+        for word, log in zip(words, logs, strict=True)
+    ]
     at = list(spots)
     traces = [
         go.Scatter(x=p_j, y=p_i, mode="markers", marker=marker, hovertext=hover, hoverinfo="text", showlegend=False),
-        diagonal(10 ** span[0], 10 ** span[1], "Ratio 1"),
+        diagonal(10 ** span[0], 10 ** span[1], tr("Ratio 1")),
         go.Scatter(
             x=p_j[at],
             y=p_i[at],

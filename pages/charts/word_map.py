@@ -11,6 +11,7 @@ from plotly.colors import sample_colorscale
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
 
+from ..language import tr, translated
 from .axes import arrow
 from .labels import padded_range, place_labels
 from .look import GREY, RAMP, Trace, literal, short
@@ -58,8 +59,15 @@ class WordMap:
             seen = replace(seen, region=(spread.min(0)[:, None] + shares * np.ptp(spread, axis=0)[:, None]).tolist())
         if len(self.frames) > 1:
             shown = max((each for each in self.frames if epoch is None or each <= epoch), default=min(self.frames))
-            seen = replace(seen, title=f"{self.title}, epoch {shown}", points=self.frames[shown])
+            seen = replace(
+                seen, title=tr("{title}, epoch {epoch}", title=self.title, epoch=shown), points=self.frames[shown]
+            )
         return seen
+
+
+def described(panel: WordMap) -> str:
+    """Its title and note on one line."""
+    return tr("{title}. {note}", title=panel.title, note=panel.note)
 
 
 def marks(count: int, is_ramp: bool) -> list[tuple[str, str]]:
@@ -75,7 +83,7 @@ def map_figure(
     panels: Sequence[WordMap], clusters: Clusters | None = None, is_ramp: bool = False, zoom_to_found: bool = False
 ) -> go.Figure:
     """The same maps in plotly, side by side: for 3D, a notebook or a report."""
-    names = clusters.names if clusters else []
+    names = [translated(name) for name in clusters.names] if clusters else []
     group_of = dict(zip(clusters.words, clusters.of.tolist(), strict=True)) if clusters else {}
     traces: list[Trace] = []
     layout: dict[str, Any] = {"height": 520, "margin": dict.fromkeys("lrb", 8) | {"t": 36}, "annotations": []}
@@ -103,9 +111,10 @@ def map_figure(
         if picked := _places(panel, panel.picked):
             rings = _points(panel, np.array(picked), GREY, "circle-open")
             rings["marker"]["size"] *= 2
-            traces.append({**rings, **where, "name": "Selected", "showlegend": not at})
+            traces.append({**rings, **where, "name": tr("Selected"), "showlegend": not at})
         traces.append({**_labels(panel, ranges), **where, "showlegend": False})
-        title = {"text": f"<b>{literal(panel.title)}</b>", "x": span[0], "y": 1, "xanchor": "left", "yanchor": "bottom"}
+        bold = f"<b>{literal(translated(panel.title))}</b>"
+        title = {"text": bold, "x": span[0], "y": 1, "xanchor": "left", "yanchor": "bottom"}
         layout["annotations"].append({**title, "xref": "paper", "yref": "paper", "showarrow": False})
     return go.Figure(traces, {**layout, "legend": {"orientation": "h", "y": 0}}, _validate=False)
 

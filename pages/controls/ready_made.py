@@ -8,6 +8,7 @@ import streamlit as st
 from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.corpus.corpus import load_corpus
 from wordlab.engine.models import make_model
+from wordlab.engine.phrases import phrase
 from wordlab.engine.service.task import Task
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.manifest import ACTIVE, Status
@@ -17,6 +18,7 @@ from wordlab.engine.transformer.adding import import_transformer
 
 from ..display import tasks
 from ..display.text import friendly
+from ..language import tr, translated
 from ..shell.visit import visit
 from ..shell.visitor import workspace
 from . import actions
@@ -24,15 +26,26 @@ from .run_picker import add_run
 
 T = TypeVar("T")
 WIKIPEDIA = "text8"
-_MINILM = "The word vectors inside a small transformer, which has read billions of words. A 90 MB download, once."
-_WIKIPEDIA = "WordRank, on 17 million words. A 31 MB download, once, and a few minutes of training."
+_ABOUT = {
+    hub.MINILM: phrase(
+        "The word vectors inside a small transformer, which has read billions of words. A {size} MB download, once.",
+        size=hub.MEGABYTES[hub.MINILM],
+    ),
+    hub.MULTILINGUAL: phrase(
+        "The vectors of Chinese words inside a transformer that knows many languages. A {size} MB download, once.",
+        size=hub.MEGABYTES[hub.MULTILINGUAL],
+    ),
+}
+_WIKIPEDIA = phrase("WordRank, on 17 million words. A 31 MB download, once, and a few minutes of training.")
 
 
 def once_pressed(label: str, doing: str, work: Callable[..., T], *arguments: Any, **options: Any) -> T | None:
-    """A button that starts work(task, *arguments), and a bar while that goes on. Gives its result, once."""
+    """A button that starts work(task, *arguments), and a bar while that goes on. Gives its result, once.
+    `label` is a phrase, whose English names the task in every language."""
     if workspace().is_public:  # each of these downloads something
         return None
-    if st.button(label, key=f"once-{label}", **options):
+    options = {name: translated(each) for name, each in options.items()}
+    if st.button(translated(label), key=f"once-{label}", **options):
         tasks.begin(label, work, *arguments)
     if label not in visit().tasks:
         return None
@@ -42,22 +55,29 @@ def once_pressed(label: str, doing: str, work: Callable[..., T], *arguments: Any
     return result
 
 
-def offer_transformer(label: str = "Add MiniLM", name: str = hub.MINILM) -> Run | None:
+def offer_transformer(label: str = "", name: str = hub.MINILM) -> Run | None:
     """Gives the run once it has arrived, and stands beside those on show. The caller then redraws the page."""
     with friendly():
-        about = _MINILM if name == hub.MINILM else None
-        run = once_pressed(label, "Fetching the model", import_transformer, workspace(), name, help=about)
+        label = label or phrase("Add {model}", model=hub.title(name))
+        doing = phrase("Fetching the model")
+        run = once_pressed(label, doing, import_transformer, workspace(), name, help=_ABOUT.get(name))
         if run:
             add_run(run)
-            size = f"{run.manifest.vocabulary:,} words of {run.model.dim:,} dimensions"
-            actions.tell(f"{run.manifest.name} now stands beside your runs on Words, Map and Compare: {size}.")
+            told = tr(
+                "{name} now stands beside your runs on Words, Map and Compare: {words:,} words of {dim:,} dimensions.",
+                name=run.manifest.name,
+                words=run.manifest.vocabulary,
+                dim=run.model.dim,
+            )
+            actions.tell(told)
         return run
     return None
 
 
 def offer_wikipedia() -> Run | None:
     with friendly():
-        run = once_pressed("Train on Wikipedia", "Fetching the text", _train, workspace(), help=_WIKIPEDIA)
+        label = phrase("Train on Wikipedia")
+        run = once_pressed(label, phrase("Fetching the text"), _train, workspace(), help=_WIKIPEDIA)
         if run:
             add_run(run)
         return run

@@ -45,7 +45,7 @@ export default function ({ parentElement, data }) {
     };
     handle.onkeydown = (event) => {
       const by = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-      if (!by) return;
+      if (!by || event.isComposing) return;
       event.preventDefault();
       move(name, [tips[name][0] + by[0], tips[name][1] + by[1]]);
     };

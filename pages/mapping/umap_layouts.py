@@ -12,9 +12,10 @@ from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.analysis.umap_client import Request, UmapSettings, projector
 from wordlab.engine.arrays import Array
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.storage.manifest import Status
 
-from ..display.progress import in_queue, until
+from ..display.progress import until
 from ..display.text import caption
 from ..shell.visitor import workspace
 
@@ -56,14 +57,18 @@ def umap_fit(
         raise WordlabError(problem)
     ready = next((fit for fit in reversed(fits) if fit.layouts), None)
     if ready is not fits[-1]:
-        until(lambda: fits[-1].has_ended, partial(_waiting, fits[-1], "an earlier epoch" if ready else stand_in))
+        if ready:
+            meanwhile = phrase("Meanwhile, this is an earlier epoch.")
+        else:
+            meanwhile = phrase("Meanwhile, this is {method}.", method=stand_in)
+        until(lambda: fits[-1].has_ended, partial(_waiting, fits[-1], meanwhile))
     return ready
 
 
 def _waiting(fit: UmapFit, meanwhile: str) -> None:
-    doing = "is working"
+    doing = phrase("UMAP is working.")
     if not projector.is_ready:
-        doing = "is starting, which takes longest the first time"
+        doing = phrase("UMAP is starting, which takes longest the first time.")
     elif place := min((request.place for request in fit.requests if not request.has_ended), default=0):
-        doing = f"is {in_queue(place)}"
-    caption(f"UMAP {doing}. Meanwhile, this is {meanwhile}.")
+        doing = phrase("UMAP is number {place} in the queue.", place=place)
+    caption(sentences(doing, meanwhile))

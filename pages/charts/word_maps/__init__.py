@@ -10,8 +10,10 @@ import streamlit as st
 
 from wordlab.engine.analysis.topics import Clusters
 from wordlab.engine.arrays import Array
-from wordlab.pages.charts.word_map import WordMap, map_figure, marks
+from wordlab.engine.phrases import with_commas
+from wordlab.pages.charts.word_map import WordMap, described, map_figure, marks
 from wordlab.pages.display.pins import pin_button
+from wordlab.pages.language import tr, translated
 from wordlab.pages.shell.views import CameraView
 from wordlab.pages.shell.visit import change, visit
 
@@ -48,10 +50,11 @@ def word_maps(
         "key": key,
         "panels": [_panel_data(panel, group_of) for panel in panels],
         "groups": [
-            {"name": name, "colour": colour, "shape": shape}
+            {"name": translated(name), "colour": colour, "shape": shape}
             for name, (colour, shape) in zip(names, marks(len(names), bool(ramp)), strict=True)
         ],
-        "ramp": ramp,
+        "ramp": translated(ramp),
+        "texts": _texts(is_compact),
         "isCompact": is_compact,
         "picked": list(panels[0].picked),
         "seen": {"zoom": view.zoom, "epoch": view.epoch},
@@ -78,11 +81,32 @@ def word_maps(
     with st.container(key=f"figure-{key}", gap=None):
         _mount(key=key, data=data, on_click_change=clicked, on_pick_change=looped, on_move_change=moved)
         panels = [panel.as_seen(view.zoom[4 * at : 4 * at + 4], view.epoch) for at, panel in enumerate(panels)]
-        visit().drawing.heading = f"Maps: {'; '.join(panel.title for panel in panels)}"
-        about = "\n".join(f"{panel.title}. {panel.note}" for panel in panels if panel.note.strip())
+        visit().drawing.heading = tr("Maps: {titles}", titles="; ".join(translated(panel.title) for panel in panels))
+        about = "\n".join(described(panel) for panel in panels if panel.note.strip())
         if panels[0].picked:
-            about += f"\nThe selected words are ringed: {', '.join(panels[0].picked[:100])}."
+            about += "\n" + tr("The selected words are ringed: {words}.", words=with_commas(panels[0].picked[:100]))
         pin_button(key, figure=lambda: map_figure(panels, clusters, bool(ramp), zoom_to_found), about=about)
+
+
+def _texts(is_compact: bool) -> dict[str, Any]:
+    """All that the JavaScript says. A button has a label and a tooltip. The script fills in the epoch and the last."""
+    if is_compact:
+        readout = tr("{epoch} of {last}", epoch="{epoch}", last="{last}")
+    else:
+        readout = tr("Epoch {epoch}", epoch="{epoch}")
+    return {
+        "play": tr("Play"),
+        "pause": tr("Pause"),
+        "slider": tr("Epoch shown"),
+        "readout": readout,
+        "buttons": {
+            "pick": [tr("Select"), tr("Select words by drawing a loop")],
+            "save": [tr("Save"), tr("Save this map as a picture")],
+            "zoomIn": ["+", tr("Zoom in")],
+            "zoomOut": ["−", tr("Zoom out")],
+            "whole": [tr("All"), tr("Show the whole map")],
+        },
+    }
 
 
 def _panel_data(panel: WordMap, group_of: dict[str, int]) -> dict[str, Any]:
@@ -97,9 +121,10 @@ def _panel_data(panel: WordMap, group_of: dict[str, int]) -> dict[str, Any]:
         return np.rint(points / reach * 30_000).astype(int).tolist()
 
     return {
-        "title": panel.title,
+        "title": translated(panel.title),
+        "description": tr("{title}: a map of {count} words.", title=panel.title, count=len(panel.words)),
         "colour": panel.colour,
-        "note": panel.note,
+        "note": translated(panel.note),
         "words": list(panel.words),
         "groups": [group_of.get(word, -1) for word in panel.words],
         "points": whole(tables[0]),

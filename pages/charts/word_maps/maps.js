@@ -13,14 +13,14 @@ class Maps {
     this.root = Object.assign(document.createElement("div"), { className: "maps", wordMaps: this });
     this.player = element("div", this.root, { className: "player" });
     this.playButton = element("button", this.player, { onclick: () => this.setPlaying(!this.isPlaying) });
-    this.slider = element("input", this.player, { type: "range", step: "any", ariaLabel: "Epoch shown" });
+    this.slider = element("input", this.player, { type: "range", step: "any" });
     this.slider.oninput = () => {
       this.position = Math.round(this.slider.valueAsNumber);
       this.setPlaying(false);
     };
     this.slider.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
-      if (!step) return;
+      if (!step || event.isComposing) return;
       event.preventDefault();
       this.slider.value = Math.round(this.slider.valueAsNumber) + step;
       this.slider.oninput();
@@ -48,6 +48,7 @@ class Maps {
     if (this.position >= this.epochs.length - 1) this.position = Infinity; // stay at the end as more epochs come
     this.epochs = [...new Set(panels.flatMap((panel) => panel.epochs))].sort((a, b) => a - b);
     this.restore();
+    this.slider.ariaLabel = this.texts.slider;
     this.slider.max = this.epochs.length - 1;
     this.player.hidden = this.epochs.length < 2;
     this.root.classList.toggle("compact", this.isCompact);
@@ -104,7 +105,7 @@ class Maps {
 
   setPicking(isPicking) {
     this.isPicking = this.root.classList.toggle("picking", isPicking);
-    for (const panel of this.panels) panel.pickButton.ariaPressed = isPicking;
+    for (const panel of this.panels) panel.buttons.pick.ariaPressed = isPicking;
   }
 
   hover(word) {
@@ -142,10 +143,9 @@ class Maps {
     const [before, after] = [Math.floor(position), Math.ceil(position)].map((at) => this.epochs[at]);
     const epoch = last < 1 ? undefined : before + (after - before) * (position % 1);
     this.slider.value = position;
-    const show = (node, text) => node.textContent !== text && (node.textContent = text); // Safari drops a click on new text
     const shown = this.epochs[Math.round(position)];
-    show(this.readout, this.isCompact ? `${shown} of ${this.epochs[last]}` : `Epoch ${shown}`);
-    show(this.playButton, this.isPlaying ? "Pause" : "Play");
+    show(this.readout, this.texts.readout.replace("{epoch}", shown).replace("{last}", this.epochs[last]));
+    show(this.playButton, this.isPlaying ? this.texts.pause : this.texts.play);
     this.isMoving = this.panels.map((panel) => panel.draw(now, epoch)).includes(true) || this.isPlaying;
     if (this.isMoving) this.redraw();
   }

@@ -13,6 +13,11 @@ function element(tag, parent, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+// Safari drops a click on text that has just been replaced, so text that is the same is left alone.
+function show(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 function bounds(points) {
   const ends = (pick) => [0, 1].map((axis) => points.reduce((end, point) => pick(end, point[axis]), points[0]?.[axis] ?? 0));
   const [low, high] = [ends(Math.min), ends(Math.max)];
@@ -33,13 +38,14 @@ class Panel {
     const header = element("header", this.figure);
     this.dot = element("i", header, { className: "dot" });
     this.title = element("h3", header);
-    const button = (textContent, title, onclick, className = "") =>
-      element("button", header, { textContent, title, ariaLabel: title, onclick, className });
-    this.pickButton = button("Select", "Select words by drawing a loop", () => shared.setPicking(!shared.isPicking), "pick");
-    button("Save", "Save this map as a picture", () => this.save(), "save");
-    button("+", "Zoom in", () => shared.panels.forEach((panel) => panel.zoomBy(1.8)));
-    button("−", "Zoom out", () => shared.panels.forEach((panel) => panel.zoomBy(1 / 1.8)));
-    this.wholeButton = button("All", "Show the whole map", () => shared.panels.forEach((panel) => panel.steer(WHOLE)));
+    const button = (onclick, className = "") => element("button", header, { onclick, className });
+    this.buttons = {
+      pick: button(() => shared.setPicking(!shared.isPicking), "pick"),
+      save: button(() => this.save(), "save"),
+      zoomIn: button(() => shared.panels.forEach((panel) => panel.zoomBy(1.8))),
+      zoomOut: button(() => shared.panels.forEach((panel) => panel.zoomBy(1 / 1.8))),
+      whole: button(() => shared.panels.forEach((panel) => panel.steer(WHOLE))),
+    };
     this.canvas = element("canvas", this.figure, { role: "img" });
     this.note = element("figcaption", this.figure);
     this.context = this.canvas.getContext("2d");
@@ -67,9 +73,13 @@ class Panel {
     this.dot.style.background = data.colour;
     this.note.textContent = data.note;
     this.note.hidden = !data.note;
-    this.pickButton.hidden = !this.shared.canPick;
+    for (const [name, [label, title]] of Object.entries(this.shared.texts.buttons)) {
+      show(this.buttons[name], label);
+      Object.assign(this.buttons[name], { title, ariaLabel: title });
+    }
+    this.buttons.pick.hidden = !this.shared.canPick;
     this.canvas.style.height = `${this.shared.height}px`;
-    this.canvas.ariaLabel = `${data.title}: a map of ${data.words.length} words. ${this.shared.groups.map((g) => g.name).join(", ")}`;
+    this.canvas.ariaLabel = `${data.description} ${this.shared.groups.map((g) => g.name).join(", ")}`;
 
     if (this.shared.zoomToFound && sought !== this.sought) {
       this.isFollowing = true;
@@ -219,7 +229,7 @@ class Panel {
       this.needsLabels = isMoving;
     }
     for (const label of this.labels) [label.x, label.y] = [this.spots[label.at][0] + label.dx, this.spots[label.at][1] + label.dy];
-    this.wholeButton.disabled = this.aim.zoom === 1;
+    this.buttons.whole.disabled = this.aim.zoom === 1;
     paint(this, this.spots);
     return isMoving;
   }
