@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.storage.bin import KEPT_DAYS
 from wordlab.engine.storage.pins import LONGEST_TEXT, Cover, Pin
 from wordlab.pages.charts.document import document, spelled_choices
@@ -16,6 +17,7 @@ from wordlab.pages.controls import actions, inputs
 from wordlab.pages.display.figure import toolbar
 from wordlab.pages.display.tables import file_name, show_table
 from wordlab.pages.display.text import caption, friendly, heading, note
+from wordlab.pages.language import language, speaking, tr, translated
 from wordlab.pages.shell.views import View
 from wordlab.pages.shell.visit import visit
 from wordlab.pages.shell.visitor import workspace
@@ -46,8 +48,10 @@ def show(view: ReportView) -> None:
         cover(pins)
     else:
         note(
-            "Press Pin beside any chart or table, and it appears here, where you can add a note. The report downloads "
-            "as one file that opens offline, with the settings, link and command behind each figure."
+            phrase(
+                "Press Pin beside any chart or table, and it appears here, where you can add a note. The report "
+                "downloads as one file that opens offline, with the settings, link and command behind each figure."
+            )
         )
     for at, pin in enumerate(pins):
         with st.container(border=True), friendly():
@@ -60,6 +64,7 @@ def cover(pins: Sequence[Pin]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         held = workspace().pins
         saved = held.cover()
+        usual_title = translated(Cover.title) if saved.title == Cover.title else saved.title
 
         def save() -> None:
             view = visit().view
@@ -68,18 +73,20 @@ def cover(pins: Sequence[Pin]) -> None:
             except WordlabError as error:
                 actions.tell(str(error), "warning")
 
-        title = inputs.text("Title", "title", saved.title, save, max_chars=200)
-        author = inputs.text("By", "author", saved.author, save, max_chars=200)
+        title = inputs.text(tr("Title"), "title", usual_title, save, max_chars=200)
+        author = inputs.text(tr("By"), "author", saved.author, save, max_chars=200)
+        code = language()
 
         def build() -> str:
             """From the pins as they are at the click, with a note that was typed just before it."""
             time.sleep(0.5)
-            return document(title, author, [pin for pin in held.read()[0] if not pin.removed])
+            with speaking(code):
+                return document(title, author, [pin for pin in held.read()[0] if not pin.removed])
 
         name = f"{file_name(title)}.html"
-        st.download_button("Download the report", build, name, "text/html", on_click="ignore", type="primary")
-    private = " Only you can see them." if workspace().in_class else ""
-    caption(f"Pins and notes are saved as you go: {len(pins)} so far.{private}")
+        st.download_button(tr("Download the report"), build, name, "text/html", on_click="ignore", type="primary")
+    private = tr("Only you can see them.") if workspace().in_class else ""
+    caption(sentences(tr("Pins and notes are saved as you go: {n} so far.", n=len(pins)), private))
 
 
 def editor(pin: Pin, above: Pin | None) -> None:
@@ -113,25 +120,26 @@ def editor(pin: Pin, above: Pin | None) -> None:
         if pin.choices:
             caption(spelled_choices(pin))
     with right:
-        field(st.text_input, "Heading", "title", live="700ms")
-        field(st.text_area, "Note", "note", height=150)
+        field(st.text_input, tr("Heading"), "title", live="700ms")
+        field(st.text_area, tr("Note"), "note", height=150)
         with st.container(horizontal=True):
-            actions.button("Move up", move_up, [pin.id], disabled=above is None)
-            actions.button("Remove", lambda: held.change(pin.id, removed=time.time()), [pin.id])
-        caption(f"It comes from these runs: {'; '.join(source.name for source in pin.sources)}." if pin.sources else "")
+            actions.button(phrase("Move up"), move_up, [pin.id], disabled=above is None)
+            actions.button(phrase("Remove"), lambda: held.change(pin.id, removed=time.time()), [pin.id])
+        if pin.sources:
+            caption(tr("It comes from these runs: {runs}.", runs="; ".join(source.name for source in pin.sources)))
 
 
 def removed(pins: Sequence[Pin]) -> None:
     if not pins:
         return
-    heading(f"Removed, and kept for {KEPT_DAYS} days")
+    heading(tr("Removed, and kept for {days} days", days=KEPT_DAYS))
     for pin in pins:
         with st.container(horizontal=True, vertical_alignment="center"):
             caption(pin.title)
-            actions.button("Put back", partial(workspace().pins.change, pin.id, removed=0.0), [pin.id])
+            actions.button(phrase("Put back"), partial(workspace().pins.change, pin.id, removed=0.0), [pin.id])
     ids = [pin.id for pin in pins]
-    with st.popover("Discard these…"):
-        actions.button("Discard them for good", partial(workspace().pins.discard, ids), ids)
+    with st.popover(tr("Discard these…")):
+        actions.button(phrase("Discard them for good"), partial(workspace().pins.discard, ids), ids)
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

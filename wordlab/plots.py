@@ -54,7 +54,8 @@ def loss(runs: Runs) -> go.Figure:
 def curves(runs: Runs, measure: str = "content_median") -> go.Figure:
     """A measure by epoch, beside its baselines: content_median, content_unseen_median, relatedness, median, …."""
     if measure not in figures.LABELS:
-        raise WordlabError(f"measure must be one of {', '.join(figures.LABELS)}, not {measure!r}.")
+        known = ", ".join(figures.LABELS)
+        raise WordlabError("measure must be one of {known}, not {measure!r}.", known=known, measure=measure)
     chosen = drawn(runs)
     panels = []
     for test in figures.shared_tests([run for _, run in chosen]):
@@ -99,7 +100,11 @@ def against(runs: Runs, setting: str, measure: str = "content rank") -> go.Figur
     for test in figures.shared_tests(chosen):
         lines = [line for line in lines_against(test, setting, measure) if line.samples]
         if not lines:
-            raise WordlabError(f"No finished run on {test.title} has a figure for {measure}. Choose another measure.")
+            raise WordlabError(
+                "No finished run on {text} has a figure for {measure}. Choose another measure.",
+                text=test.title,
+                measure=measure,
+            )
         own_pens = pens([line.model for line in lines], [line.label for line in lines])
         series = [(pen, line.samples) for pen, line in zip(own_pens, lines, strict=True)]
         values = list(dict.fromkeys(value for line in lines for value in line.samples))

@@ -36,9 +36,12 @@ def lines_against(test: SharedTest, setting: str, measure: str) -> list[Line]:
     groups: dict[tuple[object, ...], list[Trained]] = {}
     for run in test.runs:
         if setting not in settings_of(run):
+            known = ", ".join([*run.model.specs(), *run.manifest.options.specs()])
             raise WordlabError(
-                f"{run.model.title} has no setting {setting!r}. Choose from: "
-                f"{', '.join([*run.model.specs(), *run.manifest.options.specs()])}."
+                "{model} has no setting {setting!r}. Choose from: {known}.",
+                model=run.model.title,
+                setting=setting,
+                known=known,
             )
         others = tuple(_other_settings(run, setting).items())
         groups.setdefault((run.model.name, run.manifest.code, others), []).append(run)
@@ -64,7 +67,7 @@ def _figures(test: SharedTest, measure: str) -> dict[Trained, float]:
         found = [each.value for each in scores(snapshots, sets[measure])] if finished else []
     else:
         known = ", ".join(dict.fromkeys([*FIELDS, *sets, *LABELS]))
-        raise WordlabError(f"measure must be one of {known}, not {measure!r}.")
+        raise WordlabError("measure must be one of {known}, not {measure!r}.", known=known, measure=measure)
     return {run: figure for run, figure in zip(finished, found, strict=True) if figure is not None}
 
 

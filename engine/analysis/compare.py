@@ -1,18 +1,21 @@
 """Comparing runs on what they share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from ..arrays import Array, largest
+from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..measures.questions import Questions
 from ..measures.scores import Embedding, Score, score
 from ..memo import memo
+from ..phrases import phrase
 from ..solver_settings import RivalSettings, SolverSettings, WordRankSolverSettings
 from ..storage.trained import Trained
+from ..value_titles import value_title
 from .distribution import band_edges, bands_of
 from .snapshot import Snapshot
 
@@ -23,19 +26,34 @@ _A_BAND = 300  # words
 def caveats(runs: Sequence[Trained]) -> list[str]:
     """How the runs' data differ, in plain words. Empty if they share one table of counts."""
     texts = [run.manifest for run in runs if run.has_text]
-    facts: dict[str, dict[object, str]] = {
-        "corpus": {m.fingerprint: m.corpus_title for m in texts},
-        "vocabulary": {r.manifest.vocabulary: f"{r.manifest.vocabulary:,} words" for r in runs},
-        "held-out share": {m.options.holdout: f"{m.options.holdout:g}" for m in texts},
-        "share of the text": {m.options.fraction: f"{m.options.fraction:g}" for m in texts},
-        "window": {(m.options.window, m.options.weighting): f"{m.options.window} {m.options.weighting}" for m in texts},
+    corpora = {each.fingerprint: each.corpus_title for each in texts}
+    sizes = [phrase("{n:,} words", n=run.manifest.vocabulary) for run in runs]
+    facts = {
+        phrase("corpus"): list(corpora.values()),
+        phrase("vocabulary"): _distinct(sizes),
+        phrase("held-out share"): _distinct(f"{each.options.holdout:g}" for each in texts),
+        phrase("share of the text"): _distinct(f"{each.options.fraction:g}" for each in texts),
+        phrase("window"): _distinct(_window(each.options) for each in texts),
     }
     told = [
-        f"These runs differ in {what} ({' against '.join(seen.values())})."
-        for what, seen in facts.items()
-        if len(seen) > 1
+        phrase("These runs differ in {setting} ({values}).", setting=setting, values=reduce(_against, values))
+        for setting, values in facts.items()
+        if len(values) > 1
     ]
-    return told + [f"{run.manifest.name} was imported, so its text is unknown." for run in runs if not run.has_text]
+    imported = [run.manifest.name for run in runs if not run.has_text]
+    return told + [phrase("{run} was imported, so its text is unknown.", run=name) for name in imported]
+
+
+def _distinct(values: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(values))
+
+
+def _window(options: CorpusOptions) -> str:
+    return phrase("{window} {weighting}", window=options.window, weighting=value_title(options.weighting))
+
+
+def _against(first: str, second: str) -> str:
+    return phrase("{first} against {second}", first=first, second=second)
 
 
 def has_same_loss(one: Trained, other: Trained) -> bool:
@@ -56,7 +74,9 @@ def score_curve(
     snapshot: Snapshot, others: Sequence[Snapshot], questions: Questions
 ) -> tuple[list[float], list[float]]:
     """Seconds and score at each kept epoch, on the questions that `others` cover too."""
-    run, seconds, values = snapshot.run, [], []
+    run = snapshot.run
+    seconds = []
+    values = []
     common = questions.within([other.embedding.index for other in (snapshot, *others)])
     numbers = np.array(sorted({snapshot.embedding.index[word] for words in common.words for word in words}), np.int64)
     words = [run.words[number] for number in numbers]
@@ -138,6 +158,6 @@ def neighbours_in_each(word: str, snapshots: Sequence[Snapshot], among: Sequence
     shared = shared_words(among)
     spellings = [snapshot.run.words[snapshot.corpus.find(word)] for snapshot in among]
     if spellings[0] not in shared:
-        raise WordlabError(f"These runs spell “{word}” in different ways, so it cannot be compared.")
+        raise WordlabError("These runs spell “{word}” in different ways, so it cannot be compared.", word=word)
     place = np.array([shared.index(spellings[0])])
     return [[shared[near] for near in nearest_places(rows_of(each, shared), place)[0]] for each in snapshots]

@@ -20,10 +20,12 @@ from ..models.glove import GloVe
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..models.wordrank import WordRank
+from ..phrases import phrase
 from .snapshot import Snapshot
 
 PAIRS = ("held-out", "seen", "unseen", "training")  # seen and unseen split the held-out pairs
-BANDS = ("frequent", "middling", "rare")
+BAND_TITLES = {"frequent": phrase("Frequent"), "middling": phrase("Middling"), "rare": phrase("Rare")}
+BANDS = tuple(BAND_TITLES)
 _POINTS = 2500  # in a scatter
 
 
@@ -75,7 +77,8 @@ def doubling_shares(ranks: Ranks, size: int) -> tuple[Array, Array]:
 
 def top_contexts(snapshot: Snapshot, word: str, most: int = 10, skip: int = 0) -> list[tuple[str, float]]:
     """The contexts that the model scores highest, each with its training count, less the `skip` commonest."""
-    corpus, number = snapshot.corpus, np.array([snapshot.corpus.find(word)])
+    corpus = snapshot.corpus
+    number = np.array([corpus.find(word)])
     counts = corpus.counts.rows(number).dense(len(corpus.words))[0]
     return [
         (corpus.words[c], float(counts[c])) for c in skip + largest(snapshot.vectors.scores(number)[0, skip:], most)
@@ -131,11 +134,13 @@ class Bounds:
 def bounds_of(snapshot: Snapshot) -> Bounds:
     model = snapshot.run.model
     if not isinstance(model, WordRank):
-        raise WordlabError(f"{model.title} has no bound on ranks. Choose a WordRank run.")
+        raise WordlabError("{model} has no bound on ranks. Choose a WordRank run.", model=model.title)
     scored, rows, weights = _scored(snapshot.corpus, model, snapshot.vectors)
-    ranks, bounds = scored.ranks(rows), rank_bounds(model.bound, scored, rows)
+    ranks = scored.ranks(rows)
+    bounds = rank_bounds(model.bound, scored, rows)
     bins = np.log2(ranks + 1).astype(int)
-    mass, slopes = np.bincount(bins, weights), model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
+    mass = np.bincount(bins, weights)
+    slopes = model.transform_slope(np.maximum(model.xi(bounds), 1e-6))
     whole = slopes * _rivals_pulling(model, scored, rows)
     places, pulls, wholes = (
         np.bincount(bins, weights * each)[mass > 0] / mass[mass > 0] for each in (ranks + 1, slopes, whole)
@@ -154,7 +159,7 @@ def fitted_counts(snapshot: Snapshot) -> tuple[Array, Array]:
     """What the model aims at and what it gives, on a log scale, for a sample of training pairs drawn by weight."""
     model = snapshot.run.model
     if not isinstance(model, GradientModel) or not model.predicts_counts:
-        raise WordlabError(f"{model.title} does not predict counts. Choose a GloVe run.")
+        raise WordlabError("{model} does not predict counts. Choose a GloVe run.", model=model.title)
     scored, rows, weights = _scored(snapshot.corpus, model, snapshot.vectors)
     shown = _by_weight(weights)
     logs = model.targets if isinstance(model, GloVe) else np.log

@@ -15,11 +15,13 @@ from ..corpus.corpus import Corpus
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
 from ..memo import memo
+from ..phrases import phrase
 from ..service.task import Task
 from ..service.training import train
 from ..storage.manifest import Status
 from ..storage.request import Request
 from ..training.placement import moved_here
+from .listing import STATUS_TITLES
 from .snapshot import Snapshot
 from .topics import telling
 
@@ -42,9 +44,14 @@ def drift(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
     """The clearest changes first: those furthest beyond their noise."""
     for run in (a.run, b.run):
         if not run.has_text:
-            raise WordlabError(f"{run.manifest.name} was imported, and drift needs the text. Choose a trained run.")
+            raise WordlabError(
+                "{run} was imported, and drift needs the text. Choose a trained run.", run=run.manifest.name
+            )
         if run.status is not Status.FINISHED:
-            raise WordlabError(f"{run.manifest.name} has not finished ({run.status}). Choose a run that has.")
+            status = STATUS_TITLES[run.status]
+            raise WordlabError(
+                "{run} has not finished ({status}). Choose a run that has.", run=run.manifest.name, status=status
+            )
         run.check_trainable()
     words, frequency, moved = raw_drift(a, b)
     halves = []
@@ -53,7 +60,11 @@ def drift(task: Task, a: Snapshot, b: Snapshot) -> list[Drift]:
         model = moved_here(side.run.manifest.settled_model)
         half = train(task, Request(corpus, model, side.run.manifest.longer, watched=False))
         if half.failure:
-            raise WordlabError(f"{model.title} {half.failure} on a half of the pooled text. Choose other runs.")
+            raise WordlabError(
+                "{model} has no result on a half of the pooled text ({status}). Choose other runs.",
+                model=model.title,
+                status=STATUS_TITLES[half.status],
+            )
         halves.append(Snapshot.of(half, kind=side.kind))
         task.progress += 0.5
     _, peer_frequency, by_chance = raw_drift(*halves)
@@ -70,9 +81,14 @@ def of_content_words(drifts: Sequence[Drift], corpus: Corpus) -> list[Drift]:
 def headline(drifts: Sequence[Drift], first: str, second: str) -> str:
     moved = sum(each.drift > each.noise for each in drifts)
     by_chance = round((1 - LEVEL) * len(drifts))
-    return (
-        f"Between {first} and {second}, {moved:,} of the {len(drifts):,} words that both use often moved beyond "
-        f"chance. Between two random halves, about {by_chance:,} would."
+    return phrase(
+        "Between {first} and {second}, {moved:,} of the {words:,} words that both use often moved beyond "
+        "chance. Between two random halves, about {by_chance:,} would.",
+        first=first,
+        second=second,
+        moved=moved,
+        words=len(drifts),
+        by_chance=by_chance,
     )
 
 
@@ -82,8 +98,10 @@ def raw_drift(a: Snapshot, b: Snapshot) -> tuple[list[str], Array, Array]:
     words = [word for word in a.corpus.words if word in frequent[0] and word in frequent[1]]
     if len(words) < 20:
         raise WordlabError(
-            f"Only {len(words)} words occur {FEWEST_SIGHTINGS} times in both texts, too few to line them up. "
-            "Use longer texts, in one language."
+            "Only {words} words occur {times} times in both texts, too few to line them up. "
+            "Use longer texts, in one language.",
+            words=len(words),
+            times=FEWEST_SIGHTINGS,
         )
     rows = [[each.corpus.index[word] for word in words] for each in (a, b)]
     dim = max(a.run.model.dim, b.run.model.dim)

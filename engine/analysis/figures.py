@@ -14,20 +14,21 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..measures.battery import battery
 from ..memo import memo
+from ..phrases import phrase
 from ..storage.trained import Trained
 from .snapshot import Snapshot
 
 Record = dict[str, float]
 
 LABELS = {
-    "content_median": "Content rank",
-    "content_unseen_median": "Content rank, unseen pairs",
-    "relatedness": "Relatedness",
-    "content_mrr": "Content MRR",
-    "content_hits": "Content hits in the top 10",
-    "median": "Rank over all pairs",
-    "mrr": "MRR over all pairs",
-    "hits": "Hits in the top 10 over all pairs",
+    "content_median": phrase("Content rank"),
+    "content_unseen_median": phrase("Content rank, unseen pairs"),
+    "relatedness": phrase("Relatedness"),
+    "content_mrr": phrase("Content MRR"),
+    "content_hits": phrase("Content hits in the top 10"),
+    "median": phrase("Rank over all pairs"),
+    "mrr": phrase("MRR over all pairs"),
+    "hits": phrase("Hits in the top 10 over all pairs"),
 }
 FITS = ("count_fit", "ratio_fit")  # of a run's own counts, so only runs with the same counts can share them
 _OF_THE_TRAINING = ("epoch", "seconds", "watching", "loss", "bound", "bound_before")
@@ -45,7 +46,9 @@ class SharedTest:
 
     @property
     def title(self) -> str:
-        return self.corpus.title if self.is_held_out else f"{self.corpus.title}, with nothing held out"
+        if self.is_held_out:
+            return self.corpus.title
+        return phrase("{text}, with nothing held out", text=self.corpus.title)
 
     def basis(self) -> dict[str, Any]:
         return battery(self.corpus).basis()

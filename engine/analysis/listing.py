@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..phrases import phrase, with_commas
 from ..settings import spelled
 from ..storage.manifest import Status
 from ..storage.run import Run
@@ -9,30 +10,40 @@ from ..storage.trained import Trained
 from .seeds import seeds_of
 
 _MOST_NAMED = 3  # settings in a name
+STATUS_TITLES = {
+    Status.TRAINING: phrase("training"),
+    Status.PAUSED: phrase("paused"),
+    Status.FINISHED: phrase("finished"),
+    Status.STOPPED: phrase("stopped"),
+    Status.INTERRUPTED: phrase("interrupted"),
+    Status.DIVERGED: phrase("diverged"),
+    Status.COLLAPSED: phrase("collapsed"),
+    Status.FAILED: phrase("failed"),
+}
 
 
 def changed_settings(run: Trained) -> dict[str, str]:
-    """Those that were moved from their defaults, as a user would type them."""
+    """Those that were moved from their defaults, each with its value, as in {"window": "window 5"}."""
     if not run.has_text:
         return {}
     manifest = run.manifest
-    changed = {name: spelled(value, 3) for name, value in {**manifest.options.changes(), **manifest.asked}.items()}
-    return changed | ({"longer by": str(sum(manifest.longer))} if manifest.longer else {})
+    moved = {**manifest.options.changes(), **manifest.asked}
+    changed = {name: f"{name} {_short(spelled(value, 3))}" for name, value in moved.items()}
+    if manifest.longer:
+        changed["longer"] = phrase("longer by {epochs}", epochs=sum(manifest.longer))
+    return changed
 
 
 def names(runs: Sequence[Trained]) -> list[str]:
     """Each run's name, and what tells it from the others of that name: "GloVe (window 5)" beside "GloVe"."""
-    traits = [
-        {"corpus": run.manifest.corpus_title} | {k: f"{k} {_short(v)}" for k, v in changed_settings(run).items()}
-        for run in runs
-    ]
+    traits = [{"corpus": run.manifest.corpus_title} | changed_settings(run) for run in runs]
     found = []
     for run, own in zip(runs, traits, strict=True):
         namesakes = [other for each, other in zip(runs, traits, strict=True) if each.manifest.name == run.manifest.name]
         sharing = {key: sum(other.get(key) == value for other in namesakes) for key, value in own.items()}
         rarest = sorted((key for key in own if sharing[key] < len(namesakes)), key=sharing.__getitem__)[:_MOST_NAMED]
-        apart = ", ".join(value for key, value in own.items() if key in rarest)
-        found.append(f"{run.manifest.name} ({apart})" if apart else run.manifest.name)
+        apart = with_commas(value for key, value in own.items() if key in rarest)
+        found.append(_with_detail(run.manifest.name, apart) if apart else run.manifest.name)
     return found
 
 
@@ -41,8 +52,8 @@ def distinct_names(runs: Sequence[Trained]) -> list[str]:
     found: list[str] = []
     for run, name in zip(runs, names(runs), strict=True):
         if run.status is not Status.FINISHED:
-            name = f"{name} ({run.failure or 'unfinished'})"
-        found.append(f"{name} ({len(found) + 1})" if name in found else name)
+            name = _with_detail(name, STATUS_TITLES[run.status] if run.failure else phrase("unfinished"))
+        found.append(_with_detail(name, str(len(found) + 1)) if name in found else name)
     return found
 
 
@@ -69,6 +80,10 @@ def _latest_batch(runs: Sequence[Run]) -> list[Run]:
         return batch[::-1]
     first = next(at for at, run in enumerate(earlier) if run.manifest.batch == originals[0].manifest.batch)
     return _latest_batch(earlier[first:])
+
+
+def _with_detail(name: str, detail: str) -> str:
+    return phrase("{name} ({detail})", name=name, detail=detail)
 
 
 def _short(value: str) -> str:

@@ -26,7 +26,9 @@ def reseeded(seeds: Sequence[Trained], count: int) -> list[Model]:
     first = seeds[0]
     first.check_trainable()
     if first.has_other_code:
-        raise WordlabError(f"{first.model.title}'s code has changed since this run was trained. Train it again first.")
+        raise WordlabError(
+            "{model}'s code has changed since this run was trained. Train it again first.", model=first.model.title
+        )
     model = asked_model(first)
     if Request(first.corpus, model, first.manifest.longer).key != first.manifest.request_key():
         model = first.manifest.settled_model  # auto has come to mean other values since it was trained

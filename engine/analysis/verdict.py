@@ -1,22 +1,24 @@
 """Who leads on what: every measure that two models share, with the interval of their difference."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
 
+from .. import phrases
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..measures import paired
 from ..measures.battery import battery
 from ..measures.paired import Difference
-from ..measures.questions import Questions
+from ..measures.questions import STANDARD, Questions
 from ..measures.scores import FEWEST, answer
 from ..memo import memo
 from ..models.ppmi_svd import PpmiSvd
+from ..phrases import listed, phrase, plural
 from ..service.task import Task
 from ..service.training import train
 from ..storage.request import Request
@@ -31,6 +33,12 @@ UNSEEN = "unseen content rank"
 RELATEDNESS = "relatedness"
 RANKS = (CONTENT, UNSEEN)
 FIELDS = {CONTENT: "content_median", UNSEEN: "content_unseen_median", RELATEDNESS: "relatedness"}  # in a history
+_TITLES = {
+    CONTENT: phrase("content rank"),
+    UNSEEN: phrase("unseen content rank"),
+    RELATEDNESS: phrase("relatedness"),
+    "Google analogies": phrase("Google analogies"),
+}
 # The standard deviation from seed to seed that is allowed for, where there are too few seeds to measure it.
 RANK_NOISE = 0.02  # as a share of the rank
 SCORE_NOISE = {RELATEDNESS: 0.002}
@@ -42,6 +50,11 @@ MOST_BASELINE_PAIRS = 20_000_000  # beyond this, the factorisation takes minutes
 class Row:
     difference: Difference
     seeds: tuple[list[float], list[float]]  # each side's own figures
+
+
+def title(measure: str) -> str:
+    """What a reader calls a measure or a test set. A user's own set keeps its name."""
+    return _TITLES.get(measure, measure)
 
 
 def figure(measure: str, value: float) -> str:
@@ -62,7 +75,7 @@ def verdict(
 def verdict_in_turn(
     task: Task, a: Sequence[Snapshot], b: Sequence[Snapshot], sets: Sequence[Questions], others: Sequence[Snapshot]
 ) -> dict[str, Row]:
-    with task.turn(title="A verdict"):
+    with task.turn(title=phrase("A verdict")):
         return verdict(a, b, sets, others)
 
 
@@ -133,24 +146,38 @@ def _on_held_out_text(snapshots: Sequence[Snapshot], test: Corpus) -> dict[str, 
     return found
 
 
-def failures(names: Sequence[str], runs: Sequence[Trained]) -> list[str]:
-    """A sentence for each run that stands in the way of a verdict."""
-    failed = [(name, run) for name, run in zip(names, runs, strict=True) if run.failure]
-    return [f"{name} has no result, so there is no verdict. {run.message}" for name, run in failed]
+def failures(names: Sequence[str], runs: Sequence[Trained], translate: Callable[[str], str] = str) -> list[str]:
+    """A sentence for each run that stands in the way of a verdict. `translate` is for the message stored with it."""
+    failed = [(name, translate(run.message)) for name, run in zip(names, runs, strict=True) if run.failure]
+    return [phrase("{run} has no result, so there is no verdict. {why}", run=name, why=why) for name, why in failed]
 
 
 def sentences(names: tuple[str, str], rows: Mapping[str, Row]) -> list[str]:
+    def measures(outcome: str) -> str:
+        return listed(title(measure) for measure, row in rows.items() if row.difference.verdict == outcome)
+
     told = []
     for side, name in zip("ab", names, strict=True):
-        if won := [measure for measure, row in rows.items() if row.difference.verdict == side]:
-            told.append(f"{name} leads on {listed(won)}.")
-    if unclear := [measure for measure, row in rows.items() if row.difference.verdict == "unclear"]:
-        told.append(f"On {listed(unclear)}, the gap is within chance." if told else "Every gap here is within chance.")
+        if won := measures(side):
+            told.append(phrase("{run} leads on {measures}.", run=name, measures=won))
+    if not (unclear := measures("unclear")):
+        return told
+    if not told:
+        return [phrase("Every gap here is within chance.")]
+    return [*told, phrase("On {measures}, the gap is within chance.", measures=unclear)]
+
+
+def why_left_out(sets: Sequence[str]) -> str:
+    """For the names of test sets of which no question can be asked."""
+    told = plural(
+        "{sets} is left out, since the vocabulary covers none of its questions.",
+        "{sets} are left out, since the vocabulary covers none of their questions.",
+        len(sets),
+        sets=listed(map(title, sets)),
+    )
+    if any(name in STANDARD for name in sets):
+        return phrases.sentences(told, phrase("The standard test sets ask about everyday English words."))
     return told
-
-
-def listed(names: Sequence[str]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def simple_method(task: Task, test: Corpus, dim: int, sets: Sequence[Questions]) -> dict[str, float]:
@@ -171,7 +198,12 @@ def against_simple_method(names: tuple[str, str], rows: Mapping[str, Row], simpl
         )
         for side in "ab"
     ]
-    return (
-        f"The simple method to beat is PPMI-SVD, which needs no gradient descent: {names[0]} beats its figure on "
-        f"{wins[0]} of these {len(shared)} measures, and {names[1]} on {wins[1]}."
+    return phrase(
+        "The simple method to beat is PPMI-SVD, which needs no gradient descent: {first} beats its figure on "
+        "{first_wins} of these {measures} measures, and {second} on {second_wins}.",
+        first=names[0],
+        first_wins=wins[0],
+        second=names[1],
+        second_wins=wins[1],
+        measures=len(shared),
     )

@@ -5,16 +5,17 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from wordlab.engine.analysis.distribution import BANDS
-from wordlab.engine.analysis.verdict import Row, figure
+from wordlab.engine.analysis.distribution import BAND_TITLES
+from wordlab.engine.analysis.verdict import Row, figure, title
 
+from ..language import tr, translated
 from .look import GREY, Pen, axis, chart, numbered_ticks, short
 
 
 def overlap_chart(series: Sequence[tuple[Pen, Sequence[float | None]]]) -> go.Figure:
     bars = [
         go.Bar(
-            x=BANDS,
+            x=[translated(band) for band in BAND_TITLES.values()],
             y=means,
             name=short(pen.label, 44),
             marker_color=pen.colour,
@@ -25,15 +26,15 @@ def overlap_chart(series: Sequence[tuple[Pen, Sequence[float | None]]]) -> go.Fi
     ]
     return chart(
         bars,
-        axis("Words, by frequency"),
-        axis("Neighbours in common", tickformat=".0%", range=[0, 1.1]),
+        axis(tr("Words, by frequency")),
+        axis(tr("Neighbours in common"), tickformat=".0%", range=[0, 1.1]),
         showlegend=True,
     )
 
 
 def _apart(label: str, other: str, most: int = 16) -> str:
     """Too long a label keeps only the words that the other lacks."""
-    own, others = (re.findall(r"[^\s(),]+", each) for each in (label, other))
+    own, others = (re.findall(r"[^\s(),（），、]+", each) for each in (label, other))
     differing = " ".join(word for word in own if word not in others)
     return short(differing if differing and len(label) > most else label, most)
 
@@ -50,16 +51,20 @@ def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figur
         low, high = sorted((found.low * toward_b, found.high * toward_b))
         colour = {"a": pens[0].colour, "b": pens[1].colour}.get(found.verdict, GREY)
         bar = {"array": [high - gap], "arrayminus": [gap - low], "color": colour, "thickness": 3, "width": 6}
-        dot = Pen(name, colour).line([gap], [at], 13, mode="markers", error_x=bar, hoverinfo="skip")
+        measure = translated(title(name))
+        dot = Pen(measure, colour).line([gap], [at], 13, mode="markers", error_x=bar, hoverinfo="skip")
         dot["marker"]["symbol"] = "circle-open" if found.verdict == "unclear" else "circle"
         traces.append(dot)
-        labels.append(f"{short(name, 22)}<br>{figure(name, found.a)} against {figure(name, found.b)}")
+        both = tr("{first} against {second}", first=figure(name, found.a), second=figure(name, found.b))
+        labels.append(f"{short(measure, 22)}<br>{both}")
         reach = max(reach, abs(low), abs(high))
-    a, b = (pen.label for pen in pens)
-    title = f"← {_apart(a, b)} leads      {_apart(b, a)} leads →"
-    title += "<br><span style='font-size:13px'>As % of the larger; the intervals hold together at 95%</span>"
+    a, b = (translated(pen.label) for pen in pens)
+    left = tr("{run} leads", run=_apart(a, b))
+    right = tr("{run} leads", run=_apart(b, a))
+    unit = tr("As % of the larger; the intervals hold together at 95%")
+    across = f"← {left}      {right} →<br><span style='font-size:13px'>{unit}</span>"
     zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
     y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))
     return chart(
-        traces, axis(title, range=[-1.08 * reach, 1.08 * reach], **zero), y, 110 + 52 * len(rows), showlegend=False
+        traces, axis(across, range=[-1.08 * reach, 1.08 * reach], **zero), y, 110 + 52 * len(rows), showlegend=False
     )

@@ -1,14 +1,17 @@
 """A report as one HTML file. It holds plotly.js itself, and its content policy lets it request nothing."""
 
 import json
-import time
 from collections.abc import Iterable, Sequence
+from datetime import date
 from html import escape
 from itertools import repeat
 
+from babel.dates import format_date
 from plotly.offline import get_plotlyjs
 
 from wordlab.engine.storage.pins import Cell, Credit, Pin
+
+from ..language import language, tr, translated
 
 # plotly's 3D charts build their shaders' code as they run.
 _POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -37,16 +40,18 @@ for (const chart of document.querySelectorAll(".chart")) {
 
 def document(title: str, author: str, pins: Sequence[Pin]) -> str:
     sources = list({repr(source): source for pin in pins for source in pin.sources}.values())
-    byline = " · ".join(filter(None, [author, time.strftime("%d %B %Y"), "made with Wordlab"]))
+    today = format_date(date.today(), "long", locale=language())
+    byline = " · ".join(filter(None, [author, today, tr("made with Wordlab")]))
+    appendix = tr("Settings and seeds")
     return "\n".join(
         [
-            '<!doctype html><html lang="en"><meta charset="utf-8">',
+            f'<!doctype html><html lang="{language()}"><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
             f"<title>{escape(title)}</title><style>{_STYLE}</style>",
             f"<h1>{escape(title)}</h1><p>{escape(byline)}</p>",
             *(_section(number, pin, sources) for number, pin in enumerate(pins, 1)),
-            "<h2>Settings and seeds</h2>" if sources else "",
+            f"<h2>{escape(appendix)}</h2>" if sources else "",
             *(_source(number, source) for number, source in enumerate(sources, 1)),
             f"<script>{get_plotlyjs()}</script><script>{_DRAW}</script></html>",
         ]
@@ -74,11 +79,11 @@ def _section(number: int, pin: Pin, sources: list[Credit]) -> str:
 
 
 def spelled_choices(pin: Pin) -> str:
-    return " · ".join(f"{label}: {shown}" for label, shown in pin.choices.items())
+    return " · ".join(tr("{label}: {value}", label=label, value=shown) for label, shown in pin.choices.items())
 
 
 def table_html(name: str, header: Sequence[object], rows: Iterable[Sequence[object]], ids: Sequence[str] = ()) -> str:
-    head = "".join(f"<th>{escape(str(title))}</th>" for title in header)
+    head = "".join(f"<th>{escape(translated(str(title)))}</th>" for title in header)
     tags = [f'<tr data-id="{escape(each)}">' for each in ids] or repeat("<tr>")
     body = "".join(f"{tag}{''.join(map(_cell_html, row))}</tr>" for tag, row in zip(tags, rows, strict=False))
     inside = f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody>"
@@ -92,11 +97,11 @@ def _cell_html(value: object) -> str:
 
 
 def marked_up(cell: Cell) -> str:
-    words = escape(cell.text).split(" ")
+    words = escape(translated(cell.text)).split(" ")
     for tag, places in (("mark", cell.marked), ("s", cell.struck)):
         words = [f"<{tag}>{word}</{tag}>" if at in places else word for at, word in enumerate(words)]
     if cell.small:
-        words.append(f"<small>{escape(cell.small)}</small>")
+        words.append(f"<small>{escape(translated(cell.small))}</small>")
     return " ".join(words)
 
 

@@ -11,6 +11,7 @@ from wordlab.engine.tuning.judge import GOALS
 from wordlab.engine.tuning.plan import position
 from wordlab.engine.tuning.report import Report, values_of
 
+from ..language import tr
 from .against import against_chart, setting_axis
 from .look import GREY, Pen, Trace, axis, chart, literal, model_pen, numbered_pens, numbered_ticks
 
@@ -31,7 +32,7 @@ def overlaid_curves(report: Report) -> go.Figure:
                     list(trial.curve), list(trial.curve.values()), showlegend=not at, legendgroup=pen.label, opacity=0.8
                 )
             )
-    return chart(traces, axis("Epoch"), axis(GOALS[report.plan.goal]), showlegend=True)
+    return chart(traces, axis(tr("Epoch")), axis(GOALS[report.plan.goal]), showlegend=True)
 
 
 def value_chart(studies: Drawn, setting: str) -> go.Figure:
@@ -47,13 +48,15 @@ def lead_chart(pens: Sequence[Pen], leads: Mapping[Any, Lead], values: Sequence[
     traces: list[Trace] = []
     for value, lead in leads.items():
         winner = pens[1] if lead.size > 0 else pens[0]
-        pen = Pen(f"{winner.label} leads", winner.colour) if lead.is_clear else Pen("Within chance", GREY)
+        pen = Pen(tr("Within chance"), GREY)
+        if lead.is_clear:
+            pen = Pen(tr("{run} leads", run=winner.label), winner.colour)
         bar = {"array": [lead.high - lead.size], "arrayminus": [lead.size - lead.low], "color": pen.colour}
         is_new = all(trace["legendgroup"] != pen.label for trace in traces)
         style: Trace = {"mode": "markers", "error_y": bar, "legendgroup": pen.label, "showlegend": is_new}
         traces.append(pen.line([places[value]], [lead.size], 11, **style))
     zero = {"rangemode": "tozero", "zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2}
-    return chart(traces, x, axis(f"{literal(pens[1].label)}’s lead", **zero), showlegend=True)
+    return chart(traces, x, axis(literal(tr("{run}’s lead", run=pens[1].label)), **zero), showlegend=True)
 
 
 def progress_chart(studies: Drawn) -> go.Figure:
@@ -62,8 +65,8 @@ def progress_chart(studies: Drawn) -> go.Figure:
     for pen, report in studies:
         numbers, values, best = report.best_so_far()
         traces.append(pen.line(numbers, values, mode="markers", showlegend=False))
-        traces.append(pen.line(numbers, best, shape="hv", name=f"{literal(pen.label)}, best so far"))
-    return chart(traces, axis("Trial"), axis(GOALS[studies[0][1].plan.goal]), showlegend=True)
+        traces.append(pen.line(numbers, best, shape="hv", name=literal(tr("{run}, best so far", run=pen.label))))
+    return chart(traces, axis(tr("Trial")), axis(GOALS[studies[0][1].plan.goal]), showlegend=True)
 
 
 def parallel_chart(report: Report) -> go.Figure:
@@ -86,7 +89,7 @@ def parallel_chart(report: Report) -> go.Figure:
                 mode="lines",
                 line=style,
                 opacity=1 if trial is best else 0.5,
-                name=f"Trial {trial.number}",
+                name=tr("Trial {number}", number=trial.number),
                 hoverinfo="name",
                 meta={"y": [found.get(name) for name in columns]},
             )
@@ -103,11 +106,12 @@ def parallel_chart(report: Report) -> go.Figure:
         for at, both in enumerate(columns.values())
         for height, end in ((0, both[0]), (1, both[-1]))
     ]
-    ticks = {**numbered_ticks(list(map(literal, columns))), "showgrid": True}
-    y = axis("Place in its range", range=[-0.14, 1.14], showticklabels=False, showgrid=False, zeroline=False)
+    titles = [tr("goal") if name == "goal" else literal(name) for name in columns]
+    ticks = {**numbered_ticks(titles), "showgrid": True}
+    y = axis(tr("Place in its range"), range=[-0.14, 1.14], showticklabels=False, showgrid=False, zeroline=False)
     return chart(
         traces,
-        axis("Setting (the thick line is the best trial)", range=[-0.4, len(columns) - 0.6], **ticks),
+        axis(tr("Setting (the thick line is the best trial)"), range=[-0.4, len(columns) - 0.6], **ticks),
         y,
         280,
         showlegend=False,
@@ -119,4 +123,4 @@ def importance_chart(shares: Mapping[str, float], model: str) -> go.Figure:
     bar = go.Bar(
         x=list(shares.values()), y=list(map(literal, shares)), orientation="h", marker_color=model_pen(model).colour
     )
-    return chart([bar], axis("Importance", tickformat=".0%"), axis("Setting", autorange="reversed"), 280)
+    return chart([bar], axis(tr("Importance"), tickformat=".0%"), axis(tr("Setting"), autorange="reversed"), 280)

@@ -4,14 +4,18 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from wordlab.engine.analysis import compare, verdict
+from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.measures.questions import Questions, read_questions, standard_questions
 from wordlab.engine.memo import memo
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.reading.source import Source
 
 from ..controls import drafts, inputs
 from ..controls.run_picker import Shown
 from ..display.text import caption, friendly, note
+from ..language import tr
 from ..shell.visit import visit
 from ..shell.visitor import workspace
 
@@ -23,7 +27,7 @@ def two_of(runs: Sequence[Shown], second: int = 1) -> tuple[int, int]:
         return 0, 1
     labels = dict(enumerate(each.label for each in runs))
     with st.container(horizontal=True):
-        return inputs.choose("This run", "a", labels), inputs.choose("Against", "b", labels, second)
+        return inputs.choose(tr("This run"), "a", labels), inputs.choose(tr("Against"), "b", labels, second)
 
 
 def all_test_sets() -> list[Questions]:
@@ -33,11 +37,19 @@ def all_test_sets() -> list[Questions]:
     return sets + _own()[0]
 
 
+def covered_sets(sets: Sequence[Questions], snapshots: Sequence[Snapshot]) -> list[Questions]:
+    """Those of which the runs can answer any question. It says why the others are left out."""
+    covered = [questions for questions in sets if compare.scores(snapshots, questions)[0].covered]
+    if left_out := [questions.name for questions in sets if questions not in covered]:
+        caption(verdict.why_left_out(left_out))
+    return covered
+
+
 def own_test_sets() -> None:
     if workspace().is_public:
         return
-    with st.expander("Score on your own pairs or analogies"):
-        about = (
+    with st.expander(tr("Score on your own pairs or analogies")):
+        about = tr(
             "Two words and a rating on each line, or the four words of an analogy, or a test set as it is published."
         )
         drafts.uploader(about, "questions", "questions")
@@ -45,7 +57,8 @@ def own_test_sets() -> None:
         for problem in problems:
             note(problem, "warning")
         for questions in sets:
-            caption(f"{questions.name}: {len(questions.words):,} questions. {questions.note}")
+            size = phrase("{name}: {n:,} questions.", name=questions.name, n=len(questions.words))
+            caption(sentences(size, questions.note))
 
 
 def _own() -> tuple[list[Questions], list[str]]:
@@ -53,7 +66,7 @@ def _own() -> tuple[list[Questions], list[str]]:
     name = visit().view.questions
     uploaded = drafts.recall("questions", name)
     if name and not uploaded:
-        return [], ["Your test sets are no longer on the server. Please upload them again."]
+        return [], [phrase("Your test sets are no longer on the server. Please upload them again.")]
     sets: list[Questions] = []
     problems = []
     for file in uploaded.files if uploaded else ():

@@ -6,6 +6,7 @@ import streamlit as st
 
 from wordlab.engine.corpus.options import CorpusOptions
 from wordlab.engine.errors import WordlabError
+from wordlab.engine.phrases import phrase, sentences
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.importing import vector_members
@@ -14,40 +15,50 @@ from wordlab.engine.storage.vector_files import USUAL_WORDS
 from ..controls import actions
 from ..controls.ready_made import offer_transformer
 from ..display.text import heading
+from ..language import recognised, tr, translated
 from ..shell.visit import change
 
-_FILES = "word2vec, GloVe or fastText (.vec) vectors, or a CSV of them; plain or in an archive. Or an exported run."
-_MODELS = "Its name on huggingface.co, such as gpt2 (a 550 MB download), or a folder on this machine."
-_WORDS = "Published files list the most frequent words first, and the rest is not read. 0 takes all."
+_FILES = phrase(
+    "word2vec, GloVe or fastText (.vec) vectors, or a CSV of them; plain or in an archive. Or an exported run."
+)
+_MODELS = phrase("Its name on huggingface.co, such as gpt2 (a 550 MB download), or a folder on this machine.")
+_WORDS = phrase("Published files list the most frequent words first, and the rest is not read. 0 takes all.")
 
 
 def importer(workspace: Workspace) -> None:
     """After an import, the new run is the open one, and the page is told what came in."""
-    file = st.file_uploader("Vectors, or an exported run", help=_FILES)
+    file = st.file_uploader(tr("Vectors, or an exported run"), help=translated(_FILES), key="import-file")
     source = Source(file.name, ((file.name, file.getvalue()),)) if file else None
     members = _members(workspace, source, file.file_id) if file and source else []
-    member = st.selectbox("File in the archive", members) if len(members) > 1 else None
+    member = st.selectbox(tr("File in the archive"), members, key="import-member") if len(members) > 1 else None
     most = int(CorpusOptions.specs()["max_vocab"].high)
-    max_vocab = st.number_input("Words to take", 0, most, USUAL_WORDS, 10_000, help=_WORDS)
-    keep_partial = st.checkbox("If the file is cut off, keep its whole vectors")
+    max_vocab = st.number_input(
+        tr("Words to take"), 0, most, USUAL_WORDS, 10_000, help=translated(_WORDS), key="import-words"
+    )
+    keep_partial = st.checkbox(tr("If the file is cut off, keep its whole vectors"), key="import-partial")
 
     def bring_in() -> None:
         if source:
             run = workspace.import_file(source, keep_partial, max_vocab, member)
             change(open=run.id)
-            size = f"{run.manifest.vocabulary:,} words of {run.model.dim:,} dimensions"
-            actions.tell(f"Imported {run.manifest.name}: {size}. {run.message}".strip())
+            told = phrase(
+                "Imported {run}: {words:,} words of {dim:,} dimensions.",
+                run=run.manifest.name,
+                words=run.manifest.vocabulary,
+                dim=run.model.dim,
+            )
+            actions.tell(sentences(told, recognised(run.message)))
 
-    actions.submit("Import", bring_in, "Reading…", disabled=source is None)
+    actions.submit(phrase("Import"), bring_in, phrase("Reading…"), disabled=source is None)
     _ready_made(workspace)
 
 
 def _ready_made(workspace: Workspace) -> None:
-    heading("Ready-made vectors, from a transformer", small=True)
+    heading(tr("Ready-made vectors, from a transformer"), small=True)
     run = offer_transformer()
     if workspace.is_teacher:
-        name = st.text_input("Or another model", placeholder="gpt2", help=_MODELS)
-        run = offer_transformer("Add this model", name) or run
+        name = st.text_input(tr("Or another model"), placeholder="gpt2", help=translated(_MODELS), key="import-model")
+        run = offer_transformer(phrase("Add this model"), name) or run
     if run:
         change(open=run.id)
         st.rerun()

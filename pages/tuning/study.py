@@ -8,10 +8,11 @@ import streamlit as st
 
 from wordlab.engine.corpus.catalogue import text_title
 from wordlab.engine.models import model_class
+from wordlab.engine.phrases import phrase, plural, sentences, with_commas
 from wordlab.engine.settings import spelled
 from wordlab.engine.tuning import background, grids
 from wordlab.engine.tuning.judge import GOALS, RANKED
-from wordlab.engine.tuning.plan import PREVIEWS, searchable
+from wordlab.engine.tuning.plan import PREVIEWS, Plan, searchable
 from wordlab.engine.tuning.report import FAILED_TO_TRAIN, Report, Trial, importances, report
 from wordlab.engine.tuning.studies import Studies, corpus_of
 
@@ -23,8 +24,19 @@ from ..display.figure import draw
 from ..display.progress import in_queue
 from ..display.tables import table
 from ..display.text import bar, caption, friendly, heading, lead, note
+from ..language import recognised, tr, translated
 from ..shell.visitor import workspace
 from ..workbench.setup import send_to_train
+
+_TRIAL_STATES = {
+    "complete": phrase("complete"),
+    "pruned": phrase("pruned"),
+    "diverged": phrase("diverged"),
+    "collapsed": phrase("collapsed"),
+    "running": phrase("running"),
+    "stopped": phrase("stopped"),
+    "failed": phrase("failed"),
+}
 
 
 def studies_view(studies: Studies, numbers: Mapping[str, int]) -> None:
@@ -75,21 +87,25 @@ def _pens(reports: Sequence[Report]) -> list[Pen]:
 def _grids(drawn: charts.Drawn, at: int) -> None:
     plan = drawn[0][1].plan
     ((name, values),) = plan.space.items()
-    title = f"{searchable(plan.model)[name].label} ({name})"
+    title = tr("{name} ({detail})", name=searchable(plan.model)[name].label, detail=name)
     figures = {f"values-{at}": charts.value_chart(drawn, title)}
-    about = f"{'Lower' if plan.sign > 0 else 'Higher'} is better. Bars run from the worst seed to the best."
-    told = " ".join(_named(drawn, pen, grids.best_value(found)) for pen, found in drawn)
+    remarks = [_which_is_better(plan), tr("Bars run from the worst seed to the best.")]
+    told = sentences(*(_named(drawn, pen, grids.best_value(found)) for pen, found in drawn))
     if len(drawn) == 2 and (leads := grids.leads(drawn[0][1], drawn[1][1])):
         both = [pen for pen, _ in drawn]
         figures[f"lead-{at}"] = charts.lead_chart(both, leads, values, title)
         lead(grids.who_leads([pen.label for pen in both], name, leads))
         is_whole = all(trial.resampled for _, found in drawn for trial in found.trials if trial.value is not None)
-        allowed = "seeds and questions" if is_whole else "seeds only"
-        about = f"{about} The lead's intervals allow for the luck of {allowed}, and hold together at 95%. {told}"
+        if is_whole:
+            allowed = tr("The lead's intervals allow for the luck of seeds and questions, and hold together at 95%.")
+        else:
+            allowed = tr("The lead's intervals allow for the luck of seeds only, and hold together at 95%.")
+        remarks += [allowed, told]
     else:
         lead(told)
     if plan.goal in RANKED:
-        about += " The typical rank is a geometric mean, where Train shows a median."
+        remarks.append(tr("The typical rank is a geometric mean, where Train shows a median."))
+    about = translated(sentences(*remarks))
     _side_by_side(figures, about)
     caption(about)
 
@@ -97,18 +113,48 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
 def _searches(drawn: charts.Drawn, at: int) -> None:
     for pen, found in drawn:
         if found.best:
-            note(_named(drawn, pen, " ".join(found.summary().splitlines()[1:])))
-    about = f"Each dot is a trial. {'Lower' if drawn[0][1].plan.sign > 0 else 'Higher'} is better."
+            note(_named(drawn, pen, _winner(found, found.best)))
+    about = translated(sentences(tr("Each dot is a trial."), _which_is_better(drawn[0][1].plan)))
     draw(charts.progress_chart(drawn), f"trials-{at}", about=about)
     caption(about)
 
 
+def _winner(found: Report, best: Trial) -> str:
+    """A search's best trial, and how it did on questions that the search never saw."""
+    settings = with_commas(f"{name}={spelled(value, 3)}" for name, value in best.settings.items())
+    told = phrase(
+        "Best: trial {number}, {value:.2f} ({settings}).", number=best.number, value=best.value, settings=settings
+    )
+    if not found.verdict:
+        return told
+    scores = found.verdict["winner"], found.verdict["defaults"]
+    winner, defaults = (phrase("no result") if score is None else f"{score:.2f}" for score in scores)
+    if found.plan.preview:
+        tested = phrase(
+            "Trained in full, and on the final share, which the search never saw: {winner}, against {defaults} for "
+            "the defaults.",
+            winner=winner,
+            defaults=defaults,
+        )
+    else:
+        tested = phrase(
+            "On the final share, which the search never saw: {winner}, against {defaults} for the defaults.",
+            winner=winner,
+            defaults=defaults,
+        )
+    return sentences(told, tested)
+
+
+def _which_is_better(plan: Plan) -> str:
+    return tr("Lower is better.") if plan.sign > 0 else tr("Higher is better.")
+
+
 def _named(drawn: charts.Drawn, pen: Pen, told: str) -> str:
-    return f"{pen.label}: {told}" if told and len(drawn) > 1 else told
+    return phrase("{label}: {value}", label=pen.label, value=told) if told and len(drawn) > 1 else told
 
 
 def _details(studies: Studies, pen: Pen, found: Report, at: int) -> None:
-    heading(f"{pen.label}’s trials", pen.colour)
+    heading(tr("{study}’s trials", study=pen.label), pen.colour)
     if found.plan.seeds:
         draw(charts.overlaid_curves(found), f"curves-{at}")
     elif shares := importances(studies.load(found.name)):
@@ -116,7 +162,7 @@ def _details(studies: Studies, pen: Pen, found: Report, at: int) -> None:
         _side_by_side({f"parallel-{at}": charts.parallel_chart(found), f"importance-{at}": importance})
     else:
         draw(charts.parallel_chart(found), f"parallel-{at}")
-        caption("Importances appear after five complete trials.")
+        caption(tr("Importances appear after five complete trials."))
     _trial_actions(found)
     _trials(found, at)
 
@@ -135,24 +181,28 @@ def _progress(studies: Studies, pen: Pen, found: Report) -> None:
     if task and task.place:
         state = in_queue(task.place)
     elif running:
-        state = "running"
+        state = tr("running")
     elif found.has_running_trial:
-        state = "a trial is running elsewhere"
+        state = tr("a trial is running elsewhere")
     else:
-        state = "stopped" if unfinished else "finished"
+        state = tr("stopped") if unfinished else tr("finished")
     with st.container(horizontal=True, vertical_alignment="center"):
-        detail = f"{state} · {found.judged} {'previews' if plan.preview else 'trials'} · {found.minutes:.1f} min"
-        bar(found.spent, f"{pen.label} on {text_title(plan.corpus, plan.corpus)}", detail, pen.colour)
+        done = plural("{n} trial", "{n} trials", found.judged)
+        if plan.preview:
+            done = plural("{n} preview", "{n} previews", found.judged)
+        detail = tr("{state} · {trials} · {minutes:.1f} min", state=state, trials=done, minutes=found.minutes)
+        label = tr("{model} on {text}", model=pen.label, text=text_title(plan.corpus, plan.corpus))
+        bar(found.spent, label, detail, pen.colour)
         on = [studies, found.name]
         if running and task:
-            actions.button("Stop", task.stop, on)
+            actions.button(phrase("Stop"), task.stop, on)
         elif unfinished and not plan.preview:
-            actions.button("Resume", partial(background.resume, studies, workspace(), found.name), on)
+            actions.button(phrase("Resume"), partial(background.resume, studies, workspace(), found.name), on)
         if not running:
-            with st.popover("Delete…", key=f"delete-{found.name}"):
-                caption(f"Its {found.judged} trials cannot be restored. Runs that were opened from it stay.")
+            with st.popover(tr("Delete…"), key=f"delete-{found.name}"):
+                caption(tr("Its {n} trials cannot be restored. Runs that were opened from it stay.", n=found.judged))
                 delete = partial(background.delete, studies, workspace(), found.name)
-                actions.button("Delete this study for good", delete, on)
+                actions.button(phrase("Delete this study for good"), delete, on)
     if task and task.error:
         note(task.error, "warning")
 
@@ -163,8 +213,11 @@ def _trial_actions(found: Report) -> None:
     if not usable:
         return
     best = found.best.number if found.best else None
-    praise = "the best mean" if found.plan.seeds else "the best"
-    titles = {number: f"Trial {number} ({praise})" if number == best else f"Trial {number}" for number in usable}
+    titles = {number: tr("Trial {number}", number=number) for number in usable}
+    if best in usable and found.plan.seeds:
+        titles[best] = tr("Trial {number} (the best mean)", number=best)
+    elif best in usable:
+        titles[best] = tr("Trial {number} (the best)", number=best)
 
     sent_before = st.session_state.setdefault("sent", {})
     chosen = st.session_state.setdefault("trials", {})  # by study
@@ -180,10 +233,13 @@ def _trial_actions(found: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = next(each for each in (chosen.get(found.name), best, *usable) if each in usable)
         take = partial(chosen.__setitem__, found.name)
-        inputs.control(st.selectbox, "Trial", f"trial.{found.name}", number, take, **inputs.offering(titles), width=240)
+        offer = inputs.offering(titles)
+        inputs.control(st.selectbox, tr("Trial"), f"trial.{found.name}", number, take, **offer, width=240)
         trial = usable[number]
-        actions.button("Open as a run", partial(send, trial, True), [found.name, trial.number], "train")
-        actions.button("Send settings to Train", partial(send, trial, False), [found.name, trial.number], "train")
+        actions.button(phrase("Open as a run"), partial(send, trial, True), [found.name, trial.number], "train")
+        actions.button(
+            phrase("Send settings to Train"), partial(send, trial, False), [found.name, trial.number], "train"
+        )
 
 
 def _trials(found: Report, at: int) -> None:
@@ -192,11 +248,11 @@ def _trials(found: Report, at: int) -> None:
     rows = [
         [
             t.number,
-            t.state,
+            _TRIAL_STATES.get(t.state) or recognised(t.state),
             "" if t.value is None else f"{t.value:.2f}",
             *(spelled(t.settings.get(name, ""), 3) for name in names),
             f"{t.seconds:.1f}",
         ]
         for t in found.trials[::-1]
     ]
-    table(f"trials {at}", ["Trial", "State", GOALS[plan.goal], *names, "Seconds"], rows)
+    table(f"trials {at}", [tr("Trial"), tr("State"), GOALS[plan.goal], *names, tr("Seconds")], rows)

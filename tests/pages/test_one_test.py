@@ -77,7 +77,7 @@ def test_figures_of_other_tests_share_no_column_or_axis(tab, ice):
     assert {line.yaxis for line in plots.curves([usual, unheld, other]).data} == {"y", "y2", "y3"}
     visitor = tab("ranks", run=[usual.id, other.id])
     assert [len(visitor.table(name)) for name in ("ranks", "ranks-2")] == [3, 3]  # a run, and the two baselines
-    assert [visitor.go("runs").table(name)[0][2] == "–" for name in ("runs", "runs 2", "runs 3")] == [0, 1, 0]
+    assert [len(visitor.go("runs").table(name)[0]) for name in ("runs", "runs 2", "runs 3")] == [6, 4, 6]
 
 
 def test_a_failed_run_is_named_and_wins_nothing(tab):
