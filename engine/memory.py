@@ -39,6 +39,9 @@ def check_memory(needed: float, what: str, allowed: float | None = None) -> None
     allowed = allowed or machine_memory()
     if needed > allowed:
         raise WordlabError(
-            f"{what} would need about {needed / 1e9:,.2f} GB of memory, and the limit here is {allowed / 1e9:,.2f} GB. "
-            "Raise the minimum count, or lower the vocabulary cap, the window or the dimensions."
+            "{what} would need about {needed:,.2f} GB of memory, and the limit here is {allowed:,.2f} GB. "
+            "Raise the minimum count, or lower the vocabulary cap, the window or the dimensions.",
+            what=what,
+            needed=needed / 1000000000.0,
+            allowed=allowed / 1000000000.0,
         )

@@ -18,16 +18,25 @@ def user_path(path: str | os.PathLike[str]) -> Path:
         found = Path(typed)
         if not os.path.lexists(found.parts[0]):
             raise WordlabError(
-                f"{shown} starts in the home folder of a user who is not on this machine. Write the path in full."
+                "{path} starts in the home folder of a user who is not on this machine. Write the path in full.",
+                path=shown,
             ) from None
     if any(len(name) > _LONGEST_NAME for name in found.parts):
-        raise WordlabError(f"A name in the path {shown} is over {_LONGEST_NAME} characters long. Use a shorter one.")
+        raise WordlabError(
+            "A name in the path {path} is over {limit} characters long. Use a shorter one.",
+            path=shown,
+            limit=_LONGEST_NAME,
+        )
     try:
         found.stat()
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError as error:
-        raise WordlabError(f"Cannot use the path {shown}: {error.strerror}. Check it, and its permissions.") from None
+        raise WordlabError(
+            "Cannot use the path {path}: {cause}. Check it, and its permissions.", path=shown, cause=error.strerror
+        ) from None
     except ValueError:
-        raise WordlabError(f"The path {shown} holds a character that no file's name can. Remove it.") from None
+        raise WordlabError(
+            "The path {path} holds a character that no file's name can. Remove it.", path=shown
+        ) from None
     return found.absolute() if str(found).startswith("~") else found  # so that nobody expands a literal ~ later

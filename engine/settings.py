@@ -7,7 +7,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from typing import Any, Self
 
 from .errors import WordlabError
-from .phrases import phrase
+from .phrases import phrase, with_commas
 
 _TRUTH = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
@@ -36,28 +36,38 @@ class Spec:
             return None
         if self.kind is bool:
             if str(value).lower() not in _TRUTH:
-                raise WordlabError(f"{name} must be on or off, not {value!r}.")
+                raise WordlabError("{name} must be on or off, not {value!r}.", name=name, value=value)
             return _TRUTH[str(value).lower()]
         if self.kind is str:
             if self.choices and value not in self.choices:
-                raise WordlabError(f"{name} must be one of {', '.join(self.choices)}, not {value!r}.")
+                raise WordlabError(
+                    "{name} must be one of {choices}, not {value!r}.",
+                    name=name,
+                    choices=with_commas(self.choices),
+                    value=value,
+                )
             return ",".join(sorted(value)) if isinstance(value, list | tuple | set | frozenset) else str(value)
         try:
             number = float(value)
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not self.low <= number <= self.high or (self.kind is int and not number.is_integer()):
-            noun = "a whole number" if self.kind is int else "a number"
-            raise WordlabError(f"{name} must be {noun} from {self.span}, not {value}.")
+            if self.kind is int:
+                raise WordlabError(
+                    "{name} must be a whole number from {span}, not {value}.", name=name, span=self.span, value=value
+                )
+            raise WordlabError(
+                "{name} must be a number from {span}, not {value}.", name=name, span=self.span, value=value
+            )
         return self.kind(number)
 
     @property
     def short_label(self) -> str:
-        return f"{self.label} {self.symbol}".strip()
+        return phrase("{label} {symbol}", label=self.label, symbol=self.symbol) if self.symbol else self.label
 
     @property
     def span(self) -> str:
-        return f"{self.low:,.12g} to {self.high:,.12g}"
+        return phrase("{low:,.12g} to {high:,.12g}", low=self.low, high=self.high)
 
     @property
     def is_number(self) -> bool:
@@ -130,7 +140,9 @@ class Settings(metaclass=_DefaultsAsWritten):
         specs = cls.specs()
         for name in values:
             if name not in specs:
-                raise WordlabError(f"There is no setting {name!r} here. Choose from: {', '.join(specs)}.")
+                raise WordlabError(
+                    "There is no setting {name!r} here. Choose from: {names}.", name=name, names=with_commas(specs)
+                )
         return values
 
     def values(self) -> dict[str, Any]:

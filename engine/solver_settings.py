@@ -4,6 +4,7 @@ mathematics. One that is None is on auto: training/presets.py and training/place
 from dataclasses import dataclass
 from typing import Any
 
+from .phrases import phrase
 from .settings import Settings, setting
 
 PRESETS = ("quick", "standard", "thorough")
@@ -12,9 +13,9 @@ _TWO_STAGE = ("solver", "two-stage")
 
 
 def _solver(published: str = "", about: str = "") -> Any:
-    usual = "sampled draws pairs by weight", about, "reference is plain torch, for a small vocabulary."
+    about = about or phrase("sampled draws pairs by weight; reference is plain torch, for a small vocabulary.")
     choices = tuple(filter(None, ("sampled", published, "reference")))
-    return setting("sampled", "Solver", "; ".join(filter(None, usual)), choices=choices, rare=True)
+    return setting("sampled", "Solver", about, choices=choices, rare=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +77,7 @@ class SolverSettings(Settings):
     )
     step: str = setting(
         None,
-        "Step",
+        "Kind of step",
         "fused is a compiled CPU kernel; torch runs on any device, by autograd.",
         choices=("fused", "torch"),
         rare=True,
@@ -123,7 +124,13 @@ class RivalSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class GloVeSolverSettings(Settings):
-    solver: str = _solver("adagrad", "adagrad makes the paper's uniform passes")
+    solver: str = _solver(
+        "adagrad",
+        phrase(
+            "sampled draws pairs by weight; adagrad makes the paper's uniform passes; reference is plain "
+            "torch, for a small vocabulary."
+        ),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -134,7 +141,13 @@ class WordRankSolverSettings(Settings):
     start: float = setting(
         None, "Starting length", "Of each random starting vector.", kind=float, low=1e-6, high=10, rare=True
     )
-    solver: str = _solver("two-stage", "two-stage is the paper's, with one stored ξ a pair")
+    solver: str = _solver(
+        "two-stage",
+        phrase(
+            "sampled draws pairs by weight; two-stage is the paper's, with one stored ξ a pair; reference is "
+            "plain torch, for a small vocabulary."
+        ),
+    )
     period: int = setting(
         4, "Period", "Epochs of stage 1 between two stage 2s.", low=1, high=10_000, rare=True, when=_TWO_STAGE
     )

@@ -11,6 +11,7 @@ from ..arrays import Array
 from ..errors import OptionError, WordlabError, did_you_mean
 from ..memory import check_memory
 from ..native import cores
+from ..phrases import phrase, sentences, with_commas
 from ..reading.limits import BYTES_A_TOKEN
 from ..reading.read import Reader
 from ..reading.reading import notes_of, warnings_of
@@ -136,7 +137,7 @@ class Corpus:
 
     def count(self, text: Stretches) -> Counts:
         """Any text of this vocabulary, with this window. Nothing is cached."""
-        check_memory(self.memory, f"Counting {self.name}")
+        check_memory(self.memory, phrase("Counting {name}", name=self.name))
         weights = window_weights(self.options.window, self.options.weighting)
         return count(text, len(self.words), weights, 1 if len(text.ids) < 100_000 else min(cores(), 8))
 
@@ -159,10 +160,12 @@ class Corpus:
             was = getattr(self.options, name)
             if (not had <= wanted) if name == "stop_words" else getattr(options, name) != was:
                 raise OptionError(
-                    f"A saved run keeps the words of {self.name}, but not the file, so it cannot be read another way. "
-                    f"Set “{options.specs()[name].label}” back to {spelled(was) or 'nothing'}, or bring the text "
-                    "again.",
+                    "A saved run keeps the words of {name}, but not the file, so it cannot be read another way. "
+                    "Set “{setting}” back to {value}, or bring the text again.",
                     name,
+                    name=self.name,
+                    setting=options.specs()[name].label,
+                    value=spelled(was) or phrase("nothing"),
                 )
         tokens = self.tokens
         if added := wanted - had:
@@ -172,16 +175,22 @@ class Corpus:
 
     def checked(self) -> "Corpus":
         if not self.words:
-            raise OptionError(
-                "".join(f"{warning} " for warning in self.warnings[:1])
-                + f"No word in {self.name} occurs {self.options.min_count} times; the most frequent occurs "
-                f"{np.max(self.tokens.frequency)}×. Lower the minimum count, or use a longer text.",
-                "min_count",
+            problem = phrase(
+                "No word in {name} occurs {needed} times; the most frequent occurs {most}×. Lower the minimum count, "
+                "or use a longer text.",
+                name=self.name,
+                needed=self.options.min_count,
+                most=np.max(self.tokens.frequency),
             )
+            raise OptionError(sentences(*self.warnings[:1], problem), "min_count")
         if len(longest := max(self.words, key=len)) > LONGEST_WORD:
             raise WordlabError(
-                f"A word of {self.name} has {len(longest):,} characters (“{longest[:20]}…”), and the limit is "
-                f"{LONGEST_WORD:,}. Raise the minimum count, or for text without spaces use the characters tokenizer."
+                "A word of {name} has {length:,} characters (“{start}…”), and the limit is {limit:,}. Raise the "
+                "minimum count, or for text without spaces use the characters tokenizer.",
+                name=self.name,
+                length=len(longest),
+                start=longest[:20],
+                limit=LONGEST_WORD,
             )
         return self
 
@@ -194,17 +203,30 @@ class Corpus:
                 return self.index[form]
         if (number := self._any_case.get(loosely(typed))) is not None:
             return number
-        advice = " " + (did_you_mean(word, self.words) or f"Try a word of this corpus, such as {self.words[-1]}.")
+        advice = did_you_mean(word, self.words)
+        advice = advice or phrase("Try a word of this corpus, such as {word}.", word=self.words[-1])
+        raise WordlabError(sentences(self._why_missing(typed, word), advice))
+
+    def _why_missing(self, typed: str, word: str) -> str:
         if word not in self.tokens.words:
-            raise WordlabError(f"“{typed}” is not in {self.title}.{advice}")
+            return phrase("“{word}” is not in {corpus}.", word=typed, corpus=self.title)
         seen = int(self.tokens.frequency[self.tokens.words.index(word)])
-        fix = "lower the minimum count" if seen < self.options.min_count else "raise the vocabulary cap"
-        raise WordlabError(f"“{typed}” is too rare for the vocabulary (seen {seen:,}×); {fix} to keep it.{advice}")
+        if seen < self.options.min_count:
+            return phrase(
+                "“{word}” is too rare for the vocabulary (seen {seen:,}×); lower the minimum count to keep it.",
+                word=typed,
+                seen=seen,
+            )
+        return phrase(
+            "“{word}” is too rare for the vocabulary (seen {seen:,}×); raise the vocabulary cap to keep it.",
+            word=typed,
+            seen=seen,
+        )
 
 
 def _without(stop_words: frozenset[str], tokens: Tokens, name: str) -> Tokens:
     if stop_words.issuperset(tokens.words):
-        raise OptionError(f"Every word of {name} is a stop word. Shorten Stop words.", "stop_words")
+        raise OptionError("Every word of {name} is a stop word. Shorten Stop words.", "stop_words", name=name)
     return tokens.without(stop_words)
 
 
@@ -218,14 +240,20 @@ def load_corpus(source: str | Path | Source, options: CorpusOptions | None = Non
         refuse_paths(options.stop_words)
         tokens = tokenise(reader.documents(), options.tokenizer)
         if not len(tokens.ids):
-            raise WordlabError(f"There are no words in {found.name}. Choose a file or paste a text that has some.")
+            raise WordlabError(
+                "There are no words in {name}. Choose a file or paste a text that has some.", name=found.name
+            )
         tokens = replace(tokens, readings=tuple(reader.readings))
         if not (stop_words := stop_list(options.stop_words)):
             return tokens
         if stop_words.isdisjoint(tokens.words):
             reader.readings[0].warnings.append(
-                f"None of the stop words is in {found.name}, so nothing was removed. Give words, a file that lists "
-                f"them, or one of these languages: {', '.join(LANGUAGES)}."
+                phrase(
+                    "None of the stop words is in {name}, so nothing was removed. Give words, a file that lists them, "
+                    "or one of these languages: {languages}.",
+                    name=found.name,
+                    languages=with_commas(LANGUAGES),
+                )
             )
         return _without(stop_words, tokens, found.name)
 

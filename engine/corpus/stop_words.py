@@ -69,20 +69,26 @@ def refuse_paths(typed: str) -> None:
     """A path that is still in the setting is mistyped, or was typed in the app."""
     if path := next(filter(_PATH.fullmatch, _ITEM.findall(typed)), None):
         raise OptionError(
-            f"Stop words has “{path}”, which is not a list that can be read here. Check the path, or in the app, "
-            "upload the list on the Corpus page.",
+            "Stop words has “{path}”, which is not a list that can be read here. Check the path, or in the "
+            "app, upload the list on the Corpus page.",
             "stop_words",
+            path=path,
         )
 
 
 def listed_words(name: str, data: bytes, most_bytes: int = 100_000) -> str:
     """A file's words, as the setting spells them. What follows # or | on a line is a comment."""
     if len(data) > most_bytes:
-        raise OptionError(f"{name} is over {most_bytes // 1000} kB. Choose a shorter list of stop words.", "stop_words")
+        raise OptionError(
+            "{name} is over {kilobytes} kB. Choose a shorter list of stop words.",
+            "stop_words",
+            name=name,
+            kilobytes=most_bytes // 1000,
+        )
     text = re.sub(r"[#|][^\r\n]*", "", decode(name, data, None).text)
     words = dict.fromkeys(re.findall(r'[^\s,;"，、]+', text))
     if not words:
-        raise OptionError(f"There are no stop words in {name}. List them one a line.", "stop_words")
+        raise OptionError("There are no stop words in {name}. List them one a line.", "stop_words", name=name)
     return " ".join(f'"{word}"' if word.lower() in LANGUAGES or _PATH.fullmatch(word) else word for word in words)
 
 

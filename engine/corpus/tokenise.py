@@ -14,6 +14,7 @@ import numpy as np
 import regex
 
 from ..arrays import Array, runs_of
+from ..phrases import phrase, with_commas
 from ..reading.reading import Reading
 from ..reading.spelling import normalise
 from .chunks import number_chunks
@@ -64,8 +65,14 @@ class Tokens:
             if gone := [word for word in self.words if word in stop_words]:
                 first.remarks.insert(
                     0,
-                    f"Stop words removed: {(~keep).sum():,} of {len(keep):,} tokens ({len(gone):,} distinct). "
-                    f"The commonest: {', '.join(gone[:8])}.",
+                    phrase(
+                        "Stop words removed: {removed:,} of {tokens:,} tokens ({distinct:,} distinct). The commonest: "
+                        "{words}.",
+                        removed=(~keep).sum(),
+                        tokens=len(keep),
+                        distinct=len(gone),
+                        words=with_commas(gone[:8]),
+                    ),
                 )
         return Tokens(words, (np.cumsum(is_kept) - 1).astype(np.int32)[self.ids[keep]], starts, readings)
 

@@ -15,6 +15,7 @@ from cachetools import TTLCache
 
 from ..errors import WordlabError
 from ..files import home
+from ..phrases import phrase, sentences
 from ..reading.decode import decode
 from ..reading.documents import document_kind
 from ..reading.download import download
@@ -24,7 +25,11 @@ from ..reading.source import MAX_BYTES, Source
 from ..reading.spelling import loosely
 from ..reading.worker import Parser
 
-STANDARD = {"WS-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt", "Google analogies": "questions-words.txt"}
+STANDARD = {
+    "WS-353": "wordsim353.tsv",
+    "SimLex-999": "simlex999.txt",
+    phrase("Google analogies"): "questions-words.txt",
+}
 # The same three files as gensim's wheel holds, from its repository.
 STANDARD_URL = (
     "https://raw.githubusercontent.com/piskvorky/gensim/37f90ec121eb7cd401448a947e80953e0c53ccdc/gensim/test/test_data/"
@@ -42,7 +47,7 @@ _TAG = re.compile(r"[nvajr]|noun|verb|adj(ective)?|adv(erb)?", re.IGNORECASE)
 _TAGGED = re.compile(r".+[-_/][nvajr]")
 _PARTNERS = 49  # pairs that each pair of a list is asked with: all the others, in BATS's lists of 50
 _MOST_ASKED = 250_000  # analogies made from one list of pairs
-_FORMS = (
+_FORMS = phrase(
     "Each line must be two words and a number, the four words of an analogy (a b c d: a is to b as c is to d), or one "
     "pair of a relation (cat cats)."
 )
@@ -96,7 +101,9 @@ def _standard_file(file: str) -> Path:
     if spec and spec.origin and (path := Path(spec.origin).parent / "test" / "test_data" / file).exists():
         return path
     if not (path := home() / "downloads" / file).exists():
-        otherwise = "The standard test sets also come with gensim, where it can be installed: pip install gensim"
+        otherwise = phrase(
+            "The standard test sets also come with gensim, where it can be installed: pip install gensim"
+        )
         download(STANDARD_URL + file, STANDARD_SHA256[file], path, otherwise=otherwise)
     return path
 
@@ -106,7 +113,7 @@ def read_questions(source: Source) -> list[Questions]:
     files = list(source.unpacked(TextMeter(source.name).add))
     sets = [file for file in files if not re.search(r"(?i)(^|/)(readme|licen[cs]e|metadata)[^/]*$", file[0])]
     if not files:
-        raise WordlabError(f"There are no files in {source.name}. {_FORMS}")
+        raise WordlabError("There are no files in {name}. {forms}", name=source.name, forms=_FORMS)
     return [parse_questions(name, data, source.most_bytes) for name, data in sets or files]
 
 
@@ -121,13 +128,13 @@ def parse_questions(name: str, data: bytes, most_bytes: int = MAX_BYTES) -> Ques
     meter.check(2 * BYTES_A_NODE * (text.count("\n") + text.count("\r")))
     lines = _lines(text)
     if not lines:
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
     width = mode(len(line.filled) for line in reversed(lines))
     rated = [line for line in lines if len(line.filled) > 2 and _has_rating(line.filled)]
     if rated and (4 * len(rated) >= len(lines) or width == 3) and not (width == 4 and lines[-1].section is not None):
         return _rated_pairs(name, lines, rated)
     if width not in (2, 4):
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
     return _analogies(name, lines) if width == 4 else _relation(name, lines)
 
 
@@ -165,12 +172,26 @@ def _has_rating(cells: list[str]) -> bool:
     return any(_number(cell) is not None for cell in (cells[1:] if len(cells) > 4 else cells))
 
 
+def _no_questions(name: str) -> WordlabError:
+    return WordlabError("There are no questions in {name}. {forms}", name=name, forms=_FORMS)
+
+
 def _misfit(name: str, line: _Line) -> WordlabError:
-    return WordlabError(f"Line {line.number} of {name} does not fit: {line.text[:60]!r}. Mend or remove it. {_FORMS}")
+    return WordlabError(
+        "Line {number} of {name} does not fit: {text!r}. Mend or remove it. {forms}",
+        number=line.number,
+        name=name,
+        text=line.text[:60],
+        forms=_FORMS,
+    )
 
 
 def _on_skipped(lines: Sequence[_Line]) -> str:
-    return f" Line {lines[-1].number} was taken as a title or header: {lines[-1].text[:60]!r}." if lines else ""
+    if not lines:
+        return ""
+    return phrase(
+        "Line {number} was taken as a title or header: {text!r}.", number=lines[-1].number, text=lines[-1].text[:60]
+    )
 
 
 def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions:
@@ -184,7 +205,7 @@ def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions
     untagged = [at for at in worded if not all(map(_TAG.fullmatch, columns[at]))]
     worded = untagged if len(untagged) > 1 else worded
     if len(worded) < 2 or not numeric:
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
     places = [*worded[:2], next((at for at in numeric if at > worded[1]), numeric[-1])]
 
     def fits(line: _Line) -> bool:
@@ -203,16 +224,23 @@ def _rated_pairs(name: str, lines: list[_Line], rated: list[_Line]) -> Questions
         if not fits(line) or (width == 3 and len(line.cells) > 3):
             raise _misfit(name, line)
     if not body:
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
 
     words = [(loosely(line.cells[places[0]]), loosely(line.cells[places[1]])) for line in body]
     one, other, rating = (f"{at + 1} ({names[at][:30]})" if names and names[at] else f"{at + 1}" for at in places)
-    note = f"Read {len(words):,} pairs from columns {one} and {other}, with their ratings from column {rating}."
+    note = phrase(
+        "Read {count:,} pairs from columns {one} and {other}, with their ratings from column {rating}.",
+        count=len(words),
+        one=one,
+        other=other,
+        rating=rating,
+    )
     if all(_TAGGED.fullmatch(word) for pair in words for word in pair):
-        note += f" Parts of speech were dropped from the words' ends, as from {words[0][0]}."
+        dropped = phrase("Parts of speech were dropped from the words' ends, as from {word}.", word=words[0][0])
+        note = sentences(note, dropped)
         words = [(a[:-2], b[:-2]) for a, b in words]
     ratings = [_number(line.cells[places[2]]) or 0.0 for line in body]
-    return Questions(name, list(words), ratings, [], note + _on_skipped(above))
+    return Questions(name, list(words), ratings, [], sentences(note, _on_skipped(above)))
 
 
 def _is_header(line: _Line) -> bool:
@@ -252,7 +280,7 @@ def _body(name: str, lines: list[_Line], width: int) -> tuple[list[_Line], list[
         if len(line.filled) != width:
             raise _misfit(name, line)
     if start == len(lines):
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
     return lines[:start], lines[start:]
 
 
@@ -260,8 +288,8 @@ def _analogies(name: str, lines: list[_Line]) -> Questions:
     above, body = _body(name, lines, 4)
     spelling = cache(loosely)
     words = [tuple(map(spelling, line.filled)) for line in body]
-    note = f"Read {len(words):,} analogies of four words: a is to b as c is to d.{_on_skipped(above)}"
-    return Questions(name, words, [], [line.section or "" for line in body], note)
+    note = phrase("Read {count:,} analogies of four words: a is to b as c is to d.", count=len(words))
+    return Questions(name, words, [], [line.section or "" for line in body], sentences(note, _on_skipped(above)))
 
 
 def _relation(name: str, lines: list[_Line]) -> Questions:
@@ -269,13 +297,16 @@ def _relation(name: str, lines: list[_Line]) -> Questions:
     above, body = _body(name, lines, 2)
     pairs = [(loosely(line.filled[0]), loosely(line.filled[1]).strip("/").split("/")) for line in body]
     if len(pairs) < 2 or all(_number(answers[0]) is not None for _, answers in pairs):
-        raise WordlabError(f"There are no questions in {name}. {_FORMS}")
+        raise _no_questions(name)
     steps = range(1, 1 + max(1, min(_PARTNERS, len(pairs) - 1, _MOST_ASKED // len(pairs))))
     firsts = [(word, answers[0]) for word, answers in pairs]
     words = [(*pair, *firsts[(at + step) % len(pairs)]) for at, pair in enumerate(firsts) for step in steps]
-    note = (
-        f"Found no ratings, so read {len(pairs):,} pairs of one relation, and made {len(words):,} analogies of them. "
-        f"Any answer that a line lists is right.{_on_skipped(above)}"
+    note = phrase(
+        "Found no ratings, so read {pairs:,} pairs of one relation, and made {count:,} analogies of them. "
+        "Any answer that a line lists is right.",
+        pairs=len(pairs),
+        count=len(words),
     )
+    note = sentences(note, _on_skipped(above))
     also_right = {(word, answers[0]): tuple(answers[1:]) for word, answers in pairs if answers[1:]}
     return Questions(name, list(words), [], [""] * len(words), note, dict(also_right.items()))

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, unit_rows
+from ..phrases import phrase, sentences
 from ..reading.spelling import case_folded, loosely
 from .questions import Questions
 from .uncertainty import margin_of_mean
@@ -54,11 +55,12 @@ class Score:
 
     def parts(self) -> tuple[str, str]:
         """The figure × 100, and what it rests on."""
-        coverage = f"on {self.covered:,} of {self.asked:,}"
+        coverage = phrase("on {covered:,} of {asked:,}", covered=self.covered, asked=self.asked)
         if self.value is None:
-            return "too few questions" if self.covered < FEWEST else "undefined, as all tie", coverage
-        interval = f"[{100 * self.interval[0]:.0f}, {100 * self.interval[1]:.0f}] " if self.interval else ""
-        return f"{100 * self.value:.1f}", interval + coverage
+            why = phrase("too few questions") if self.covered < FEWEST else phrase("undefined, as all tie")
+            return why, coverage
+        interval = f"[{100 * self.interval[0]:.0f}, {100 * self.interval[1]:.0f}]" if self.interval else ""
+        return f"{100 * self.value:.1f}", sentences(interval, coverage)
 
     def __str__(self) -> str:
         return " ".join(self.parts())

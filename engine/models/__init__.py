@@ -4,6 +4,7 @@ from dataclasses import Field
 from typing import Any
 
 from ..errors import WordlabError
+from ..phrases import with_commas
 from .base import Model
 from .formula import Formula
 from .glove import GloVe
@@ -34,7 +35,11 @@ def model_class(name: str) -> type[Model]:
     for model in MODELS:
         if model.name == name:
             return model
-    raise WordlabError(f"There is no model {name!r}. Choose from: {', '.join(model.name for model in MODELS)}.")
+    raise WordlabError(
+        "There is no model {name!r}. Choose from: {names}.",
+        name=name,
+        names=with_commas(model.name for model in MODELS),
+    )
 
 
 def make_model(given: str | type[Model] | Model, /, **settings: Any) -> Model:
@@ -43,14 +48,22 @@ def make_model(given: str | type[Model] | Model, /, **settings: Any) -> Model:
     model = model_class(given) if isinstance(given, str) else given
     recipe = settings.pop("recipe", "tuned")
     if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Model))):
-        raise WordlabError(f"A model is a name, or a subclass of GradientModel or an instance of one, not {given!r}.")
+        raise WordlabError(
+            "A model is a name, or a subclass of GradientModel or an instance of one, not {given!r}.", given=given
+        )
     if isinstance(model, type) and (missing := sorted(model.__abstractmethods__)):
-        raise WordlabError(f"{model.title} has no {' or '.join(missing)} method. Write it, as docs/api.md shows.")
+        raise WordlabError(
+            "{model} has no {methods} method. Write it, as docs/api.md shows.",
+            model=model.title,
+            methods=" or ".join(missing),
+        )
     if isinstance(model, type) and any(isinstance(value, Field) for value in vars(model).values()):
-        raise WordlabError(f"{model.title} has settings, so put @dataclass(frozen=True, kw_only=True) above its class.")
+        raise WordlabError(
+            "{model} has settings, so put @dataclass(frozen=True, kw_only=True) above its class.", model=model.title
+        )
     if recipe not in ("tuned", "published"):
-        raise WordlabError(f"recipe must be tuned or published, not {recipe!r}.")
+        raise WordlabError("recipe must be tuned or published, not {recipe!r}.", recipe=recipe)
     if recipe == "published" and not model.published:
-        raise WordlabError(f"{model.title} has no published recipe here. Leave the recipe out.")
+        raise WordlabError("{model} has no published recipe here. Leave the recipe out.", model=model.title)
     values = {**(model.published if recipe == "published" else {}), **settings}
     return model.of(values) if isinstance(model, type) else model.with_values(values)

@@ -62,7 +62,7 @@ class Model(Settings, ABC):
 
     def counts_from_scores(self, scores: Any) -> Any:
         """The counts X that these scores stand for, in a model that predicts counts."""
-        raise WordlabError(f"{self.title} does not predict counts. Choose a GloVe run.")
+        raise WordlabError("{model} does not predict counts. Choose a GloVe run.", model=self.title)
 
     @property
     def predicts_counts(self) -> bool:

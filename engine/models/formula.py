@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
 from ..errors import WordlabError
+from ..phrases import phrase
 from ..settings import setting
 from .formula_parser import Node, parse, tidy
 from .formula_tree import evaluate, factor
@@ -22,7 +23,6 @@ STARTERS = {
     "WordRank": {"loss": "log2(1 + (rivals(relu(1 - s + r)) + 99)/100)", "weight": "min(1, (x/100)**0.75)"},
     "Skip-gram": {"loss": "log(exp(s) + rivals(exp(r))) - s", "weight": "x"},
 }
-_UNDEFINED = "a division by zero, or the log or root of a negative number"
 _STEP = 1e-6  # in a score, for a slope by finite differences
 
 
@@ -40,12 +40,14 @@ class Loss(str):
 
 @dataclass(frozen=True, kw_only=True)
 class Formula(RivalModel):
-    """Type a loss and a weight, and train them on the same counts."""
-
     name = "formula"
-    title = "Your formula"
+    title = phrase("Your formula")
     formula = r"J=\sum_{\Omega}\text{weight}\cdot\text{loss}"
-    overflow = f"A formula can do that if it has no minimum, or has {_UNDEFINED}."
+    about = phrase("Type a loss and a weight, and train them on the same counts.")
+    overflow = phrase(
+        "A formula can do that if it has no minimum, or has a division by zero, or the log or root of a "
+        "negative number."
+    )
 
     loss: Loss = setting(STARTERS["GloVe"]["loss"], "Loss", "Of the score s, the counts, and rivals(…).")  # noqa: RUF009
     weight: str = setting(STARTERS["GloVe"]["weight"], "Weight", "How much each pair counts, from x, xi, xj and n.")
@@ -92,7 +94,10 @@ class Formula(RivalModel):
         others |= {"xi": counts.totals.mean(), "xj": counts.totals.mean(), "n": counts.totals.sum()}
         below, above = (evaluate(self.loss.tree, {**others, "s": score + step}) for step in (-_STEP, _STEP))
         if not np.isfinite([below, above]).all():
-            raise WordlabError(f"This loss is not a number for some ordinary scores and counts. Look for {_UNDEFINED}.")
+            raise WordlabError(
+                "This loss is not a number for some ordinary scores and counts. Look for a division by zero, or the "
+                "log or root of a negative number."
+            )
         slope = np.abs(above - below).mean() / (2 * _STEP)
         return 1 / (float(slope) or 1)
 

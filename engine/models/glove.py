@@ -15,6 +15,7 @@ import numpy as np
 
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
+from ..phrases import phrase
 from ..settings import setting
 from ..solver_settings import GloVeSolverSettings
 from .gradient import GradientModel, Group, capped_power, fitted_biases, targets_of
@@ -22,7 +23,7 @@ from .gradient import GradientModel, Group, capped_power, fitted_biases, targets
 
 @dataclass(frozen=True, kw_only=True)
 class GloVe(GloVeSolverSettings, GradientModel):
-    """Fits the logarithm of every count by weighted least squares."""
+    """Global vectors for word representation."""
 
     def weights(self, counts: Counts) -> Array:
         if self.weight == "total":
@@ -37,9 +38,10 @@ class GloVe(GloVeSolverSettings, GradientModel):
 
     name = "glove"
     title = "GloVe"
+    about = phrase("Fits the logarithm of every count by weighted least squares.")
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log X_{ij}\bigr)^2"
     published: ClassVar[dict[str, Any]] = {"solver": "adagrad", "x_max": 100, "rate": 0.05, "decay": 0, "max_slope": 0}
-    departures = (
+    departures = phrase(
         "Unlike the paper, it makes 15 passes and not 50, unless the preset is thorough; and unlike Stanford's code, "
         "it starts the biases at zero."
     )
@@ -108,5 +110,5 @@ class GloVe(GloVeSolverSettings, GradientModel):
 
     def sketch(self) -> tuple[str, str, Array] | None:
         weights = capped_power(np.geomspace(0.1, 1000, 41), self.x_max, self.power)
-        about = "A pair's weight, for counts from 0.1 to 1,000 on a log scale"
+        about = phrase("A pair's weight, for counts from 0.1 to 1,000 on a log scale")
         return ("f(x)", about, weights) if self.weight == "capped" else None

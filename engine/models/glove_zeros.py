@@ -14,14 +14,13 @@ from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
 from ..memo import memo
+from ..phrases import phrase
 from ..settings import setting
 from .glove import GloVe
 
 
 @dataclass(frozen=True, kw_only=True)
 class GloVeZeros(GloVe):
-    """GloVe, with a say for the pairs that could have occurred and did not."""
-
     def pairs(self, corpus: Corpus) -> Counts:
         return _with_zeros(corpus)
 
@@ -32,7 +31,8 @@ class GloVeZeros(GloVe):
         return np.log(np.float32(self.floor) + np.maximum(values, 0))
 
     name = "glove-zeros"
-    title = "GloVe with zeros"
+    title = phrase("GloVe with zeros")
+    about = phrase("GloVe, also fitted to the pairs that could have occurred and did not.")
     formula = r"J=\sum_{X>0\text{ or }N>0} f\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log(x_0+X_{ij})\bigr)^2"
 
     floor: float = setting(

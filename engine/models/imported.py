@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..phrases import phrase
 from ..settings import setting
 from .base import Model
 
@@ -11,8 +12,8 @@ class Imported(Model):
     """Not in MODELS, since it cannot be trained. Its run has a list of words in place of a text."""
 
     name = "imported"
-    title = "Imported"
-    about = "Vectors from a file, or from a transformer's input table."
+    title = phrase("Imported")
+    about = phrase("Vectors from a file, or from a transformer's input table.")
     formula = ""
     has_contexts = False
 

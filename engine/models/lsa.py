@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ..corpus.corpus import Corpus
 from ..corpus.split import Share
+from ..phrases import phrase
 from ..settings import setting
 from .base import DirectModel
 from .svd import truncated_svd
@@ -22,7 +23,7 @@ from .vectors import Vectors
 class LSA(DirectModel):
     name = "lsa"
     title = "LSA"
-    about = "Factorises which words share a document: global, and blind to windows."
+    about = phrase("Factorises which words share a document: global, and blind to windows.")
     formula = r"\operatorname{tfidf}\approx U S V^{\top},\qquad u_w=(US)_w"
     has_contexts = False
 

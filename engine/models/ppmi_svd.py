@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..phrases import phrase
 from ..settings import setting
 from .base import DirectModel
 from .svd import truncated_svd
@@ -25,7 +26,7 @@ from .vectors import Vectors
 class PpmiSvd(DirectModel):
     name = "ppmi-svd"
     title = "PPMI-SVD"
-    about = "Factorises how much more often than chance two words meet, with no gradient descent."
+    about = phrase("Factorises how much more often than chance two words occur together, with no gradient descent.")
     formula = r"\max\!\left(0,\ \log\frac{P_{ij}}{P_\alpha(j)}\right)\approx u_i\cdot v_j"
 
     smoothing: float = setting(

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
+from ..phrases import phrase
 from ..settings import setting
 from .gradient import Group
 from .skipgram import SkipGram, subsampling
@@ -21,8 +22,6 @@ from .skipgram import SkipGram, subsampling
 
 @dataclass(frozen=True, kw_only=True)
 class SGNS(SkipGram):
-    """What word2vec really trains: it tells each real pair from a few contexts drawn at random."""
-
     def rival_weights(self, counts: Counts) -> Array:
         q = counts.totals**0.75
         return (self.negative * q / q.sum()).astype(np.float32)
@@ -33,6 +32,7 @@ class SGNS(SkipGram):
 
     name = "sgns"
     title = "SGNS"
+    about = phrase("What word2vec really trains: it tells each real pair from a few contexts drawn at random.")
     formula = r"J=-\sum_{\Omega} X_{ij}\Bigl[\log\sigma(s_{ij})+k\sum_c q_c\log\sigma(-s_{ic})\Bigr]"
     needs_own_importance = False
 

@@ -18,19 +18,25 @@ import numpy as np
 
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
+from ..phrases import phrase
 from ..settings import setting
 from .gradient import Group, RivalModel
 
 
 def subsampling(default: float) -> Any:
-    about = "Thins words more frequent than this share of the text, as word2vec does; 0 is off."
-    return setting(default, "Subsampling", about, symbol="t", low=0, high=1, search=(1e-5, 1e-2))
+    return setting(
+        default,
+        "Subsampling",
+        "Thins words more frequent than this share of the text, as word2vec does; 0 is off.",
+        symbol="t",
+        low=0,
+        high=1,
+        search=(1e-5, 1e-2),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGram(RivalModel):
-    """word2vec's objective is a weighted cross-entropy on the same counts. Normalising it is costly."""
-
     def weights(self, counts: Counts) -> Array:
         if not self.subsample:
             return counts.values
@@ -45,6 +51,7 @@ class SkipGram(RivalModel):
 
     name = "skipgram"
     title = "Skip-gram"
+    about = phrase("word2vec's objective is a weighted cross-entropy on the same counts. Normalising it is costly.")
     formula = r"J=-\sum_{\Omega} X_{ij}\log Q_{ij},\qquad Q_i=\operatorname{softmax}(u_i\cdot V)"
     needs_own_importance = True
 

@@ -11,14 +11,13 @@ import numpy as np
 
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
+from ..phrases import phrase
 from .glove import GloVe
 from .gradient import GradientModel, Group
 
 
 @dataclass(frozen=True, kw_only=True)
 class SquaredError(GradientModel):
-    """Drops the normalising and fits the counts themselves. Only the slope bound keeps it from overflowing."""
-
     def weights(self, counts: Counts) -> Array:
         return counts.per_pair(counts.totals.astype(np.float32))
 
@@ -29,9 +28,12 @@ class SquaredError(GradientModel):
         return (group.target - group.score.exp()) ** 2
 
     name = "squared-error"
-    title = "Squared error"
+    title = phrase("Squared error")
+    about = phrase(
+        "Drops the normalising and fits the counts themselves. Only the slope bound keeps it from overflowing."
+    )
     formula = r"J=\sum_{\Omega} X_i\,\bigl(X_{ij}-e^{u_i\cdot v_j}\bigr)^2"
-    overflow = (
+    overflow = phrase(
         "That is this objective's lesson: its slope grows as the square of the count, so one frequent pair can "
         "throw exp(u·v) out of range. The next step, squared error of logs, cures it."
     )
@@ -42,10 +44,9 @@ class SquaredError(GradientModel):
 
 @dataclass(frozen=True, kw_only=True)
 class LogSquares(GloVe):
-    """Fits logarithms, which is stable; but frequent words take all the weight."""
-
     name = "log-squares"
-    title = "Squared error of logs"
+    title = phrase("Squared error of logs")
+    about = phrase("Fits logarithms, which is stable; but frequent words take all the weight.")
     formula = r"J=\sum_{\Omega} X_i\,\bigl(u_i\cdot v_j-\log X_{ij}\bigr)^2"
 
     weight: str = "total"
@@ -54,10 +55,9 @@ class LogSquares(GloVe):
 
 @dataclass(frozen=True, kw_only=True)
 class CappedWeights(GloVe):
-    """Caps the weights, much as word2vec subsamples frequent words. Add biases, and it is GloVe."""
-
     name = "capped-weights"
-    title = "Capped weights"
+    title = phrase("Capped weights")
+    about = phrase("Caps the weights, much as word2vec subsamples frequent words. Add biases, and it is GloVe.")
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j-\log X_{ij}\bigr)^2"
 
     bias: bool = False

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import WordlabError
+from ..phrases import with_commas
 
 KINDS = ("sum", "word", "context")
 READABLE = 1e15  # the bound on a number read from a file, whose square still fits a float32
@@ -21,7 +22,7 @@ class Vectors:
     def pick(self, kind: str = "sum") -> Array:
         """u + v, u or v. A model without contexts has only u, which stands for the sum too."""
         if kind not in KINDS:
-            raise WordlabError(f"Vectors are one of {', '.join(KINDS)}, not {kind!r}.")
+            raise WordlabError("Vectors are one of {kinds}, not {kind!r}.", kinds=with_commas(KINDS), kind=kind)
         if kind == "word" or (kind == "sum" and self.context is None):
             return self.word
         return self.word + self._contexts() if kind == "sum" else self._contexts()

@@ -18,6 +18,7 @@ import numpy as np
 from ..arrays import Array, Tensor
 from ..corpus.counts import Counts
 from ..errors import WordlabError
+from ..phrases import phrase
 from ..settings import setting
 from ..solver_settings import WordRankSolverSettings
 from .gradient import Group, RivalModel, capped_power
@@ -28,7 +29,7 @@ LN2 = math.log(2)
 
 @dataclass(frozen=True, kw_only=True)
 class WordRank(WordRankSolverSettings, RivalModel):
-    """Pushes each word's contexts up its ranking, and cares most about the top of it."""
+    """Word vectors by robust ranking."""
 
     def weights(self, counts: Counts) -> Array:
         return capped_power(counts.values, self.x_max, self.power)
@@ -52,10 +53,11 @@ class WordRank(WordRankSolverSettings, RivalModel):
 
     name = "wordrank"
     title = "WordRank"
+    about = phrase("Pushes each word's contexts up its ranking, and cares most about the top of it.")
     slopes_level_off = True
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
-    departures = (
+    departures = phrase(
         "Unlike its authors' code, it weighs a pair by ρ′(ξ), lowers its rate, bounds its slopes, starts from short "
         "random vectors, and does far less work."
     )
@@ -174,4 +176,4 @@ class WordRank(WordRankSolverSettings, RivalModel):
 
     def sketch(self) -> tuple[str, str, Array]:
         losses = self.transform(self.xi(np.linspace(0, 2000, 41)))
-        return "ρ(x)", "A pair's loss, for ranks from 0 to 2,000", losses - losses[0]
+        return "ρ(x)", phrase("A pair's loss, for ranks from 0 to 2,000"), losses - losses[0]

@@ -19,6 +19,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from ..errors import WordlabError
+from ..phrases import phrase
 
 ZIP = b"PK\x03\x04"
 HEAD = 512  # bytes that tell every kind apart
@@ -43,9 +44,12 @@ _DAMAGE = (
 
 class TooLarge(WordlabError):
     def __init__(self, name: str, limit: int) -> None:
-        super().__init__(
-            f"{name} holds more than {limit / 2**20:,.0f} MiB, unpacked, which is the limit. Use a part of it."
+        message = phrase(
+            "{name} holds more than {limit:,.0f} MiB, unpacked, which is the limit. Use a part of it.",
+            name=name,
+            limit=limit / 2**20,
         )
+        super().__init__(message)
 
 
 class CutOff(WordlabError):
@@ -77,7 +81,11 @@ class Unpacker:
 
     def _members(self, name: str, stream: IO[bytes], layer: int, is_in_tar: bool) -> Iterator[Member]:
         if layer > _DEEPEST:
-            raise WordlabError(f"{self.name} has archives inside archives, over {_DEEPEST} deep. Unpack it yourself.")
+            raise WordlabError(
+                "{name} has archives inside archives, over {limit} deep. Unpack it yourself.",
+                name=self.name,
+                limit=_DEEPEST,
+            )
         head, stream = peek(stream, HEAD)
         for start, decompress in _COMPRESSED.items():
             if re.match(start, head):
@@ -124,9 +132,10 @@ class Unpacker:
             yield
         except _DAMAGE as error:
             kind = CutOff if isinstance(error, EOFError) else WordlabError
-            raise kind(
-                f"{self.name} is a damaged, cut-off or locked archive. Get it again, or unpack it yourself."
-            ) from None
+            message = phrase(
+                "{name} is a damaged, cut-off or locked archive. Get it again, or unpack it yourself.", name=self.name
+            )
+            raise kind(message) from None
 
 
 def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:

@@ -29,12 +29,18 @@ def decode(name: str, data: bytes, encoding: str | None) -> Decoded:
         text = codecs.getincrementaldecoder(encoding)().decode(data)  # drops a last character that was cut in two
     except LookupError:
         raise OptionError(
-            f"There is no encoding called {encoding!r}. Set Encoding to utf-8, cp1252, gb18030 or the like.", "encoding"
+            "There is no encoding called {encoding!r}. Set Encoding to utf-8, cp1252, gb18030 or the like.",
+            "encoding",
+            encoding=encoding,
         ) from None
     except ValueError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise OptionError(
-            f"Line {line:,} of {name} is not {encoding} text. Mend that line, or set Encoding to another.", "encoding"
+            "Line {line:,} of {name} is not {encoding} text. Mend that line, or set Encoding to another.",
+            "encoding",
+            line=line,
+            name=name,
+            encoding=encoding,
         ) from None
     return Decoded(text.removeprefix("\ufeff"), encoding)
 
@@ -45,5 +51,5 @@ def detect(name: str, data: bytes) -> str:
 
     found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, no_match_encoding=None)
     if not found["encoding"]:
-        raise NotText(f"{name} does not look like text. Save it as UTF-8 plain text, or set Encoding.")
+        raise NotText("{name} does not look like text. Save it as UTF-8 plain text, or set Encoding.", name=name)
     return codecs.lookup(found["encoding"]).name if found["confidence"] >= _LEAST else "utf-8"

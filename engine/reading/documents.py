@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..errors import WordlabError
+from ..phrases import phrase
 from . import markup
 from .archives import ZIP
 from .decode import NotText, decode
@@ -19,22 +20,24 @@ from .reading import Reading
 from .wrapping import SENTENCE_END
 
 _PARTS = {"word/document": "Word", "xl/workbook.xml": "Excel", "META-INF/container.xml": "EPUB"}
-_UNREAD = {
-    b"{\\rtf": "an RTF document. Save it as .docx or plain text",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .docx or .xlsx, with no password",
-    b"7z\xbc\xaf": "a 7-Zip archive. Unpack it, or pack it as a zip",
-    b"Rar!\x1a": "a RAR archive. Unpack it, or pack it as a zip",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
-    b"PAR1\x15": "a Parquet table. Save it as CSV",
+_UNREAD: dict[bytes, Callable[[str], str]] = {
+    b"{\\rtf": lambda name: phrase("{name} is an RTF document. Save it as .docx or plain text.", name=name),
+    b"\xd0\xcf\x11\xe0": lambda name: phrase(
+        "{name} is an old or password-protected Office file. Save it as .docx or .xlsx, with no password.", name=name
+    ),
+    b"7z\xbc\xaf": lambda name: phrase("{name} is a 7-Zip archive. Unpack it, or pack it as a zip.", name=name),
+    b"Rar!\x1a": lambda name: phrase("{name} is a RAR archive. Unpack it, or pack it as a zip.", name=name),
+    b"\x28\xb5\x2f\xfd": lambda name: phrase("{name} is compressed with Zstandard. Unpack it first.", name=name),
+    b"PAR1\x15": lambda name: phrase("{name} is a Parquet table. Save it as CSV.", name=name),
 }
 _IN_A_RUN = {"br": " ", "cr": " ", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}  # Word's elements, besides text
 
 
 def document_kind(name: str, data: bytes) -> str | None:
     """PDF, Word, EPUB or Excel; or None for what may be text."""
-    for start, advice in _UNREAD.items():
+    for start, refusal in _UNREAD.items():
         if data.startswith(start):
-            raise NotText(f"{name} is {advice}.")
+            raise NotText(refusal(name))
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return "PDF"
     if not data.startswith(ZIP):
@@ -43,11 +46,17 @@ def document_kind(name: str, data: bytes) -> str | None:
     for path, kind in _PARTS.items():
         if any(part.startswith(path) for part in parts):
             return kind
-    raise NotText(f"{name} is an office document that Wordlab cannot read. Save it as .docx, .xlsx or plain text.")
+    raise NotText(
+        "{name} is an office document that Wordlab cannot read. Save it as .docx, .xlsx or plain text.", name=name
+    )
 
 
 def damaged(name: str, kind: str) -> WordlabError:
-    return WordlabError(f"{name} is a damaged or cut-off {kind} file. Get it again, or open it and save it as text.")
+    return WordlabError(
+        "{name} is a damaged or cut-off {kind} file. Get it again, or open it and save it as text.",
+        name=name,
+        kind=kind,
+    )
 
 
 def pdf_text(pages: list[str], reading: Reading, clean: bool) -> str:
@@ -55,13 +64,19 @@ def pdf_text(pages: list[str], reading: Reading, clean: bool) -> str:
     name = reading.file
     if not any(pages):
         raise NotText(
-            f"{name} has no text, so it is probably scanned pictures of pages. Run it through text recognition (OCR) "
-            "first, such as OCRmyPDF."
+            "{name} has no text, so it is probably scanned pictures of pages. Run it through text recognition "
+            "(OCR) first, such as OCRmyPDF.",
+            name=name,
         )
     if blank := pages.count(""):
         reading.warnings.append(
-            f"{blank:,} of the {len(pages):,} pages of {name} have no text. If they are scans, run the file through "
-            "text recognition (OCR) first."
+            phrase(
+                "{blank:,} of the {pages:,} pages of {name} have no text. If they are scans, run the file through "
+                "text recognition (OCR) first.",
+                blank=blank,
+                pages=len(pages),
+                name=name,
+            )
         )
     lined = [[line.strip() for line in page.split("\n")] for page in pages if page]
     lines = list(_without_running_heads(lined, reading.removed)) if clean else [x for page in lined for x in page]
@@ -76,7 +91,7 @@ def _pdf_pages(name: str, data: bytes) -> list[str]:
     try:
         return [page.extract_text().replace("\f", "\n").strip() for page in pypdf.PdfReader(io.BytesIO(data)).pages]
     except pypdf.errors.FileNotDecryptedError:
-        raise NotText(f"{name} is locked with a password. Save a copy without one.") from None
+        raise NotText("{name} is locked with a password. Save a copy without one.", name=name) from None
     except pypdf.errors.LimitReachedError:
         raise MemoryError from None
 
@@ -92,7 +107,7 @@ def _without_running_heads(pages: list[list[str]], removed: Counter[str]) -> Ite
         for at, line in enumerate(page):
             is_edge = len(page) > 1 and at in (0, len(page) - 1)
             if is_edge and (shape(line).strip("-– ") == "0" or edges[shape(line)] >= max(3, 0.4 * len(pages))):
-                removed["page numbers and running heads"] += 1
+                removed[phrase("page numbers and running heads")] += 1
             else:
                 yield line
 
@@ -129,7 +144,7 @@ def _epub_paragraphs(name: str, data: bytes) -> list[str]:
         )
         locks = book.read("META-INF/encryption.xml") if "META-INF/encryption.xml" in book.namelist() else b""
         if any(chapter.encode() in locks for chapter in chapters):
-            raise NotText(f"{name} is locked with DRM. Use a copy that has none.")
+            raise NotText("{name} is locked with DRM. Use a copy that has none.", name=name)
         pages = (decode(f"{name}/{chapter}", book.read(chapter), None).text for chapter in chapters)
         return [paragraph for page in pages for paragraph in markup.page_paragraphs(page)]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import WordlabError
+from ..phrases import phrase, sentences
 
 OnBytes = Callable[[int, int], None]  # bytes so far, and bytes in all (0 if unknown)
 
@@ -47,20 +48,26 @@ def download(url: str, sha256: str, path: Path, on_bytes: OnBytes | None = None,
         except (requests.RequestException, ValueError) as error:
             is_refused = isinstance(error, requests.HTTPError) and error.response is not None
             cause = str(error).partition(" for url")[0] if is_refused else type(error).__name__
-            raise WordlabError(
-                f"Could not download {url} ({cause}). Check the connection and any proxy and try again, or save the "
-                f"file as {path}. {otherwise}".strip()
-            ) from None
+            problem = phrase(
+                "Could not download {url} ({cause}). Check the connection and any proxy and try again, or save the "
+                "file as {path}.",
+                url=url,
+                cause=cause,
+                path=path,
+            )
+            raise WordlabError(sentences(problem, otherwise)) from None
 
     try:
         pooch.retrieve(url, f"sha256:{sha256}", path.name, path.parent, downloader=fetch)
     except OSError as error:
         raise WordlabError(
-            f"Could not save the download in {path.parent}: {error.strerror or error}. Free some space, or set "
-            "WORDLAB_HOME to another folder."
+            "Could not save the download in {folder}: {cause}. Free some space, or set WORDLAB_HOME to another folder.",
+            folder=path.parent,
+            cause=error.strerror or error,
         ) from None
     except ValueError:
         raise WordlabError(
-            f"The download from {url} does not match its checksum, so it was discarded. Try again, or use a copy "
-            "that you trust as a file of your own."
+            "The download from {url} does not match its checksum, so it was discarded. Try again, or use a "
+            "copy that you trust as a file of your own.",
+            url=url,
         ) from None

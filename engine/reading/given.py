@@ -9,8 +9,6 @@ from .archives import TooLarge
 from .limits import TextMeter
 from .source import MAX_BYTES, PASTED, Source
 
-_WANTED = "a string, or an iterable of documents that are each a string or a list of tokens"
-
 
 class Given(NamedTuple):
     source: Source
@@ -25,7 +23,11 @@ def given_text(text: Any) -> Given:
     if hasattr(text, "columns"):
         raise WordlabError("text is a whole table. Give the column that holds the text, such as table['review'].")
     if isinstance(text, bytes | Mapping) or not isinstance(text, Iterable):
-        raise WordlabError(f"text must be {_WANTED}, not {type(text).__name__}.")
+        raise WordlabError(
+            "text must be a string, or an iterable of documents that are each a string or a list of tokens, "
+            "not {kind}.",
+            kind=type(text).__name__,
+        )
     lines = io.BytesIO()
     meter = TextMeter("text")
     metered = 0
@@ -36,7 +38,12 @@ def given_text(text: Any) -> Given:
             missing += 1
             continue
         if isinstance(document, bytes | Mapping):
-            raise WordlabError(f"Document {number:,} is of type {type(document).__name__}. text must be {_WANTED}.")
+            raise WordlabError(
+                "Document {number:,} is of type {kind}. text must be a string, or an iterable of documents that "
+                "are each a string or a list of tokens.",
+                number=number,
+                kind=type(document).__name__,
+            )
         if isinstance(document, str) or not isinstance(document, Iterable):
             kinds.add("text")
             words = str(document).split()

@@ -33,6 +33,7 @@ class TextMeter:
         """`briefly` is what a parser will hold for one file, and then let go."""
         if self.needed + briefly > self.allowed:
             raise WordlabError(
-                f"{self.name} has too many words and lines for the {self.allowed / 1e9:,.2f} GB of memory here. "
-                "Use a part of it."
+                "{name} has too many words and lines for the {allowed:,.2f} GB of memory here. Use a part of it.",
+                name=self.name,
+                allowed=self.allowed / 1000000000.0,
             )

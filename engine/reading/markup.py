@@ -8,6 +8,8 @@ from typing import Any
 
 import regex
 
+from ..phrases import phrase
+
 # These may stand inside a word. Any other tag ends one.
 _INLINE = set("a abbr b big cite code del em font i ins mark q s small span strike strong sub sup tt u wbr".split())  # noqa: SIM905
 _BLOCKS = (
@@ -141,13 +143,13 @@ def without_gutenberg(text: str, removed: Counter[str]) -> str:
         elif start is not None:
             books.append(text[start : mark.start()])
             start = None
-        removed["Project Gutenberg's headers and licences"] += 1
+        removed[phrase("Project Gutenberg's headers and licences")] += 1
     return "\n\n".join(books if start is None else [*books, text[start:]])
 
 
 def without_link_targets(markdown: str, removed: Counter[str]) -> str:
     text, count = _LINK_TARGET.subn(" ", markdown)
-    removed["addresses"] += count
+    removed[phrase("addresses")] += count
     return str(text)
 
 
@@ -158,29 +160,29 @@ def without_tags(text: str, removed: Counter[str]) -> str:
         spelled = entity[1]
         if not spelled.startswith("#") and f"{spelled};" not in html.entities.html5:
             return str(entity[0].replace("amp;", ""))
-        removed["entities"] += 1
+        removed[phrase("entities")] += 1
         meant = html.unescape(f"&{spelled};")
         return " " if meant.isspace() else meant
 
     if "\x1b" in text:
         text, count = _COLOUR_CODE.subn("", text)
-        removed["colour codes"] += count
+        removed[phrase("colour codes")] += count
     if "__label__" in text:
         text, count = _LABEL.subn(" ", text)
-        removed["fastText's labels"] += count
+        removed[phrase("fastText's labels")] += count
     if "&" in text:
         text = _ENTITY.sub(character, text)
     if "<" in text:
         text, count = _TAG.subn(lambda tag: "" if (tag["name"] or "").lower() in _INLINE else " ", text)
-        removed["tags"] += count
+        removed[phrase("tags")] += count
     return text
 
 
 def without_addresses(document: str, removed: Counter[str]) -> str:
     if "://" in document or "ww." in document or "WW." in document:
         document, count = _WEB_ADDRESS.subn(" ", document)
-        removed["addresses"] += count
+        removed[phrase("addresses")] += count
     if "@" in document:
         document, count = _MAIL_ADDRESS.subn(" ", document)
-        removed["addresses"] += count
+        removed[phrase("addresses")] += count
     return document

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from ..phrases import phrase
 from .reading import Reading
 
 _SAMPLE = 500  # documents that show whether a file has escapes or tags
@@ -28,16 +29,16 @@ def mended(documents: Iterable[str], reading: Reading) -> Iterator[str]:
             document = _encoded_once(document, reading)
         if has_tags:
             document, count = _TAG.subn("", document)
-            reading.removed["parts of speech"] += count
+            reading.removed[phrase("parts of speech")] += count
         yield document
 
 
 def _unescaped(document: str, reading: Reading) -> str:
     if quoted := _BYTES.fullmatch(document):
         document = quoted[2]
-        reading.removed["b'…' around a text"] += 1
+        reading.removed[phrase("b'…' around a text")] += 1
     document, count = _ESCAPE.subn(lambda escape: escape[0].encode().decode("unicode_escape"), document)
-    reading.removed["escapes such as \\n"] += count
+    reading.removed[phrase("escapes such as \\n")] += count
     return document
 
 
@@ -45,5 +46,5 @@ def _encoded_once(document: str, reading: Reading) -> str:
     from ftfy import fix_encoding
 
     fixed = fix_encoding(document)
-    reading.removed["a second encoding, as in cafÃ©"] += fixed != document
+    reading.removed[phrase("a second encoding, as in cafÃ©")] += fixed != document
     return fixed

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from ..corpus.options import CorpusOptions
 from ..errors import OptionError, WordlabError
+from ..phrases import phrase, sentences, with_commas
 from . import documents, markup
 from .decode import NotText, decode
 from .limits import BYTES_A_NODE, TextMeter
@@ -38,7 +39,7 @@ def text_files(source: Source, meter: TextMeter) -> tuple[list[tuple[str, bytes]
     passed = []
     for name, data in files:
         if not data or data.isspace():
-            passed.append(f"{name} (empty)")
+            passed.append(phrase("{name} (empty)", name=name))
         elif _BESIDE_TEXTS.search(name) and len(files) > 1:
             passed.append(name)
         else:
@@ -52,7 +53,9 @@ def outweighs(sizes: list[int], other_sizes: list[int]) -> bool:
 
 
 def _some(names: list[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+    if len(names) <= most:
+        return with_commas(names)
+    return phrase("{names} and {count:,} more", names=with_commas(names[:most]), count=len(names) - most)
 
 
 class Reader:
@@ -70,7 +73,9 @@ class Reader:
     def documents(self) -> Iterator[str]:
         files, passed = text_files(self.source, self._meter)
         if passed and not files:
-            raise WordlabError(f"There are no words in {_some(passed)}. Choose a file or paste a text that has some.")
+            raise WordlabError(
+                "There are no words in {names}. Choose a file or paste a text that has some.", names=_some(passed)
+            )
         is_alone = len(files) == 1
         refusals: list[WordlabError] = []
         read_sizes: list[int] = []
@@ -84,7 +89,7 @@ class Reader:
             except NoColumn as refusal:
                 refusals.insert(len(table_sizes), refusal)
                 table_sizes.append(len(data))
-                passed.append(f"{name} (a table without the text's column)")
+                passed.append(phrase("{name} (a table without the text's column)", name=name))
             except NotText as refusal:
                 refusals.append(refusal)
             else:
@@ -99,10 +104,12 @@ class Reader:
 
     def _sum_up(self, first: Reading, passed: list[str], unread: list[WordlabError]) -> None:
         if passed:
-            first.remarks.insert(0, f"Passed over: {_some(passed)}.")
-        first.warnings[:0] = [f"Passed over: {refusal}" for refusal in unread[:3]]
+            first.remarks.insert(0, phrase("Passed over these files: {names}.", names=_some(passed)))
+        first.warnings[:0] = [sentences(phrase("Passed over a file."), str(refusal)) for refusal in unread[:3]]
         if len(unread) > 3:
-            first.warnings.insert(3, f"Passed over {len(unread) - 3:,} more that have no text that can be read.")
+            first.warnings.insert(
+                3, phrase("Passed over {count:,} more that have no text that can be read.", count=len(unread) - 3)
+            )
         if self._rows:
             first.remarks.insert(0, self._rows.outcome(self.source.name))
 
@@ -120,7 +127,11 @@ class Reader:
             return self._workbook(data, reading) if kind == "Excel" else self._parsed(kind, data, reading)
         text, reading.encoding = decode(name, data, self.options.encoding)
         if not (self.options.encoding or reading.encoding.startswith("utf")):
-            reading.remarks.append(f"The text was taken to be {reading.encoding}. If words look wrong, set Encoding.")
+            reading.remarks.append(
+                phrase(
+                    "The text was taken to be {encoding}. If words look wrong, set Encoding.", encoding=reading.encoding
+                )
+            )
         if self._is_table(name, text, is_alone):
             return self._table(name, text, reading)
         is_list = name == PASTED and self.options.documents == "lines"  # each line may be a page of its own
@@ -146,20 +157,28 @@ class Reader:
         return self._without_tags(table_documents(name, text, self.options.column, self._rows), reading)
 
     def _guessed_table(self, name: str, text: str, reading: Reading) -> Iterator[str]:
-        way_out = "To read it as plain text, set “A document is” to lines."
-        reading.remarks.append(f"Read {name} as a table, and took its text column. {way_out}")
+        way_out = phrase("To read it as plain text, set “A document is” to lines.")
+        reading.remarks.append(
+            sentences(phrase("Read {name} as a table, and took its text column.", name=name), way_out)
+        )
         try:
             yield from self._without_tags(table_documents(name, text, None, None), reading)
         except OptionError as error:
-            raise OptionError(f"This looks like a table. {way_out} Or else: {error}", error.option) from None
+            raise OptionError(
+                "This looks like a table. {way_out} Or else: {error}", error.option, way_out=way_out, error=str(error)
+            ) from None
 
     def _workbook(self, data: bytes, reading: Reading) -> Iterator[str]:
         sheets = self._parser.parse("Excel", reading.file, data)
         chosen = chosen_sheets(sheets, self.options.column)
         if left := [title for title in sheets if title not in chosen]:
             reading.remarks.append(
-                f"Of {reading.file}, read {', '.join(chosen)} and not {', '.join(left)}. To read another sheet, set "
-                "Column to one of its columns."
+                phrase(
+                    "Of {file}, read {read} and not {left}. To read another sheet, set Column to one of its columns.",
+                    file=reading.file,
+                    read=with_commas(chosen),
+                    left=with_commas(left),
+                )
             )
         reading.documents = "rows"
         for title in chosen:
@@ -173,17 +192,17 @@ class Reader:
         found = self._parser.parse(kind, reading.file, data)
         if kind == "subtitle":
             reading.documents = "subtitles"
-            reading.removed["subtitles' numbers and times"] += len(found)
+            reading.removed[phrase("subtitles' numbers and times")] += len(found)
             return self._without_tags(found, reading)
         if kind in ("HTML", "TEI"):
-            reading.removed["tags"] += data.count(b"<")
+            reading.removed[phrase("tags")] += data.count(b"<")
         text = documents.pdf_text(found, reading, self._cleans) if kind == "PDF" else "\n\n".join(found)
         if self._cleans:
             text = markup.without_gutenberg(text, reading.removed)
         return self._split(text, self.options.documents != "lines", reading)
 
     def _no_table(self, reading: Reading) -> Iterable[str]:
-        reading.remarks.append(f"{reading.file} was left out, since it has no rows to choose from.")
+        reading.remarks.append(phrase("{file} was left out, since it has no rows to choose from.", file=reading.file))
         return ()
 
     def _plain_text(self, text: str, reading: Reading) -> Iterable[str]:
@@ -193,7 +212,10 @@ class Reader:
         is_wrapped = is_hard_wrapped(text) if unit == "auto" else unit == "paragraphs"
         if is_wrapped and unit == "auto":
             reading.remarks.append(
-                "The text is hard-wrapped, so its lines were joined. To keep them apart, set “A document is” to lines."
+                phrase(
+                    "The text is hard-wrapped, so its lines were joined. To keep them apart, set “A document is” to "
+                    "lines."
+                )
             )
         if self._cleans and reading.file.lower().endswith((".md", ".markdown")):
             text = markup.without_link_targets(text, reading.removed)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..phrases import phrase, with_commas
+
 
 @dataclass
 class Reading:
@@ -45,6 +47,10 @@ def notes_of(readings: Sequence[Reading], most: int = 8) -> list[str]:
     removed = Counter[str]()
     for each in readings:
         removed.update(each.removed)
-    if listed := ", ".join(f"{kind} ({count:,})" for kind, count in removed.items() if count):
-        notes.insert(0, f"Removed as markup: {listed}. To read it as words, set Markup to keep.")
+    counted = [phrase("{kind} ({count:,})", kind=phrase(kind), count=count) for kind, count in removed.items() if count]
+    if counted:
+        notes.insert(
+            0,
+            phrase("Removed as markup: {kinds}. To read it as words, set Markup to keep.", kinds=with_commas(counted)),
+        )
     return notes

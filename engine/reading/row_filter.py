@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from ..errors import OptionError
+from ..phrases import phrase, with_commas
 from .spelling import normalise
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -28,9 +29,10 @@ class RowFilter:
     def parse(cls, where: str) -> "RowFilter":
         if not (found := _FORM.fullmatch(where)):
             raise OptionError(
-                f"“Only rows where” needs a column, one of {' '.join(TESTS)} and a value, such as label=good, and not "
-                f"{where!r}.",
+                "“Only rows where” needs a column, one of {tests} and a value, such as label=good, and not {where!r}.",
                 "where",
+                tests=" ".join(TESTS),
+                where=where,
             )
         return cls(found[1].strip("\"'"), found[2].replace("==", "="), found[3].strip("\"'"))
 
@@ -58,14 +60,18 @@ class RowFilter:
     def outcome(self, name: str) -> str:
         """A sentence on what was kept, or an error if nothing was."""
         if not self.asked:
-            raise OptionError(f"{name} is not a table with rows, so leave “Only rows where” empty.", "where")
+            raise OptionError("{name} is not a table with rows, so leave “Only rows where” empty.", "where", name=name)
         if not self.kept:
             raise OptionError(
-                f"No row of {name} has {self}. Change “Only rows where”. That column starts with: "
-                f"{', '.join(self._seen)}.",
+                "No row of {name} has {test}. Change “Only rows where”. That column starts with: {values}.",
                 "where",
+                name=name,
+                test=str(self),
+                values=with_commas(self._seen),
             )
-        return f"Kept the {self.kept:,} of {self.asked:,} rows where {self}."
+        return phrase(
+            "Kept the {kept:,} of {asked:,} rows where {test}.", kept=self.kept, asked=self.asked, test=str(self)
+        )
 
 
 def _comparable(cell: str) -> float | str:

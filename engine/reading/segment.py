@@ -8,6 +8,7 @@ from typing import Any
 
 import regex
 
+from ..phrases import phrase
 from .reading import Reading
 from .spelling import normalise
 
@@ -15,7 +16,10 @@ _HAN = regex.compile(r"\p{Han}+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _CJK_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]+")
 _CJK_GAP = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー][ \u3000\u00a0]+(?=[^\x00-\x7f])")
-_OTHERS = {script: regex.compile(rf"\p{{{script}}}+") for script in ("Thai", "Lao", "Khmer", "Myanmar")}
+_OTHERS = {
+    script: regex.compile(rf"\p{{{script}}}+")
+    for script in (phrase("Thai"), phrase("Lao"), phrase("Khmer"), phrase("Myanmar"))
+}
 # Quicker than the Unicode properties, and a little wider.
 _ANY = re.compile(
     r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
@@ -45,16 +49,22 @@ def _must_cut(sample: str, tokenizer: str, reading: Reading) -> bool:
     size = sum(map(len, runs))
     is_split = 0 < size <= _CJK_WORD * len(runs) and len(_CJK_GAP.findall(sample)) >= 0.3 * len(runs)
     if not is_split and len(_KANA.findall(sample)) > max(size / 5, len(sample) / 20):
-        unsplit.append("Japanese")
+        unsplit.append(phrase("Japanese"))
     reading.warnings += [
-        f"This {script} text is not segmented, and Wordlab cannot find its words, so the tokens are not words. "
-        "Put spaces between the words with a segmenter first, or set Tokenizer to characters."
+        phrase(
+            "This {script} text is not segmented, and Wordlab cannot find its words, so the tokens are not "
+            "words. Put spaces between the words with a segmenter first, or set Tokenizer to characters.",
+            script=script,
+        )
         for script in unsplit
     ]
     if is_split and tokenizer == "auto":
         reading.remarks.append(
-            "Chinese or Japanese that has spaces between its words was not cut again. If it should be, set Tokenizer "
-            "to chinese."
+            phrase(
+                "Chinese or Japanese that has spaces between its words was not cut again. If it should be, set "
+                "Tokenizer "
+                "to chinese."
+            )
         )
     return tokenizer == "chinese" or (tokenizer == "auto" and not is_split)
 

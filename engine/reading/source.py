@@ -11,11 +11,12 @@ from typing import IO
 
 from ..errors import WordlabError
 from ..paths import user_path
+from ..phrases import phrase
 from .archives import TooLarge, Unpacker, is_visible
 from .limits import TextMeter
 
 MAX_BYTES = 2**31  # of text, after unpacking
-PASTED = "pasted text"
+PASTED = phrase("pasted text")
 PIPED = "standard input"
 _BLOCK = 1 << 20  # bytes
 _Watcher = Callable[[bytes], object]
@@ -108,7 +109,9 @@ def standard_input() -> IO[bytes]:
 
 
 def unreadable(path: str | Path, error: OSError) -> WordlabError:
-    return WordlabError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
+    return WordlabError(
+        "Cannot read {path}: {cause}. Check the path and its permissions.", path=path, cause=error.strerror
+    )
 
 
 def _closed() -> WordlabError:

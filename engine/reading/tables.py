@@ -11,6 +11,7 @@ from statistics import mode
 from typing import Any, NamedTuple
 
 from ..errors import OptionError, WordlabError
+from ..phrases import phrase, with_commas
 from .decode import NotText
 from .lines import lines_of
 from .row_filter import RowFilter
@@ -118,24 +119,42 @@ def _parsed(text: str) -> Any:
         return None
 
 
-def _records(text: str) -> Iterator[tuple[str, int, Any]]:
-    """Each value of JSON Lines, or of one JSON list, after what a message calls it and its number."""
-    listed = _parsed(text) if text[:_HEAD].lstrip().startswith("[") else None
-    if listed is not None:
-        return (("Item", number, record) for number, record in enumerate(listed, 1))
-    return (("Line", number, _parsed(line)) for number, line in enumerate(lines_of(text), 1) if line.strip())
+def _records(text: str) -> Iterator[tuple[bool, int, Any]]:
+    """Each value of JSON Lines, or of one JSON list, after whether it is a list's item, and its number."""
+    items = _parsed(text) if text[:_HEAD].lstrip().startswith("[") else None
+    if items is not None:
+        return ((True, number, record) for number, record in enumerate(items, 1))
+    return ((False, number, _parsed(line)) for number, line in enumerate(lines_of(text), 1) if line.strip())
 
 
 def _fields(name: str, text: str, column: str, only: RowFilter | None) -> Iterator[str]:
     keys: dict[str, None] = {}
-    for unit, number, record in _records(text):
+    for is_item, number, record in _records(text):
         if not isinstance(record, dict):
-            problem = f"{unit} {number} of {name} is not a whole JSON object. Mend or remove it."
+            problem = phrase(
+                "Line {number} of {name} is not a whole JSON object. Mend or remove it.", number=number, name=name
+            )
+            if is_item:
+                problem = phrase(
+                    "Item {number} of {name} is not a whole JSON object. Mend or remove it.", number=number, name=name
+                )
             raise WordlabError(problem) if keys else NotText(problem)
         keys.update(dict.fromkeys(record))
         value = record.get(column)
         if isinstance(value, dict | list):
-            raise WordlabError(f"{unit} {number} of {name} has no plain text in {column!r}. Choose another column.")
+            if is_item:
+                raise WordlabError(
+                    "Item {number} of {name} has no plain text in {column!r}. Choose another column.",
+                    number=number,
+                    name=name,
+                    column=column,
+                )
+            raise WordlabError(
+                "Line {number} of {name} has no plain text in {column!r}. Choose another column.",
+                number=number,
+                name=name,
+                column=column,
+            )
         if value is not None and (not only or only.keeps(_as_cell(record.get(only.column)))):
             yield str(value)
     if keys and column not in keys:
@@ -274,11 +293,16 @@ def _cells(name: str, text: str, column: str | None, only: RowFilter | None) -> 
                 yield f"{header.separator} ".join(row[header.place :])
             else:
                 raise WordlabError(
-                    f"Row {number} of {name} has more cells than its header. "
-                    f"Put text that holds {header.separator!r} in quotes."
+                    "Row {number} of {name} has more cells than its header. Put text that holds {separator!r} in "
+                    "quotes.",
+                    number=number,
+                    name=name,
+                    separator=header.separator,
                 )
     except csv.Error as line:
-        raise WordlabError(f"Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.") from None
+        raise WordlabError(
+            "Line {line} of {name} has an unmatched quotation mark. Double it, or remove it.", line=str(line), name=name
+        ) from None
 
 
 def _tested_place(name: str, text: str, header: _Header, only: RowFilter) -> int:
@@ -290,14 +314,23 @@ def _tested_place(name: str, text: str, header: _Header, only: RowFilter) -> int
 
 
 def _listed(columns: list[str]) -> str:
-    return ", ".join(column[:40] for column in columns[:20])
+    return with_commas(column[:40] for column in columns[:20])
 
 
 def _no_such_filter(name: str, only: RowFilter, columns: list[str]) -> OptionError:
     return OptionError(
-        f"{name} has no column {only.column!r}. Change “Only rows where”. It has: {_listed(columns)}.", "where"
+        "{name} has no column {column!r}. Change “Only rows where”. It has: {columns}.",
+        "where",
+        name=name,
+        column=only.column,
+        columns=_listed(columns),
     )
 
 
 def _choose_column(name: str, columns: list[str]) -> NoColumn:
-    return NoColumn(f"Set Column to the one in {name} that holds the text. It has: {_listed(columns)}.", "column")
+    return NoColumn(
+        "Set Column to the one in {name} that holds the text. It has: {columns}.",
+        "column",
+        name=name,
+        columns=_listed(columns),
+    )

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 import psutil
 
 from ..errors import WordlabError
+from ..phrases import phrase
 from .archives import TooLarge
 from .decode import NotText
 from .documents import FORMATS, damaged
@@ -85,9 +86,9 @@ class Parser:
         """From outside, since neither macOS nor Windows enforces a limit on a process's own memory."""
         while wait([exchange], _GLANCE).not_done:
             if worker.seconds() - worker.seconds_charged > self._seconds_left:
-                raise _too_costly(name, f"{self._seconds_left:,.0f} seconds")
+                raise _too_costly(name, phrase("{seconds:,.0f} seconds", seconds=self._seconds_left))
             if worker.process.memory_info().rss > most_memory:
-                raise _too_costly(name, f"{most_memory / 1e6:,.0f} MB of memory")
+                raise _too_costly(name, phrase("{megabytes:,.0f} MB of memory", megabytes=most_memory / 1e6))
         seconds = worker.seconds()
         self._seconds_left -= seconds - worker.seconds_charged
         worker.seconds_charged = seconds
@@ -107,7 +108,11 @@ class _Worker:
         greeting = self.child.stdout.readline().strip()
         if not greeting.isdigit():
             self.child.kill()
-            raise WordlabError(f"The reader of documents did not start. To see why: {sys.executable} -m {__name__}")
+            raise WordlabError(
+                "The reader of documents did not start. To see why: {python} -m {module}",
+                python=sys.executable,
+                module=__name__,
+            )
         self.process = psutil.Process(int(greeting))  # on Windows, the child may be only a launcher
         self.seconds_charged = self.seconds()
 
@@ -138,8 +143,10 @@ def _stop_idle() -> None:
 
 def _too_costly(name: str, limit: str) -> WordlabError:
     return WordlabError(
-        f"Reading {name} takes over {limit}, which is the limit here for a file of its size. Use a part of it, or "
-        "open it and save it as plain text."
+        "Reading {name} takes over {limit}, which is the limit here for a file of its size. Use a part of "
+        "it, or open it and save it as plain text.",
+        name=name,
+        limit=limit,
     )
 
 
@@ -163,7 +170,7 @@ def _serve() -> None:
         try:
             answer = {"found": FORMATS[kind].parse(name, requests.read(size))}
         except MemoryError:
-            answer = {"error": str(_too_costly(name, "the memory that is free")), "has_no_text": False}
+            answer = {"error": str(_too_costly(name, phrase("the memory that is free"))), "has_no_text": False}
         except (WordlabError, ImportError) as error:
             answer = {"error": str(error), "has_no_text": isinstance(error, NotText)}
         except Exception:  # these libraries raise whatever the damage happens to lead to

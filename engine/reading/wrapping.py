@@ -6,6 +6,7 @@ from itertools import groupby, islice, pairwise
 
 import regex
 
+from ..phrases import phrase
 from .lines import lines_of
 
 _CJK = r"[\u2e80-\ud7af\uf900-\ufaff\uff01-\uff60]"
@@ -52,7 +53,7 @@ def paragraphs(text: str, rejoin: bool, remarks: list[str]) -> Iterator[str]:
         if filled:
             yield _unwrapped(lines, mend if rejoin else None)
     if rejoined:
-        remarks.append("Words that were hyphenated at the end of a line were rejoined.")
+        remarks.append(phrase("Words that were hyphenated at the end of a line were rejoined."))
 
 
 def _unwrapped(lines: Iterable[str], mend: Callable[[regex.Match[str]], str] | None) -> str:

@@ -11,6 +11,7 @@ from filelock import BaseFileLock
 
 from ..errors import WordlabError
 from ..native import is_compiling
+from ..phrases import phrase, sentences
 from ..storage.manifest import Status
 from ..storage.run import Run
 from ..training.loop import Checkpoint, Trainer
@@ -42,7 +43,8 @@ class Job:
         needs = "mps" if run.model.values().get("device") == "mps" else ""  # two threads on it can abort
         memory = memory_needed(run.model, run.corpus) if machine.queue.slots < math.inf else 0
         self._why_stopped = ""
-        self._ticket = machine.queue.join(Ticket(owner, needs, memory, f"A run of {run.model.title}", self.stop))
+        title = phrase("A run of {model}", model=run.model.title)
+        self._ticket = machine.queue.join(Ticket(owner, needs, memory, title, self.stop))
         self._thread = threading.Thread(target=self._main, name=f"wordlab {run.id}", daemon=True)
         self._thread.start()
 
@@ -81,12 +83,12 @@ class Job:
     def doing(self) -> str:
         """Empty during plain training."""
         if self._is_stopping:
-            return "stopping"
+            return phrase("stopping")
         if is_compiling():
-            return "compiling kernels, first time only"
+            return phrase("compiling kernels, first time only")
         if self._should_pause() and not self._is_paused:
-            return "pausing"
-        return self._trainer.doing if self._trainer else "counting pairs"
+            return phrase("pausing")
+        return self._trainer.doing if self._trainer else phrase("counting pairs")
 
     @property
     def place(self) -> int:
@@ -174,13 +176,12 @@ class Job:
         except WordlabError as error:
             return Status.FAILED, str(error)
         except MemoryError:
-            return Status.FAILED, "Out of memory. Lower the vocabulary cap, the window or the dimensions."
+            return Status.FAILED, phrase("Out of memory. Lower the vocabulary cap, the window or the dimensions.")
         except OSError as error:
             return Status.FAILED, _not_saved(error)
         except Exception as error:
             logging.getLogger(__name__).exception("run %s failed", self.run.id)
-            culprit = "Wordlab" if self.run.is_built_in else f"{self.run.model.title}'s code"
-            return Status.FAILED, f"A fault in {culprit} stopped the run: {error!r}. Its epochs so far are kept."
+            return Status.FAILED, _fault(self.run, repr(error))
 
     def _train(self) -> tuple[Status, str]:
         self._take_turn()
@@ -199,8 +200,21 @@ class Job:
         return Checkpoint(run.model, run.vectors(), run.history, run.solver_state(), run.manifest.basis)
 
 
+def _fault(run: Run, error: str) -> str:
+    if run.is_built_in:
+        return phrase("A fault in Wordlab stopped the run: {error}. Its epochs so far are kept.", error=error)
+    return phrase(
+        "A fault in {model}'s code stopped the run: {error}. Its epochs so far are kept.",
+        model=run.model.title,
+        error=error,
+    )
+
+
 def _not_saved(error: OSError) -> str:
-    cure = "Free some space"
+    cure = phrase("Free some space, then resume it.")
     if isinstance(error, PermissionError):
-        cure = "Close any program that holds its files, such as a backup tool, or mend the folder's permissions"
-    return f"Could not save the run: {error}. {cure}, then resume it."
+        cure = phrase(
+            "Close any program that holds its files, such as a backup tool, or mend the folder's permissions, "
+            "then resume it."
+        )
+    return sentences(phrase("Could not save the run: {error}.", error=str(error)), cure)

@@ -23,6 +23,7 @@ class Machine:
     def check_time(self, owner: str, used: float) -> None:
         if used > (limit := self.seconds_for(owner)):
             raise OutOfTime(
-                f"This was stopped after {limit:,.0f} seconds of work, which is the limit on this server. "
-                "Choose a lower effort, fewer epochs or dimensions, or a simpler formula."
+                "This was stopped after {limit:,.0f} seconds of work, which is the limit on this server. Choose a "
+                "lower effort, fewer epochs or dimensions, or a simpler formula.",
+                limit=limit,
             )

@@ -20,6 +20,7 @@ from ..models.base import Model
 from ..models.code import code_digest
 from ..models.gradient import GradientModel
 from ..native import cores
+from ..phrases import phrase
 from ..storage.manifest import ACTIVE, Status
 from ..storage.run import Run, runs_folder
 from ..storage.staging import remove_abandoned
@@ -116,9 +117,9 @@ class Runtime:
     def resume(self, run: Run, more_epochs: int = 0, owner: str = "", **settings: Any) -> Job:
         """Finish a run that ended early, or train a finished one for `more_epochs`. `settings` replace its own."""
         if more_epochs:
-            more_epochs = GradientModel.specs()["epochs"].parse("The number of epochs to add", more_epochs)
+            more_epochs = GradientModel.specs()["epochs"].parse(phrase("The number of epochs to add"), more_epochs)
         if self.job(run):
-            raise WordlabError(f"The run {run.id} is still being trained. Wait for that to end, or stop it.")
+            raise WordlabError("The run {id} is still being trained. Wait for that to end, or stop it.", id=run.id)
         with run.locked() as lock:
             _check_resumable(run, more_epochs)
             legs = extended(run.manifest.legs, run.epoch, more_epochs) if more_epochs else run.manifest.legs
@@ -146,7 +147,7 @@ class Runtime:
         if job := self._jobs.get(run.folder):
             job.stop()
             if not job.wait(10):
-                raise WordlabError(f"The run {run.id} is still stopping. Try again in a moment.")
+                raise WordlabError("The run {id} is still stopping. Try again in a moment.", id=run.id)
 
     def job(self, run: Run) -> Job | None:
         """The job that is training or holding this run, if this process has one."""
@@ -165,7 +166,11 @@ class Runtime:
         remove_abandoned(runs_folder())
         runs = []
         problems = [
-            f"The folder {folder} holds part of a run, with no run.json. Restore that file from a copy, or delete it."
+            phrase(
+                "The folder {folder} holds part of a run, with no run.json. Restore that file from a copy, or delete "
+                "it.",
+                folder=folder,
+            )
             for folder in unlisted_folders()
         ]
         with self._lock:
@@ -209,14 +214,14 @@ class Runtime:
 
 def _check_resumable(run: Run, more_epochs: int) -> None:
     if run.status in (Status.DIVERGED, Status.COLLAPSED):
-        raise WordlabError(f"This run cannot go on. {run.message}")
+        raise WordlabError("This run cannot go on. {message}", message=run.message)
     if not run.has_text or (run.status is Status.FINISHED and not run.manifest.legs):
-        raise WordlabError(f"{run.model.title} is solved in one go, so it cannot be trained longer.")
+        raise WordlabError("{model} is solved in one go, so it cannot be trained longer.", model=run.model.title)
     run.check_trainable()
     if run.status is Status.FINISHED and not more_epochs:
-        raise WordlabError(f"The run {run.id} is finished. Say how many epochs to add.")
+        raise WordlabError("The run {id} is finished. Say how many epochs to add.", id=run.id)
     if run.status is not Status.FINISHED and more_epochs:
-        raise WordlabError(f"The run {run.id} is {run.status}. Let it finish before adding epochs.")
+        raise WordlabError("The run {id} has not finished. Let it finish before adding epochs.", id=run.id)
 
 
 runtime = Runtime()

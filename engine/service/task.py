@@ -9,9 +9,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import WordlabError
+from ..phrases import phrase
 from ..storage.trained import Trained
 from .machine import Machine
 from .queue import Ticket
+
+_A_FIGURE = phrase("A figure")
 
 
 class Cancelled(Exception):
@@ -77,7 +80,7 @@ class Task:
         self.progress = done / total if total else 0.0
 
     @contextmanager
-    def turn(self, needs: str = "", title: str = "A figure", memory: int = 0) -> Iterator[None]:
+    def turn(self, needs: str = "", title: str = _A_FIGURE, memory: int = 0) -> Iterator[None]:
         """Within a turn, another is the same turn. The arguments are a Ticket's."""
         if self._used_before is not None:
             yield
@@ -101,7 +104,9 @@ class Task:
         except WordlabError as error:
             self.error = str(error)
         except MemoryError:
-            self.error = "Out of memory. Lower the vocabulary cap, the window or the dimensions."
+            self.error = phrase("Out of memory. Lower the vocabulary cap, the window or the dimensions.")
         except Exception as error:
             logging.getLogger(__name__).exception("a background task failed")
-            self.error = f"A fault in Wordlab stopped this work ({type(error).__name__}). Try it again."
+            self.error = phrase(
+                "A fault in Wordlab stopped this work ({error}). Try it again.", error=type(error).__name__
+            )

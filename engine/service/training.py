@@ -13,6 +13,7 @@ from ..corpus.cache import read_cached, write_cached
 from ..corpus.corpus import Corpus
 from ..memo import on_forgetting, sized_cache
 from ..models.vectors import Vectors
+from ..phrases import phrase
 from ..storage.manifest import Manifest, Status
 from ..storage.request import Request
 from ..storage.trained import Trained
@@ -87,7 +88,7 @@ def train(
 
 def count_in_turn(task: Task, corpus: Corpus) -> None:
     if not corpus.is_counted:
-        with task.turn(title="Counting a text", memory=corpus.memory):
+        with task.turn(title=phrase("Counting a text"), memory=corpus.memory):
             _ = corpus.counts
 
 
@@ -101,7 +102,9 @@ def run_trainer(trainer: Trainer, trained: Trained, start: Checkpoint | None = N
     if how:
         return Status(how), advice
     if legs and trained.epoch < legs[-1].last:
-        return Status.FINISHED, f"J has converged, so training stopped after epoch {trained.epoch}."
+        return Status.FINISHED, phrase(
+            "The loss has converged, so training stopped after epoch {epoch}.", epoch=trained.epoch
+        )
     return Status.FINISHED, ""
 
 
@@ -113,7 +116,8 @@ def _train(
         on_epoch(checkpoint)
 
     corpus = request.corpus
-    with task.turn(title=f"A try of {request.model.title}", memory=memory_needed(request.model, corpus)):
+    title = phrase("A try of {model}", model=request.model.title)
+    with task.turn(title=title, memory=memory_needed(request.model, corpus)):
         model = place(request.model, corpus, sharing, task.machine.max_threads)
         trained.update(model=model, legs=legs_of(model, request.longer))
         overlap = request.watched and task.machine.max_threads > 1

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ..corpus.corpus import Corpus
 from ..errors import WordlabError
 from ..models.base import Model
+from ..phrases import phrase
 from ..reading.source import Source
 from ..storage import bin
 from ..storage.bin import Deleted
@@ -67,7 +68,9 @@ class Workspace:
         for run in self.runs()[0]:
             if run.id == id:
                 return run
-        raise WordlabError(f"The run #{id[-4:]} is no longer here: it was deleted, or made private. Choose another.")
+        raise WordlabError(
+            "The run #{id} is no longer here: it was deleted, or made private. Choose another.", id=id[-4:]
+        )
 
     def rights(self, run: Run) -> Rights:
         return Rights()
@@ -109,7 +112,9 @@ class Workspace:
         """Keep these very vectors. One that this visitor has saved already is not saved again."""
         for result in results:
             if result.status is not Status.FINISHED:
-                raise WordlabError(f"{result.manifest.name} has not trained to its end, so it cannot be saved.")
+                raise WordlabError(
+                    "{name} has not trained to its end, so it cannot be saved.", name=result.manifest.name
+                )
         batch = uuid.uuid4().hex
         return [self._saved_before(result) or self._save(result, batch) for result in results]
 
@@ -231,9 +236,10 @@ class Workspace:
         for each in self.deleted():
             if each.run.id == id:
                 return each
-        raise WordlabError(f"The run #{id[-4:]} is no longer in your bin. It was restored, or removed for good.")
+        raise WordlabError("The run #{id} is no longer in your bin. It was restored, or removed for good.", id=id[-4:])
 
     def _require(self, run: Run, right: str) -> None:
         rights = self.rights(run)
         if not getattr(rights, right):
-            raise WordlabError(rights.why_not or "This run is not yours to change.")
+            why_not = rights.why_not or phrase("This run is not yours to change.")
+            raise WordlabError(why_not)

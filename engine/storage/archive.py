@@ -34,13 +34,17 @@ def unpack_archive(name: str, data: bytes, folder: Path, most_bytes: int) -> Run
         with zipfile.ZipFile(BytesIO(data)) as archive:
             members = [member for member in archive.infolist() if _MEMBER.fullmatch(member.filename)]
             if sum(member.file_size for member in members) > most_bytes:
-                raise WordlabError(f"{name} unpacks to more than {most_bytes / 1e6:,.0f} MB, which is the limit here.")
+                raise WordlabError(
+                    "{name} unpacks to more than {megabytes:,.0f} MB, which is the limit here.",
+                    name=name,
+                    megabytes=most_bytes / 1000000.0,
+                )
             (folder / "snapshots").mkdir(parents=True)
             for member in members:
                 with archive.open(member) as packed, (folder / member.filename).open("wb") as file:
                     shutil.copyfileobj(packed, file)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise WordlabError(f"{name} is a damaged or cut-off run file. Export it again.") from None
+        raise WordlabError("{name} is a damaged or cut-off run file. Export it again.", name=name) from None
     run = Run.open(folder)
     run.check()
     return run

@@ -93,7 +93,9 @@ def forget(deleted: Deleted) -> None:
 
 def _move(folder: Path, target: Path) -> None:
     if (target / "run.json").exists():
-        raise WordlabError(f"{target} holds another run of the same id, so both are left as they are. Move that one.")
+        raise WordlabError(
+            "{target} holds another run of the same id, so both are left as they are. Move that one.", target=target
+        )
     shutil.rmtree(target, ignore_errors=True)  # at most a lock file
     target.parent.mkdir(parents=True, exist_ok=True)
     if folder.stat().st_dev == target.parent.stat().st_dev:
@@ -134,4 +136,6 @@ def _writing(run: Run) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WordlabError(f"Cannot move or change the run {run.id}: {error.strerror}. Check the disk.") from None
+        raise WordlabError(
+            "Cannot move or change the run {id}: {cause}. Check the disk.", id=run.id, cause=error.strerror
+        ) from None

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from ..errors import WordlabError
 from ..files import replacing
 from ..paths import user_path
+from ..phrases import with_commas
 from .archive import write_archive
 from .run import Run
 
@@ -34,9 +35,11 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
         vectors: "sum" for u + v, "word" or "context".
     """
     if format not in FORMATS:
-        raise WordlabError(f"The format must be one of {', '.join(FORMATS)}, not {format!r}.")
+        raise WordlabError(
+            "The format must be one of {formats}, not {format!r}.", formats=with_commas(FORMATS), format=format
+        )
     if format != "projector" and str(path).endswith(("/", os.sep)):
-        raise WordlabError(f"{path} names a folder. Add a file's name to it.")
+        raise WordlabError("{path} names a folder. Add a file's name to it.", path=path)
     path = user_path(path)
     opener: Any = {".gz": gzip.open, ".bz2": bz2.open}.get(path.suffix, open) if format in FORMATS[:3] else open
     files = {path / part: part for part in _PROJECTOR} if format == "projector" else {path: format}
@@ -53,7 +56,9 @@ def export(run: Run, path: str | Path, format: str = "word2vec", vectors: str = 
     except BrokenPipeError:  # the reader has all that it wanted
         raise
     except OSError as error:
-        raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None
+        raise WordlabError(
+            "Cannot write {path}: {cause}. Choose another path, or free some space.", path=path, cause=error.strerror
+        ) from None
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -66,7 +71,9 @@ def write_text(path: str | Path, text: str) -> None:
         with replacing(path.resolve()) as scratch:
             scratch.write_bytes(text.encode())
     except OSError as error:
-        raise WordlabError(f"Cannot write {path}: {error.strerror}. Choose another path, or free some space.") from None
+        raise WordlabError(
+            "Cannot write {path}: {cause}. Choose another path, or free some space.", path=path, cause=error.strerror
+        ) from None
 
 
 def _stream(path: Path) -> IO[bytes] | None:

@@ -17,6 +17,7 @@ from ..errors import OptionError, WordlabError
 from ..models.imported import Imported
 from ..models.vectors import Vectors
 from ..paths import user_path
+from ..phrases import phrase, sentences, with_commas
 from ..reading.archives import HEAD, ZIP, Member, TooLarge, Unpacker, is_visible, limited, peek, seekable
 from ..reading.source import MAX_BYTES, PIPED, Source, standard_input, unreadable
 from ..training.loop import Checkpoint
@@ -97,7 +98,9 @@ def import_file(
                     admit(run)
     except OSError as error:
         raise WordlabError(
-            f"Could not save the run in {chosen or runs_folder()}: {error}. Free some space, or choose another folder."
+            "Could not save the run in {folder}: {error}. Free some space, or choose another folder.",
+            folder=chosen or runs_folder(),
+            error=str(error),
         ) from None
     return Run.open(target)
 
@@ -117,7 +120,7 @@ def import_vectors(file: _File, folder: Path, keep_partial: bool, max_vocab: int
 def _import_transformer(name: str, folder: Path, max_vocab: int) -> Run:
     words, matrix = Transformer.load(hub.download(name)).input_table()
     first = slice(max_vocab or None)
-    note = "These are the whole words of a transformer's input table. Pieces of words are left out."
+    note = phrase("These are the whole words of a transformer's input table. Pieces of words are left out.")
     read = VectorFile(words[first], matrix[first], [note])
     return _run_of(read, hub.title(name), hub.title(name), hub.PREFIX + name, folder)
 
@@ -137,7 +140,9 @@ def _opened(file: str | Path | Source, member: str | None) -> Iterator[_File]:
     with ExitStack() as stack:
         if isinstance(file, Source):
             if len(file.files) != 1:
-                raise WordlabError(f"{file.name} must be exactly one file of vectors, or one archive. Choose one.")
+                raise WordlabError(
+                    "{name} must be exactly one file of vectors, or one archive. Choose one.", name=file.name
+                )
             opened = _File(file.name, io.BytesIO(file.files[0][1]), file.origin, file.most_bytes)
         elif file == "-":
             opened = _File(PIPED, limited(standard_input(), PIPED, _LARGEST_ZIP))
@@ -195,9 +200,13 @@ def _chosen(name: str, listing: dict[str, bool], member: str | None) -> str:
     if len(found) == 1:
         return found[0]
     if not member and not any(listing.values()):
-        raise WordlabError(f"There is no file of vectors in {name}. It holds: {', '.join(offered[:20]) or 'nothing'}.")
-    problem = f"has no one file called {member!r}" if member else f"holds {len(offered):,} files of vectors"
-    raise OptionError(f"{name} {problem}. Set “File in the archive” to one of: {', '.join(offered[:20])}.", "member")
+        files = with_commas(offered[:20]) or phrase("nothing")
+        raise WordlabError("There is no file of vectors in {name}. It holds: {files}.", name=name, files=files)
+    problem = phrase("{name} holds {count:,} files of vectors.", name=name, count=len(offered))
+    if member:
+        problem = phrase("{name} has no one file called {member!r}.", name=name, member=member)
+    cure = phrase("Set “File in the archive” to one of: {files}.", files=with_commas(offered[:20]))
+    raise OptionError(sentences(problem, cure), "member")
 
 
 def _is_named(path: str, member: str) -> bool:
@@ -221,7 +230,11 @@ def _read(file: _File, keep_partial: bool, max_vocab: int, member: str | None) -
                     head, stream = peek(stream, _GLANCE)
                     passed[each.name] = holds_vectors(each.name, io.BytesIO(head))
                     is_wanted = _is_named(each.name, member) if member else passed[each.name]
-                    notes = [] if member else [f"Read {each.name}, the first file of vectors in the archive."]
+                    notes = (
+                        []
+                        if member
+                        else [phrase("Read {name}, the first file of vectors in the archive.", name=each.name)]
+                    )
                 else:
                     is_wanted = True
                 if is_wanted:
@@ -234,7 +247,11 @@ def _read(file: _File, keep_partial: bool, max_vocab: int, member: str | None) -
                     name = PurePosixPath(each.name).name if is_one_of_many else file.name
                     return name, replace(read, notes=notes + read.notes)
         _chosen(file.name, passed, member)
-        raise WordlabError(f"There is no file of vectors in {file.name}.")
+        raise WordlabError("There is no file of vectors in {name}.", name=file.name)
     except TooLarge:
-        limit = f"{file.most_bytes / 2**20:,.0f} MiB"
-        raise too_many_words(file.name, f"is larger than the {limit} that may be read, which is the limit") from None
+        problem = phrase(
+            "{name} is larger than the {limit:,.0f} MiB that may be read, which is the limit.",
+            name=file.name,
+            limit=file.most_bytes / 2**20,
+        )
+        raise too_many_words(problem) from None

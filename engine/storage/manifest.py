@@ -118,7 +118,11 @@ class Manifest:
         """Raises ValueError, TypeError or KeyError on a damaged file."""
         data = dict(json.loads(text))
         if (version := data.pop("format")) > FORMAT:
-            raise WordlabError(f"it is in format {version}, and this Wordlab reads up to {FORMAT}. Upgrade Wordlab.")
+            raise WordlabError(
+                "it is in format {version}, and this Wordlab reads up to {newest}. Upgrade Wordlab.",
+                version=version,
+                newest=FORMAT,
+            )
         kind = data.pop("kind")
         fixed = FIXED_IN_FORMAT_1.get(kind, {}) if version == 1 else {}
         if version <= 3 and "own_model" not in data:
@@ -144,6 +148,8 @@ class Manifest:
             "history": tuple(_record(dict(record)) for record in data["history"]),
             "snapshots": tuple(map(int, data["snapshots"])),
         }
+        if parsed["name"] == model.title:
+            parsed["name"] = model.title  # the same text, as a phrase
         manifest = cls(**{**data, **parsed})
         if manifest.snapshots[-1:] != tuple(record["epoch"] for record in manifest.history[-1:]):
             raise ValueError("the last snapshot is not of the last epoch")

@@ -12,6 +12,7 @@ from typing import Any
 
 from ..errors import WordlabError
 from ..files import folder_bytes, home, patiently, replacing
+from ..phrases import phrase
 from ..settings import spelled
 from .bin import KEPT_DAYS
 from .recipe import command, settings_of
@@ -54,7 +55,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Cover:
-    title: str = "Wordlab report"
+    title: str = phrase("Wordlab report")
     author: str = ""
 
 
@@ -84,7 +85,9 @@ class Pins:
             try:
                 pin = _read(path)
             except (OSError, ValueError, TypeError, KeyError, AttributeError):
-                problems.append(f"The pin {path.name} is damaged, or from a later Wordlab. It is left as it is.")
+                problems.append(
+                    phrase("The pin {name} is damaged, or from a later Wordlab. It is left as it is.", name=path.name)
+                )
                 continue
             if pin.removed and time.time() - pin.removed > KEPT_DAYS * 86_400:
                 path.unlink(missing_ok=True)
@@ -95,7 +98,8 @@ class Pins:
     def add(self, pin: Pin) -> None:
         if folder_bytes(self._folder) + len(json.dumps(asdict(pin))) > MOST_BYTES:
             raise WordlabError(
-                f"Your pins would take over {MOST_BYTES // 10**6} MB. On the Report page, remove some and discard them."
+                "Your pins would take over {megabytes} MB. On the Report page, remove some and discard them.",
+                megabytes=MOST_BYTES // 10**6,
             )
         self._write(pin)
 
@@ -157,4 +161,6 @@ def _saving() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WordlabError(f"Cannot save the pin: {error.strerror}. Free some space, and try again.") from None
+        raise WordlabError(
+            "Cannot save the pin: {cause}. Free some space, and try again.", cause=error.strerror
+        ) from None

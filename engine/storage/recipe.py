@@ -12,6 +12,7 @@ from ..errors import WordlabError
 from ..models import make_model
 from ..models.base import Model
 from ..models.gradient import GradientModel
+from ..phrases import with_commas
 from ..settings import spelled
 from .trained import Trained
 
@@ -50,7 +51,8 @@ class Recipe:
             raise WordlabError("This link is cut off or mistyped. Ask for it again.") from None
         if corpus not in catalogue():
             raise WordlabError(
-                f"This link needs a corpus that is not here. The named ones are: {', '.join(catalogue())}."
+                "This link needs a corpus that is not here. The named ones are: {names}.",
+                names=with_commas(catalogue()),
             )
         options = {name: values.pop(name) for name in CorpusOptions.specs() if name in values}
         return cls(corpus, CorpusOptions.of(options), make_model(model, **values), longer)

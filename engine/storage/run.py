@@ -23,6 +23,7 @@ from ..errors import WordlabError
 from ..files import folder_bytes, home, patiently, replacing
 from ..models.base import Model
 from ..models.vectors import READABLE, Vectors
+from ..phrases import phrase
 from ..tensors import read_arrays, write_arrays
 from ..training.loop import Checkpoint
 from ..training.schedule import Leg
@@ -51,7 +52,7 @@ def new_folder(name: str, chosen: Path | None) -> Path:
     folder = (chosen or runs_folder() / name).resolve()
     remove_abandoned(folder)
     if (folder / "run.json").exists():
-        raise WordlabError(f"{folder} already holds a run, which is left as it is. Name another folder.")
+        raise WordlabError("{folder} already holds a run, which is left as it is. Name another folder.", folder=folder)
     return folder / name if folder.exists() and any(folder.iterdir()) else folder
 
 
@@ -95,7 +96,9 @@ class Run(Trained):
                     admit(draft)
         except OSError as error:
             raise WordlabError(
-                f"Cannot save a run in {folder or runs_folder()}: {error}. Free some space, or choose another folder."
+                "Cannot save a run in {folder}: {error}. Free some space, or choose another folder.",
+                folder=folder or runs_folder(),
+                error=str(error),
             ) from None
         run = cls(target, manifest)
         _keep(_corpora.setdefault(run._corpus_key, trained.corpus))
@@ -107,7 +110,7 @@ class Run(Trained):
             saved = patiently(lambda: (folder / "run.json").read_text(encoding="utf-8"))
             run = cls(folder.resolve(), Manifest.from_json(saved))
         except WordlabError as error:
-            raise WordlabError(f"Cannot open the run {folder.name}: {error}") from None
+            raise WordlabError("Cannot open the run {name}: {error}", name=folder.name, error=str(error)) from None
         except (OSError, ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise _damaged(folder, f"run.json: {error}") from None
         if run.manifest.status is Status.TRAINING and not run.is_locked():
@@ -136,7 +139,7 @@ class Run(Trained):
             raise _damaged(self.folder, str(error)) from None
         corpus = Corpus(manifest.corpus_name, tokens, manifest.options, manifest.corpus_origin)
         if tokens.fingerprint != manifest.fingerprint or len(corpus.words) != manifest.vocabulary:
-            raise _damaged(self.folder, "its corpus is not the one that it was trained on")
+            raise _damaged(self.folder, phrase("its corpus is not the one that it was trained on"))
         return corpus
 
     def stored_snapshot(self, epoch: int | None = None) -> dict[str, Array]:
@@ -153,9 +156,9 @@ class Run(Trained):
         shape = (self.manifest.vocabulary, self.model.dim)
         for name, array in vectors.pack().items():
             if array.shape != shape[: 1 if name.endswith("bias") else 2] or array.dtype != np.float32:
-                raise _damaged(self.folder, f"its {name} array does not fit its vocabulary")
+                raise _damaged(self.folder, phrase("its {name} array does not fit its vocabulary", name=name))
         if (vectors.context is None) == self.model.has_contexts or not vectors.largest() < READABLE:
-            raise _damaged(self.folder, "its vectors are incomplete or not finite")
+            raise _damaged(self.folder, phrase("its vectors are incomplete or not finite"))
         return vectors
 
     def solver_state(self) -> dict[str, Array]:
@@ -175,12 +178,21 @@ class Run(Trained):
     def adopt(self, model: type[Model] | Model) -> None:
         """Hand a run of a user's own model its class again. The run's settings hold, and not an instance's."""
         if model.name != self.model.name:
-            raise WordlabError(f"The run {self.id} is of {self.model.name}, not of {model.name}. Give its own class.")
+            raise WordlabError(
+                "The run {id} is of {model}, not of {given}. Give its own class.",
+                id=self.id,
+                model=self.model.name,
+                given=model.name,
+            )
         values = plain_values(self.model)
         try:
             adopted = replace(model, **values) if isinstance(model, Model) else model(**values)
         except TypeError as error:
-            raise WordlabError(f"{model.title} no longer takes this run's settings ({error}). Train it anew.") from None
+            raise WordlabError(
+                "{model} no longer takes this run's settings ({error}). Train it anew.",
+                model=model.title,
+                error=str(error),
+            ) from None
         self.manifest = replace(self.manifest, model=adopted)
 
     def disk_bytes(self) -> int:
@@ -203,7 +215,9 @@ class Run(Trained):
     def locked(self) -> Iterator[BaseFileLock]:
         """The right to change the run, whose manifest is read afresh. The system lets go if this process dies."""
         if not (self.folder / "run.json").exists():
-            raise WordlabError(f"The run {self.id} has been deleted or moved. If it is in the bin, restore it first.")
+            raise WordlabError(
+                "The run {id} has been deleted or moved. If it is in the bin, restore it first.", id=self.id
+            )
         lock = self._lock()
         try:
             with lock.acquire(timeout=1):
@@ -215,10 +229,14 @@ class Run(Trained):
                         leftover.unlink()
                 yield lock
         except Timeout:
-            raise WordlabError(f"The run {self.id} is still being trained. Wait for that to end, or stop it.") from None
+            raise WordlabError(
+                "The run {id} is still being trained. Wait for that to end, or stop it.", id=self.id
+            ) from None
         except OSError as error:
             raise WordlabError(
-                f"Cannot write to {self.folder}: {error}. Free some space, or mend its permissions."
+                "Cannot write to {folder}: {error}. Free some space, or mend its permissions.",
+                folder=self.folder,
+                error=str(error),
             ) from None
 
     def update(self, **changes: Any) -> None:
@@ -244,7 +262,9 @@ class Run(Trained):
             try:
                 self.update(**changes)
             except OSError as error:
-                raise WordlabError(f"Cannot write to the run {self.id}: {error.strerror}. Check the disk.") from None
+                raise WordlabError(
+                    "Cannot write to the run {id}: {cause}. Check the disk.", id=self.id, cause=error.strerror
+                ) from None
             return True
 
     def add_epoch(self, checkpoint: Checkpoint, keep_earlier: bool = True) -> None:
@@ -315,4 +335,8 @@ def _keep(corpus: Corpus) -> Corpus:
 
 
 def _damaged(folder: Path, why: str) -> WordlabError:
-    return WordlabError(f"The run {folder.name} is damaged ({why}). Restore its folder from a copy, or train it again.")
+    return WordlabError(
+        "The run {name} is damaged ({why}). Restore its folder from a copy, or train it again.",
+        name=folder.name,
+        why=why,
+    )

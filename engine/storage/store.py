@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..errors import WordlabError, did_you_mean
 from ..paths import user_path
+from ..phrases import phrase, sentences
 from .run import Run, runs_folder
 
 
@@ -25,5 +26,6 @@ def open_run(run: str | Path) -> Run:
     for folder in (user_path(run), runs_folder() / run):
         if (folder / "run.json").is_file():
             return Run.open(folder)
-    advice = f" {did_you_mean(str(run), (folder.name for folder in saved_folders()))}".rstrip()
-    raise WordlabError(f"There is no run {str(run)!r}. Give the folder or id that training printed.{advice}")
+    problem = phrase("There is no run {run!r}. Give the folder or id that training printed.", run=str(run))
+    advice = did_you_mean(str(run), (folder.name for folder in saved_folders()))
+    raise WordlabError(sentences(problem, advice))

@@ -96,19 +96,21 @@ class Trained:
         """The latest kept epoch that is not after `epoch`."""
         kept = self.manifest.snapshots
         if not kept:
-            raise WordlabError(f"The run {self.id} has no vectors yet. Let it train first.")
+            raise WordlabError("The run {id} has no vectors yet. Let it train first.", id=self.id)
         return max((each for each in kept if epoch is None or each <= epoch), default=kept[0])
 
     def check_trainable(self) -> None:
         if isinstance(self.model, StandIn):
             raise WordlabError(
-                f"{self.model.title} is a model of its author's own, and a run does not store its code. "
-                "Train it from Python, where the class is: engine.resume(run, epochs, model=TheClass)."
+                "{model} is a model of its author's own, and a run does not store its code. Train it from Python, "
+                "where the class is: engine.resume(run, epochs, model=TheClass).",
+                model=self.model.title,
             )
         if self.has_other_code and not self._has_its_loss():
             raise WordlabError(
-                f"{self.model.title}'s code has changed since this run was trained, so going on would mix two models. "
-                "Put the code back as it was, or train a new run."
+                "{model}'s code has changed since this run was trained, so going on would mix two models. Put the "
+                "code back as it was, or train a new run.",
+                model=self.model.title,
             )
 
     @property

@@ -13,6 +13,7 @@ from ..arrays import Array
 from ..errors import OptionError, WordlabError
 from ..memory import memory_left
 from ..models.vectors import READABLE
+from ..phrases import phrase, sentences
 from ..reading.archives import CutOff
 from ..reading.decode import detect
 from ..reading.source import MAX_BYTES
@@ -54,27 +55,41 @@ def read_vectors(
     room = min(most_bytes // max(file.dim, 1), memory_left() // (_BYTES_A_NUMBER * file.dim + _BYTES_A_WORD))
     taken = _take(name, file, max_vocab, room)
     if not taken.words:
-        raise WordlabError(f"There are no whole vectors in {name}. {FORM}")
+        raise WordlabError("There are no whole vectors in {name}. {form}", name=name, form=FORM)
     notes = _on_extent(name, file, taken, keep_partial) + _on_odd_lines(taken)
     words = _decoded(name, list(taken.words), notes)
     if all(re.fullmatch(r"-?\d*\.\d+(e[+-]?\d+)?|-?\d", word) for word in words) and any("." in word for word in words):
-        raise WordlabError(f"{name} has numbers but no words. {FORM}")
+        raise WordlabError("{name} has numbers but no words. {form}", name=name, form=FORM)
     matrix = np.frombuffer(taken.numbers, "<f4").reshape(len(words), file.dim)
     with np.errstate(invalid="ignore"):
         is_sound = (matrix.max(1) < READABLE) & (matrix.min(1) > -READABLE)
     if unsound := int((~is_sound).sum()):
         example = words[is_sound.argmin()]
         if _is_too_many(unsound, len(words)):
-            raise WordlabError(f"The vector of “{example}” in {name} is not finite. Mend or remove it.")
-        notes.append(f"Left out, as their vectors are not finite: {unsound:,}, such as “{example}”.")
+            raise WordlabError(
+                "The vector of “{example}” in {name} is not finite. Mend or remove it.", example=example, name=name
+            )
+        notes.append(
+            phrase(
+                "Left out, as their vectors are not finite: {unsound:,}, such as “{example}”.",
+                unsound=unsound,
+                example=example,
+            )
+        )
         words = [word for word, keep in zip(words, is_sound, strict=True) if keep]
         matrix = matrix[is_sound]
     is_zero = ~matrix.any(1)  # such a vector has no direction, so its word is in effect unknown
     if is_zero.all():
-        raise WordlabError(f"Every vector in {name} is all zeros. Get it again, or export it again.")
+        raise WordlabError("Every vector in {name} is all zeros. Get it again, or export it again.", name=name)
     if is_zero.any():
         example = words[is_zero.argmax()]
-        notes.append(f"Left out, as their vectors are all zeros: {is_zero.sum():,}, such as “{example}”.")
+        notes.append(
+            phrase(
+                "Left out, as their vectors are all zeros: {count:,}, such as “{example}”.",
+                count=is_zero.sum(),
+                example=example,
+            )
+        )
         words = [words[at] for at in np.flatnonzero(~is_zero)]
         matrix = matrix[~is_zero]
     if (taken.has_more or len(words) > _ALL_SHOWN) and _is_alphabetical(words):
@@ -89,10 +104,15 @@ def _is_alphabetical(words: list[str]) -> bool:
 
 
 def _on_order(name: str, words: list[str], has_more: bool) -> str:
-    told = f"{name} is in alphabetical order, so its first words are not the most frequent."
+    told = phrase("{name} is in alphabetical order, so its first words are not the most frequent.", name=name)
+    effect = phrase("Maps and analogies use only the first words of a large file.")
     if has_more:
-        return f"{told} Only “{words[0]}” to “{words[-1]}” were taken. To take all, set “Words to take” to 0."
-    return f"{told} Maps and analogies use only the first words of a large file."
+        effect = phrase(
+            "Only “{first}” to “{last}” were taken. To take all, set “Words to take” to 0.",
+            first=words[0],
+            last=words[-1],
+        )
+    return sentences(told, effect)
 
 
 def holds_vectors(name: str, stream: IO[bytes]) -> bool:
@@ -104,16 +124,20 @@ def holds_vectors(name: str, stream: IO[bytes]) -> bool:
     return False
 
 
-def too_many_words(name: str, why: str) -> OptionError:
-    return OptionError(
-        f"{name} {why}. Take only its first words, which are the most frequent: set “Words to take” to {USUAL_WORDS}, "
-        "or to fewer than now.",
-        "max_vocab",
+def too_many_words(problem: str) -> OptionError:
+    cure = phrase(
+        "Take only its first words, which are the most frequent: set “Words to take” to {usual_words}, or "
+        "to fewer than now.",
+        usual_words=USUAL_WORDS,
     )
+    return OptionError(sentences(problem, cure), "max_vocab")
 
 
 def _take(name: str, file: Rows, max_vocab: int, room: int) -> _Taken:
-    too_large = too_many_words(name, f"has more words than the {room:,} of this size that there is room for here")
+    problem = phrase(
+        "{name} has more words than the {room:,} of this size that there is room for here.", name=name, room=room
+    )
+    too_large = too_many_words(problem)
     if min(file.promised, max_vocab or file.promised) > room:
         raise too_large
     taken = _Taken()
@@ -144,8 +168,20 @@ def _take(name: str, file: Rows, max_vocab: int, room: int) -> _Taken:
         taken.is_cut_off = not taken.has_more
     odd = taken.bad_lines if _is_too_many(len(taken.bad_lines), taken.rows) else []
     if odd := odd or (taken.long_lines if 4 * len(taken.long_lines) > taken.rows else []):
-        wanted = f"a word and {file.dim} numbers" if file.dim else "a word and its numbers"
-        raise WordlabError(f"Line {odd[0]:,} of {name} is not {wanted}. Mend or remove it, and any like it. {FORM}")
+        if file.dim:
+            raise WordlabError(
+                "Line {line:,} of {name} is not a word and {dim} numbers. Mend or remove it, and any like it. {form}",
+                line=odd[0],
+                name=name,
+                dim=file.dim,
+                form=FORM,
+            )
+        raise WordlabError(
+            "Line {line:,} of {name} is not a word and its numbers. Mend or remove it, and any like it. {form}",
+            line=odd[0],
+            name=name,
+            form=FORM,
+        )
     return taken
 
 
@@ -155,14 +191,27 @@ def _is_too_many(odd: int, rows: int) -> bool:
 
 
 def _on_extent(name: str, file: Rows, taken: _Taken, keep_partial: bool) -> list[str]:
-    of_all = f" of {file.promised:,}" if file.promised > taken.rows else ""
+    promises_more = file.promised > taken.rows
+    if taken.has_more and promises_more:
+        return [
+            phrase("Took the first {count:,} of {promised:,} words.", count=len(taken.words), promised=file.promised)
+        ]
     if taken.has_more:
-        return [f"Took the first {len(taken.words):,}{of_all} words."]
-    if not (taken.is_cut_off or of_all):
+        return [phrase("Took the first {count:,} words.", count=len(taken.words))]
+    if promises_more:
+        told = phrase(
+            "{name} is cut off after {rows:,} of {promised:,} vectors.",
+            name=name,
+            rows=taken.rows,
+            promised=file.promised,
+        )
+    elif taken.is_cut_off:
+        told = phrase("{name} is cut off after {rows:,} vectors.", name=name, rows=taken.rows)
+    else:
         return []
-    told = f"{name} is cut off after {taken.rows:,}{of_all} vectors."
     if not keep_partial:
-        raise OptionError(f"{told} Get the file again, or choose to keep the whole ones.", "keep_partial")
+        cure = phrase("Get the file again, or choose to keep the whole ones.")
+        raise OptionError(sentences(told, cure), "keep_partial")
     return [told]
 
 
@@ -170,18 +219,30 @@ def _on_odd_lines(taken: _Taken) -> list[str]:
     notes = []
     if taken.repeated:
         example = taken.first_repeated.decode("utf-8", "replace")
-        notes.append(f"Duplicate words: {taken.repeated:,}, such as “{example}”. The first vector of each is kept.")
+        notes.append(
+            phrase(
+                "Duplicate words: {repeated:,}, such as “{example}”. The first vector of each is kept.",
+                repeated=taken.repeated,
+                example=example,
+            )
+        )
     if taken.bad_lines:
         notes.append(
-            f"Lines left out, as they are not a word and its numbers: {len(taken.bad_lines):,}, such as line "
-            f"{taken.bad_lines[0]:,}."
+            phrase(
+                "Lines left out, as they are not a word and its numbers: {count:,}, such as line {line:,}.",
+                count=len(taken.bad_lines),
+                line=taken.bad_lines[0],
+            )
         )
     if taken.blank:
-        notes.append(f"Vectors left out, as their word is only white space: {taken.blank:,}.")
+        notes.append(phrase("Vectors left out, as their word is only white space: {blank:,}.", blank=taken.blank))
     if taken.long_lines:
         notes.append(
-            f"Words taken to end in a number, as “route 66” does: {len(taken.long_lines):,}, such as that on line "
-            f"{taken.long_lines[0]:,}."
+            phrase(
+                "Words taken to end in a number, as “route 66” does: {count:,}, such as that on line {line:,}.",
+                count=len(taken.long_lines),
+                line=taken.long_lines[0],
+            )
         )
     return notes
 
@@ -193,10 +254,18 @@ def _decoded(name: str, raw: list[bytes], notes: list[str]) -> list[str]:
     encoding = "utf-8"
     if 2 * len(spoilt) > len(beyond) and not all(map(_is_cut_utf8, spoilt)):
         encoding = detect(name, b" ".join(raw))
-        notes.append(f"Its words were read as {encoding}. If they look wrong, save the file as UTF-8.")
+        notes.append(
+            phrase("Its words were read as {encoding}. If they look wrong, save the file as UTF-8.", encoding=encoding)
+        )
     elif spoilt:
         example = spoilt[0].decode("utf-8", "replace")
-        notes.append(f"Words with bytes that are not UTF-8: {len(spoilt):,}, such as “{example}”.")
+        notes.append(
+            phrase(
+                "Words with bytes that are not UTF-8: {count:,}, such as “{example}”.",
+                count=len(spoilt),
+                example=example,
+            )
+        )
     words: dict[str, None] = {}
     for each in raw:
         word = each.decode(encoding, "replace").replace("\n", " ")

@@ -7,7 +7,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from statistics import mode
@@ -17,9 +17,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import WordlabError
+from ..phrases import phrase
 from ..reading.archives import CutOff, peek
 
-FORM = "Each line must be a word and then its numbers, as word2vec and GloVe write them, or a CSV row of the same."
+FORM = phrase(
+    "Each line must be a word and then its numbers, as word2vec and GloVe write them, or a CSV row of the same."
+)
 _HEAD = 1 << 16  # bytes that say whether a file is text
 _FIRST_LINES = 12  # say how its lines are laid out
 _LONGEST_LINE = 1 << 22  # bytes
@@ -29,11 +32,19 @@ _COUNTS = re.compile(rb"\s*(\d{1,12})[ \t]+(\d{1,5})[ \t]*(?:\r?\n|$)")
 _CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _MORE_OF_A_WORD = re.compile(rb"[^\x00-\x20\x7f]{0,60} ")
 _COLUMN_LABEL = re.compile(rb"|words?|tokens?|terms?|vocab|index|key|unnamed: 0", re.IGNORECASE)
-_OTHER_BINARIES = {
-    rb"\xba\x16\x4f\x2f": "a fastText model. Import the .vec file that is published or saved beside it instead",
-    rb"\x80[\x02-\x05]": "a Python pickle, such as gensim's own .model or .kv, which is unsafe to open. In gensim, "
-    "save it with save_word2vec_format, and import that",
-    rb"\x93NUMPY": "a NumPy array, which has no words. Save it with pandas.DataFrame(matrix, index=words).to_csv(…)",
+_OTHER_BINARIES: dict[bytes, Callable[[str], str]] = {
+    rb"\xba\x16\x4f\x2f": lambda name: phrase(
+        "{name} is a fastText model. Import the .vec file that is published or saved beside it instead.", name=name
+    ),
+    rb"\x80[\x02-\x05]": lambda name: phrase(
+        "{name} is a Python pickle, such as gensim's own .model or .kv, which is unsafe to open. In "
+        "gensim, save it with save_word2vec_format, and import that.",
+        name=name,
+    ),
+    rb"\x93NUMPY": lambda name: phrase(
+        "{name} is a NumPy array, which has no words. Save it with pandas.DataFrame(matrix, index=words).to_csv(…).",
+        name=name,
+    ),
 }
 
 
@@ -141,20 +152,23 @@ def _is_plausible(data: bytes, start: int, dim: int) -> bool:
 
 
 def _damaged(name: str, number: int) -> WordlabError:
-    return WordlabError(f"{name} is damaged after {number:,} vectors, or is not a word2vec file. Get it again.")
+    return WordlabError(
+        "{name} is damaged after {number:,} vectors, or is not a word2vec file. Get it again.", name=name, number=number
+    )
 
 
 def _lines(name: str, head: bytes, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
     """Those that are not blank, with their numbers and their ends."""
     is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for start, advice in _OTHER_BINARIES.items():
+    for start, refusal in _OTHER_BINARIES.items():
         if re.match(start, head):
-            raise WordlabError(f"{name} is {advice}.")
+            raise WordlabError(refusal(name))
     if not is_utf16 and len(_CONTROLS.findall(head)) > len(head) / 100:
         raise WordlabError(
-            f"{name} is a binary file, and the only binary format that is read is word2vec's, whose first line gives "
-            "the numbers of words and dimensions. Use the text file instead: fastText's ends in .vec, and Stanford's "
-            "GloVe writes one with -binary 0 or -binary 2."
+            "{name} is a binary file, and the only binary format that is read is word2vec's, whose first line "
+            "gives the numbers of words and dimensions. Use the text file instead: fastText's ends in .vec, "
+            "and Stanford's GloVe writes one with -binary 0 or -binary 2.",
+            name=name,
         )
     if is_utf16 or b"\n" not in head:
         encoding = "utf-16" if is_utf16 else "latin-1"  # Latin-1 gives each byte back as it was
@@ -166,7 +180,13 @@ def _lines(name: str, head: bytes, stream: IO[bytes]) -> Iterator[tuple[int, byt
         lines = (line for line in iter(lambda: stream.readline(_LONGEST_LINE), b""))
     for number, line in enumerate(lines, 1):
         if len(line) >= _LONGEST_LINE:
-            raise WordlabError(f"Line {number:,} of {name} is over {_LONGEST_LINE >> 20} MiB long. {FORM}")
+            raise WordlabError(
+                "Line {number:,} of {name} is over {mebibytes} MiB long. {form}",
+                number=number,
+                name=name,
+                mebibytes=_LONGEST_LINE >> 20,
+                form=FORM,
+            )
         if line.strip(b" \t\r\n,;"):
             yield number, line.removeprefix(codecs.BOM_UTF8) if number == 1 else line
 

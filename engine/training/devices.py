@@ -6,10 +6,13 @@ import warnings
 from functools import cache
 from pathlib import Path
 
+from ..phrases import phrase, sentences
+
 _REINSTALL = "uv pip install --reinstall-package torch --torch-backend auto -r requirements.txt"
-_OTHER_BUILD = (
-    f"For a torch that suits the card, run `{_REINSTALL}` in the Wordlab folder, and then start with "
-    "`uv run --no-sync wordlab`."
+_OTHER_BUILD = phrase(
+    "For a torch that suits the card, run `{command}` in the Wordlab folder, and then start with "
+    "`uv run --no-sync wordlab`.",
+    command=_REINSTALL,
 )
 
 
@@ -50,8 +53,10 @@ def torch_fault() -> str:
     try:
         import torch  # noqa: F401
     except Exception as error:
-        return (
-            f"torch cannot be loaded: {_first_line(error)}. Install it again: run `{_REINSTALL}` in the Wordlab folder."
+        return phrase(
+            "torch cannot be loaded: {error}. Install it again: run `{command}` in the Wordlab folder.",
+            error=_first_line(error),
+            command=_REINSTALL,
         )
     return ""
 
@@ -69,19 +74,21 @@ def fault(device: str) -> str:
         is_available = torch.cuda.is_available() if device == "cuda" else torch.backends.mps.is_available()
     if not is_available and device == "cuda" and has_nvidia_card():
         if torch.version.cuda is None:
-            return f"There is an NVIDIA card, but this torch was built without CUDA. {_OTHER_BUILD}"
-        return (
-            f"There is an NVIDIA card, but torch cannot reach it. Its driver may be too old for CUDA "
-            f"{torch.version.cuda}: update the driver, or change torch. {_OTHER_BUILD}"
+            return sentences(phrase("There is an NVIDIA card, but this torch was built without CUDA."), _OTHER_BUILD)
+        problem = phrase(
+            "There is an NVIDIA card, but torch cannot reach it. Its driver may be too old for CUDA {version}: "
+            "update the driver, or change torch.",
+            version=torch.version.cuda,
         )
+        return sentences(problem, _OTHER_BUILD)
     if not is_available:
-        return f"torch finds no {device} device on this machine."
+        return phrase("torch finds no {device} device on this machine.", device=device)
     try:
         table = torch.ones(4, 4, device=device)
         float((table @ table).sum())
     except Exception as error:
-        cure = f" {_OTHER_BUILD}" if "no kernel image" in str(error) else ""
-        return f"The {device} device failed a test: {_first_line(error)}.{cure}"
+        problem = phrase("The {device} device failed a test: {error}.", device=device, error=_first_line(error))
+        return sentences(problem, _OTHER_BUILD if "no kernel image" in str(error) else "")
     return ""
 
 
@@ -90,11 +97,14 @@ def _trial_fault() -> str:
     """Empty if a few real steps on the GPU match the CPU's."""
     from .torch.trial import steps_match
 
-    cure = "Update its driver. If that does not help, report it with the output of `wordlab doctor`."
     try:
-        return "" if steps_match("cuda") else f"A few trial steps on the GPU did not match the CPU's. {cure}"
+        if steps_match("cuda"):
+            return ""
+        problem = phrase("A few trial steps on the GPU did not match the CPU's.")
     except Exception as error:
-        return f"A few trial steps on the GPU failed: {_first_line(error)}. {cure}"
+        problem = phrase("A few trial steps on the GPU failed: {error}.", error=_first_line(error))
+    cure = phrase("Update its driver. If that does not help, report it with the output of `wordlab doctor`.")
+    return sentences(problem, cure)
 
 
 def _first_line(error: Exception) -> str:

@@ -39,6 +39,7 @@ def writes_explained(model: Model) -> Iterator[None]:
         if "read-only" not in str(error):
             raise
         raise WordlabError(
-            f"{model.title}'s code writes to the counts, which are read-only. "
-            "Change a copy instead, such as counts.values.copy()."
+            "{model}'s code writes to the counts, which are read-only. Change a copy instead, such as "
+            "counts.values.copy().",
+            model=model.title,
         ) from error

@@ -17,6 +17,7 @@ from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
 from ..native import at_once, in_background
 from ..native.blas import one_blas_thread
+from ..phrases import phrase
 from .lending import solved
 from .monitor import LossMonitor, Monitor
 from .outcome import has_converged
@@ -60,7 +61,7 @@ class Trainer:
     def __post_init__(self) -> None:
         self.epoch = -1  # the last one that has ended
         self.share = 0.0  # of the next one
-        self.doing = "getting ready"
+        self.doing = phrase("getting ready")
         self._latest: Checkpoint | None = None
         self._pending: Future[None] | None = None
         self._seconds = self._watching = 0.0  # as in the history
@@ -140,7 +141,7 @@ class Trainer:
         self._hand_over(vectors, state, monitor, lambda: monitor.measure(vectors, xis) if monitor else {}, wait)
 
     def _solve(self, model: DirectModel) -> None:
-        self.doing = "factorising"
+        self.doing = phrase("factorising")
         began = time.perf_counter()
 
         def on_step() -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..models.vectors import Vectors
+from ..phrases import phrase, sentences
 
 
 def has_converged(model: Model, history: Sequence[dict[str, float]]) -> bool:
@@ -20,9 +21,9 @@ def has_converged(model: Model, history: Sequence[dict[str, float]]) -> bool:
 def failure(model: Model, vectors: Vectors | None, epoch: int) -> tuple[str, str]:
     """Whether it diverged or collapsed, and advice. `vectors` are the last epoch's, or None if it overflowed."""
     if not isinstance(model, GradientModel):
-        return (
-            ("diverged", f"{model.title}'s numbers overflowed. Try fewer dimensions.") if vectors is None else ("", "")
-        )
+        if vectors is None:
+            return "diverged", phrase("{model}'s numbers overflowed. Try fewer dimensions.", model=model.title)
+        return "", ""
     if vectors is None:
         return "diverged", _divergence_advice(model, epoch)
     advice = _collapse_advice(model, vectors)
@@ -32,13 +33,21 @@ def failure(model: Model, vectors: Vectors | None, epoch: int) -> tuple[str, str
 def _divergence_advice(model: GradientModel, epoch: int) -> str:
     rate = model.rate
     decay = model.decay
-    fix = f"Lower the learning rate (rate, now {rate:g}), say to {min(rate / 4, 0.03):.2g}"
     if rate < 1 < rate * decay * model.group:  # the shrinking itself overshoots zero
-        fix = f"Lower the weight decay (decay, now {decay:g})"
+        fix = phrase("Lower the weight decay (decay, now {decay:g}).", decay=decay)
+    else:
+        lower = min(rate / 4, 0.03)
+        fix = phrase("Lower the learning rate (rate, now {rate:g}), say to {lower:.2g}.", rate=rate, lower=lower)
     if not 0 < model.max_slope <= 100:
-        fix += ", or leave the slope bound (max_slope) on auto"
-    told = f"{model.title} diverged in epoch {epoch}: its numbers overflowed. Epoch {epoch - 1} is kept."
-    return " ".join(filter(None, [told, model.overflow, f"{fix}."]))
+        fix = sentences(fix, phrase("Or leave the slope bound (max_slope) on auto."))
+    kept = epoch - 1
+    told = phrase(
+        "{model} diverged in epoch {epoch}: its numbers overflowed. Epoch {kept} is kept.",
+        model=model.title,
+        epoch=epoch,
+        kept=kept,
+    )
+    return sentences(told, model.overflow, fix)
 
 
 def _collapse_advice(model: GradientModel, vectors: Vectors) -> str:
@@ -46,10 +55,14 @@ def _collapse_advice(model: GradientModel, vectors: Vectors) -> str:
     largest = float(np.abs(vectors.word).max())
     if largest >= model.start_size() / 100:
         return ""
-    told = f"{model.title}'s vectors collapsed: no number in them is above {largest:.1g}."
-    if not model.decay:
-        return f"{told} Its loss is lowest when they are zero. Change the loss."
-    return (
-        f"{told} Weight decay shrank them faster than the counts could grow them. "
-        f"Lower the weight decay (decay, now {model.decay:g}), or leave it on auto."
+    told = phrase(
+        "{model}'s vectors collapsed: no number in them is above {largest:.1g}.", model=model.title, largest=largest
     )
+    if not model.decay:
+        return sentences(told, phrase("Its loss is lowest when they are zero. Change the loss."))
+    cause = phrase(
+        "Weight decay shrank them faster than the counts could grow them. Lower the weight decay (decay, "
+        "now {decay:g}), or leave it on auto.",
+        decay=model.decay,
+    )
+    return sentences(told, cause)

@@ -9,6 +9,7 @@ from ..memory import check_memory
 from ..models.base import Model
 from ..models.gradient import GradientModel
 from ..native import cores
+from ..phrases import phrase, plural, sentences, with_commas
 from . import devices
 from .fused.slopes import fused
 from .fused.step import SHARING
@@ -27,7 +28,8 @@ PLACED = ("device", "step", "batch", "compile", "threads")
 
 def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THREADS) -> M:
     """The model with nothing left on auto. `sharing` is how many runs will be using the machine."""
-    check_memory(memory_needed(model, corpus), f"Training {model.title} on {corpus.name}")
+    what = phrase("Training {model} on {corpus}", model=model.title, corpus=corpus.name)
+    check_memory(memory_needed(model, corpus), what)
     model = resolve(model, corpus)
     if not isinstance(model, GradientModel):
         return model
@@ -49,28 +51,39 @@ def place(model: M, corpus: Corpus, sharing: int = 1, max_threads: int = MAX_THR
 
 def _check(model: GradientModel, corpus: Corpus) -> None:
     if model.device and (fault := devices.fault(model.device)):
-        raise WordlabError(f"{fault} Choose the cpu device, or auto.")
+        cure = phrase("Choose the cpu device, or auto.")
+        raise WordlabError(sentences(fault, cure))
     on_cpu = model.device in (None, "cpu")
     is_published = model.solver not in ("sampled", "reference")
     if (model.solver != "sampled" and not on_cpu) or (is_published and model.step == "torch"):
         raise WordlabError(
-            f"The {model.solver} solver runs on the CPU, in its own way. Leave the step and the device on auto, "
-            "or choose the sampled solver."
+            "The {solver} solver runs on the CPU, in its own way. Leave the step and the device on auto, or "
+            "choose the sampled solver.",
+            solver=model.solver,
         )
     if is_published and not mirrored(model):
         raise WordlabError(
-            f"The {model.solver} solver has its paper's loss built in, and {model.title}'s is another. "
-            "Choose the sampled or the reference solver."
+            "The {solver} solver has its paper's loss built in, and {model}'s is another. Choose the sampled "
+            "or the reference solver.",
+            solver=model.solver,
+            model=model.title,
         )
     if model.solver == "reference" and len(corpus.words) > (most := REFERENCE_WORDS[model.has_rivals]):
         raise WordlabError(
-            f"The reference solver samples nothing, so it takes at most {most:,} words for {model.title}, and there "
-            f"are {len(corpus.words):,}. Lower the vocabulary cap, or choose the sampled solver."
+            "The reference solver samples nothing, so it takes at most {most:,} words for {model}, and there "
+            "are {words:,}. Lower the vocabulary cap, or choose the sampled solver.",
+            most=most,
+            model=model.title,
+            words=len(corpus.words),
         )
     if model.step == "fused" and not on_cpu:
-        raise WordlabError(f"The fused step runs on the CPU only. Choose the torch step for the {model.device} device.")
+        raise WordlabError(
+            "The fused step runs on the CPU only. Choose the torch step for the {device} device.", device=model.device
+        )
     if model.step == "fused" and not fused(model):
-        raise WordlabError(f"{model.title}'s loss has no fused step. Choose the torch step, or leave it on auto.")
+        raise WordlabError(
+            "{model}'s loss has no fused step. Choose the torch step, or leave it on auto.", model=model.title
+        )
 
 
 def moved_here(model: Model) -> Model:
@@ -123,7 +136,7 @@ def fallback_note(model: Model, corpus: Corpus) -> str:
     if not isinstance(model, GradientModel) or model.device or not _wants_gpu(model, corpus):
         return ""
     fault = devices.unusable_card()
-    return f"This run used the CPU, and not the GPU. {fault}" if fault else ""
+    return sentences(phrase("This run used the CPU, and not the GPU."), fault) if fault else ""
 
 
 def _batch(model: GradientModel, words: int, device: str) -> int:
@@ -142,13 +155,17 @@ def describe(model: Model) -> str:
     """Where a placed model ran, in words. Empty if it is not placed yet."""
     settings = model.values()  # the class of a user's own model may not be here
     if "solver" not in settings:
-        return "CPU, solved directly"
+        return phrase("CPU, solved directly")
     solver, step, device, threads = (settings[name] for name in ("solver", "step", "device", "threads"))
     if threads is None:
         return ""
-    how = f"{step} step" if solver == "sampled" else f"{solver} solver"
-    if device != "cpu":
-        return f"{device.upper()} GPU, {how}; repeats only roughly"
-    if threads == 1:
-        return f"CPU, 1 thread, {how}"
-    return f"CPU, {threads} threads, {how}" + ("" if how == "fused step" else "; repeats only roughly")
+    is_usual = solver == "sampled" and step == "fused"
+    facts = [plural("CPU, {n} thread", "CPU, {n} threads", threads) if device == "cpu" else f"{device.upper()} GPU"]
+    if solver != "sampled":
+        facts.append(phrase("{solver} solver", solver=solver))
+    elif not is_usual:
+        facts.append(phrase("{step} step", step=step))
+    where = with_commas(facts)
+    if device == "cpu" and (threads == 1 or is_usual):
+        return where
+    return phrase("{where}; repeats only roughly", where=where)

@@ -33,13 +33,15 @@ def resolve(model: M, corpus: Corpus) -> M:
     words = len(corpus.words)
     if words < 2:
         raise WordlabError(
-            f"The vocabulary of {corpus.name} has only one word, and there is nothing to learn from it. "
-            "Lower the minimum count, or use a longer text."
+            "The vocabulary of {corpus} has only one word, and there is nothing to learn from it. Lower the "
+            "minimum count, or use a longer text.",
+            corpus=corpus.name,
         )
     if model.has_contexts and not corpus.counts.n_pairs:
         raise WordlabError(
-            f"No two words of {corpus.name} share a document, so there are no pairs to learn from. "
-            "Put several words on a line, lower the minimum count, or count paragraphs as documents."
+            "No two words of {corpus} share a document, so there are no pairs to learn from. Put several words "
+            "on a line, lower the minimum count, or count paragraphs as documents.",
+            corpus=corpus.name,
         )
     automatic: dict[str, Any] = {"dim": usual_dim(words)}
     if isinstance(model, GradientModel):

@@ -21,15 +21,21 @@ from .solver import Solver
 def weighted_pairs(model: GradientModel, corpus: Corpus) -> tuple[Counts, Array]:
     """Ω and its weights, which may come from a user's code or formula, and so are checked before a kernel sees them."""
     if model.step == "torch" and (fault := devices.torch_fault()):
-        raise WordlabError(f"{model.title} needs torch here, but {fault}")
+        raise WordlabError("{model} needs torch here, but {fault}", model=model.title, fault=fault)
     counts = pairs_of(model, corpus)
     weights = np.require(model.weights(counts.with_own_values()), np.float32, ["C", "W"])
     if weights.shape != counts.values.shape:
-        raise WordlabError(f"{model.title}'s weights must be one number for each pair, in the shape of counts.values.")
+        raise WordlabError(
+            "{model}'s weights must be one number for each pair, in the shape of counts.values.", model=model.title
+        )
     if not (weights.min() >= 0 and 0 < weights.max() < np.inf):
         raise WordlabError(
-            f"{model.title}'s weights run from {weights.min():.3g} to {weights.max():.3g}. Each must be a number of 0 "
-            f"or more, and some above 0. Change the weight; the smallest count here is {counts.values.min():.2g}."
+            "{model}'s weights run from {lowest:.3g} to {highest:.3g}. Each must be a number of 0 or more, and "
+            "some above 0. Change the weight; the smallest count here is {count:.2g}.",
+            model=model.title,
+            lowest=weights.min(),
+            highest=weights.max(),
+            count=counts.values.min(),
         )
     return counts, weights
 

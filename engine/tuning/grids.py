@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..analysis import verdict
+from ..phrases import listed, phrase, sentences
 from ..settings import spelled
 from .judge import RANKED
-from .report import FAILED_TO_TRAIN, Report, Trial
+from .report import Report, Trial
 
 
 @dataclass(frozen=True)
@@ -51,23 +52,31 @@ def who_leads(names: Sequence[str], setting: str, found: dict[Any, Lead]) -> str
     ahead = [value for value, each in found.items() if each.low > 0]
     unclear = [value for value, each in found.items() if not each.is_clear]
     told = [
-        f"{name} leads at {setting} {_listed(won)}." for name, won in zip(names, (behind, ahead), strict=True) if won
+        phrase("{name} leads at {setting} {values}.", name=name, setting=setting, values=_listed(won))
+        for name, won in zip(names, (behind, ahead), strict=True)
+        if won
     ]
     if unclear:
-        told.append(f"At {setting} {_listed(unclear)}, the gap is within chance.")
+        told.append(
+            phrase("At {setting} {values}, the gap is within chance.", setting=setting, values=_listed(unclear))
+        )
     if len(found) > 1 and bool(ahead) != bool(behind) and not isinstance(next(iter(found)), str | bool):
         told.append(_trend(found, 1 if ahead else -1))
-    return " ".join(told)
+    return sentences(*told)
 
 
 def _trend(found: dict[Any, Lead], sign: int) -> str:
     """From the lowest value to the highest. `sign` turns each lead into that of the model that is ahead."""
     low, high = min(found), max(found)
-    first, last = found[low], found[high]
-    ends = f"from {sign * first.size:,.1f} at {spelled(low, 3)} to {sign * last.size:,.1f} at {spelled(high, 3)}"
+    first = found[low]
+    last = found[high]
+    start = phrase("{lead:,.1f} at {value}", lead=sign * first.size, value=spelled(low, 3))
+    end = phrase("{lead:,.1f} at {value}", lead=sign * last.size, value=spelled(high, 3))
     if first.low <= last.high and last.low <= first.high:
-        return f"The lead goes {ends}, but those two intervals overlap."
-    return f"The lead {'grows' if sign * last.size > sign * first.size else 'shrinks'} {ends}."
+        return phrase("The lead goes from {start} to {end}, but those two intervals overlap.", start=start, end=end)
+    if sign * last.size > sign * first.size:
+        return phrase("The lead grows from {start} to {end}.", start=start, end=end)
+    return phrase("The lead shrinks from {start} to {end}.", start=start, end=end)
 
 
 def best_value(report: Report) -> str:
@@ -81,13 +90,27 @@ def best_value(report: Report) -> str:
         close = [
             value for value in others if not lead(report.plan.goal, results[best], results[value], len(others)).is_clear
         ]
-        doubt = f", but its lead over {_listed(close)} is within chance" if close else ""
-        told.append(f"The best {name} is {spelled(best, 3)}{doubt}.")
-    for state in FAILED_TO_TRAIN:
-        if failed := [value for value, trials in report.by_value().items() if any(t.state == state for t in trials)]:
-            told.append(f"Training {state} at {_listed(failed)}.")
-    return " ".join(told)
+        if close:
+            told.append(
+                phrase(
+                    "The best {setting} is {value}, but its lead over {others} is within chance.",
+                    setting=name,
+                    value=spelled(best, 3),
+                    others=_listed(close),
+                )
+            )
+        else:
+            told.append(phrase("The best {setting} is {value}.", setting=name, value=spelled(best, 3)))
+    if diverged := _values_with(report, "diverged"):
+        told.append(phrase("Training diverged at {values}.", values=_listed(diverged)))
+    if collapsed := _values_with(report, "collapsed"):
+        told.append(phrase("Training collapsed at {values}.", values=_listed(collapsed)))
+    return sentences(*told)
+
+
+def _values_with(report: Report, state: str) -> list[Any]:
+    return [value for value, trials in report.by_value().items() if any(trial.state == state for trial in trials)]
 
 
 def _listed(values: Sequence[Any]) -> str:
-    return verdict.listed([spelled(value, 3) for value in values])
+    return listed(spelled(value, 3) for value in values)

@@ -12,14 +12,15 @@ from ..measures.rank_test import RankTest, Words
 from ..measures.relatedness import CHANCE, Relatedness
 from ..measures.scores import ANALOGY_WORDS, FEWEST, Embedding, answer, score
 from ..models.vectors import Vectors
+from ..phrases import phrase
 
 GOALS = {
-    "content-rank": "Typical content rank + 1",
-    "relatedness": "Relatedness, %",
-    "rank": "Typical held-out rank + 1",
+    "content-rank": phrase("Typical content rank + 1"),
+    "relatedness": phrase("Relatedness, %"),
+    "rank": phrase("Typical held-out rank + 1"),
     "WS-353": "WS-353 × 100",
     "SimLex-999": "SimLex-999 × 100",
-    "analogies": "Analogies, % right",
+    "analogies": phrase("Analogies, % right"),
 }
 
 RANKED: dict[str, Words] = {"content-rank": "content", "rank": "all"}  # the goals for which lower is better
@@ -44,8 +45,11 @@ class Judge:
         questions = questions.within([set(self.words[: ANALOGY_WORDS if goal == "analogies" else None])])
         if len(questions.words) < 2 * FEWEST:
             raise WordlabError(
-                f"{corpus.name} covers only {len(questions.words)} questions of {goal}, which is too few to tune on. "
-                "Choose content rank as the goal, or a larger English corpus."
+                "{corpus} covers only {count} questions of {goal}, which is too few to tune on. Choose content "
+                "rank as the goal, or a larger English corpus.",
+                corpus=corpus.name,
+                count=len(questions.words),
+                goal=goal,
             )
         order = np.random.RandomState(2014).permutation(len(questions.words))  # a stream that NumPy never changes
         self.questions = questions.only(sorted(order[share is Share.FINAL :: 2]))
@@ -81,5 +85,6 @@ class Judge:
 def _check_held_out(corpus: Corpus, is_enough: bool) -> None:
     if not is_enough:
         raise WordlabError(
-            f"Too few pairs of {corpus.name} are held out. Raise the held-out share, or use a longer text."
+            "Too few pairs of {corpus} are held out. Raise the held-out share, or use a longer text.",
+            corpus=corpus.name,
         )

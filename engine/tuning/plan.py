@@ -12,6 +12,7 @@ from ..corpus.options import CorpusOptions
 from ..errors import WordlabError
 from ..models import MODELS, make_model, model_class
 from ..models.base import Model
+from ..phrases import phrase, with_commas
 from ..settings import Spec
 from ..training.presets import two_figures
 from .earlier_rules import earlier_rules
@@ -20,7 +21,7 @@ from .judge import GOALS, RANKED
 FORMAT = 5
 USUAL = ("rate", "decay", "x_max", "power", "subsample")  # searched unless told otherwise, where a model has them
 _LOCAL = ("threads", "device")  # a worker's own business
-PREVIEWS = (
+PREVIEWS = phrase(
     "This study's trials were previews: smaller models on fewer words, whose figures may not hold for the real "
     "training. More trials need a new study."
 )
@@ -65,7 +66,12 @@ def parse_range(model: str, text: str) -> tuple[str, Range]:
     name, _, ends = text.partition("=")
     name = name.replace("-", "_")
     if (spec := searchable(model).get(name)) is None:
-        raise WordlabError(f"{name!r} cannot be searched for {model}. Choose from: {', '.join(searchable(model))}.")
+        raise WordlabError(
+            "{name!r} cannot be searched for {model}. Choose from: {names}.",
+            name=name,
+            model=model,
+            names=with_commas(searchable(model)),
+        )
     return name, [spec.parse(name, end) for end in ends.split(":")] if ends else list(spec.search)
 
 
@@ -105,19 +111,26 @@ class Plan:
             if name not in fixed and (specs[name].when or ("",))[0] not in fixed
         }
         if goal not in GOALS:
-            raise WordlabError(f"The goal must be one of {', '.join(GOALS)}, not {goal!r}.")
+            raise WordlabError("The goal must be one of {goals}, not {goal!r}.", goals=with_commas(GOALS), goal=goal)
         if goal in RANKED and not model_class(model).has_contexts:
-            raise WordlabError(f"{model} ranks no contexts. Choose relatedness or a score as the goal.")
+            raise WordlabError("{model} ranks no contexts. Choose relatedness or a score as the goal.", model=model)
         if not space or not all(space.values()):
             raise WordlabError("There is nothing to search. Choose a setting to search, and its values.")
         for name, ends in space.items():
             other, needed = specs[name].when or ("", "")
             if other and other not in space and getattr(make_model(model, **fixed), other) != needed:
                 if other in fixed:
-                    raise WordlabError(f"{name} has no effect unless {other} is {needed}. Search another setting.")
+                    raise WordlabError(
+                        "{name} has no effect unless {other} is {needed}. Search another setting.",
+                        name=name,
+                        other=other,
+                        needed=needed,
+                    )
                 fixed[other] = needed
             if not seeds and specs[name].is_number and not (len(ends) == 2 and None not in ends and ends[0] < ends[1]):
-                raise WordlabError(f"The range of {name} needs a low end and a higher one, as in {name}=LOW:HIGH.")
+                raise WordlabError(
+                    "The range of {name} needs a low end and a higher one, as in {name}=LOW:HIGH.", name=name
+                )
         return cls(
             corpus.name,
             corpus.origin,
@@ -168,8 +181,9 @@ class Plan:
         try:
             if saved["format"] > FORMAT:
                 raise WordlabError(
-                    f"This study is in format {saved['format']}, and this Wordlab reads up to {FORMAT}. "
-                    "Upgrade Wordlab."
+                    "This study is in format {format}, and this Wordlab reads up to {newest}. Upgrade Wordlab.",
+                    format=saved["format"],
+                    newest=FORMAT,
                 )
             plan = cls(**saved)
             make_model(plan.model, **plan.settings), CorpusOptions.of(plan.options), GOALS[plan.goal]

@@ -22,6 +22,7 @@ from ..corpus.split import Share
 from ..corpus.tokenise import Tokens
 from ..errors import WordlabError
 from ..files import home
+from ..phrases import phrase, sentences
 from ..tensors import read_arrays, write_arrays
 from ..training.presets import resolve
 from .addresses import without_passwords
@@ -32,7 +33,7 @@ from .storage import Storage
 optuna.logging.set_verbosity(optuna.logging.CRITICAL)  # we report each trial ourselves, with passwords starred out
 warnings.filterwarnings("ignore", category=ExperimentalWarning)
 MAKER_PATIENCE = 5.0  # seconds that another worker may take to give a new study its plan
-_WHAT = {"fingerprint": "corpus text", "options": "corpus settings", "space": "ranges"}
+_WHAT = {"fingerprint": phrase("corpus text"), "options": phrase("corpus settings"), "space": phrase("ranges")}
 
 
 def plan_of(study: optuna.Study) -> Plan:
@@ -85,17 +86,19 @@ class Studies:
             yield
         except (SQLAlchemyError, StorageInternalError, OSError, JSONDecodeError) as error:
             cause = str(getattr(error.__cause__ or error, "orig", None) or error.__cause__ or error).partition("\n")[0]
-            cure = "Check the address, and that the database is running"
+            cure = phrase("Check the address, and that the database is running.")
             if not self.is_shared or isinstance(error, JSONDecodeError):
-                cure = "If it is damaged, restore it from a copy, or move it away to start afresh"
-            told = f"Cannot use the storage {self._address}: {cause}. {cure}."
-            raise WordlabError(without_passwords(told, self._address)) from None
+                cure = phrase("If it is damaged, restore it from a copy, or move it away to start afresh.")
+            address = without_passwords(self._address, self._address)
+            cause = without_passwords(cause, self._address)
+            problem = phrase("Cannot use the storage {address}: {cause}.", address=address, cause=cause)
+            raise WordlabError(sentences(problem, cure)) from None
 
     def load(self, name: str) -> optuna.Study:
         try:
             return optuna.load_study(study_name=name, storage=self.storage)
         except KeyError:
-            raise WordlabError(f"The study {name} has been deleted. Choose another.") from None
+            raise WordlabError("The study {name} has been deleted. Choose another.", name=name) from None
 
     def plans(self) -> dict[str, Plan]:
         """Our studies by name, newest first."""
@@ -120,9 +123,14 @@ class Studies:
         stored = plan_of(study)
         for part in ("fingerprint", "options", "model", *must_match):
             if (theirs := getattr(stored, part)) != getattr(plan, part):
+                what = _WHAT.get(part, part)
+                value = stored.corpus if part == "fingerprint" else theirs
                 raise WordlabError(
-                    f"The study {name} differs from this request in its {_WHAT.get(part, part)}: it has "
-                    f"{stored.corpus if part == 'fingerprint' else theirs}. Give the same, or name another study."
+                    "The study {name} differs from this request in its {what}: it has {value}. Give the same, or name "
+                    "another study.",
+                    name=name,
+                    what=what,
+                    value=value,
                 )
         return study
 
@@ -175,6 +183,7 @@ def corpus_of(plan: Plan) -> Corpus:
         corpus = load_corpus(plan.origin, options) if plan.origin in catalogue() else None
     if corpus is None or corpus.tokens.fingerprint != plan.fingerprint:
         raise WordlabError(
-            f"This machine lacks the study's corpus, {plan.corpus}. Join the study once with wordlab sweep."
+            "This machine lacks the study's corpus, {corpus}. Join the study once with wordlab sweep.",
+            corpus=plan.corpus,
         )
     return corpus

@@ -15,6 +15,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.split import Share
 from ..errors import WordlabError
 from ..models.base import Model
+from ..phrases import phrase
 from ..service.runtime import runtime
 from ..service.task import Cancelled, Task
 from ..service.training import train
@@ -67,7 +68,7 @@ class Sweep:
         while len(took) < trials and sum(took) < 60 * (math.inf if minutes is None else minutes):
             if self.plan.seeds and not self._grid_has_more():
                 break
-            with self._task.turn(title="A sweep", memory=self._memory):
+            with self._task.turn(title=phrase("A sweep"), memory=self._memory):
                 try:
                     self.study.optimize(self._trial, n_trials=1, callbacks=[ended])
                 except Exception as error:

@@ -116,7 +116,7 @@ def test_empty_and_unreadable_files_are_named():
     files = {"a.txt": TEXT, "b.txt": "", "README.md": "no", "c.rtf": "{\\rtf1 no}", "d.pdf": pdf([]), "e": bytes(99)}
     corpus = load(zipped(files | {"meta.json": '{\n"a": 1\n}'}))
     assert corpus.tokens.fingerprint == load(TEXT).tokens.fingerprint
-    assert corpus.notes == ["Passed over: README.md, b.txt (empty)."]
+    assert corpus.notes == ["Passed over these files: README.md, b.txt (empty)."]
     assert "c.rtf is an RTF" in corpus.warnings[0] and "1 more" in corpus.warnings[3]
 
 

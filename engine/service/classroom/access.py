@@ -38,4 +38,6 @@ class Access:
                     json.dumps({"format": FORMAT, "owners": sorted(self.owners), "shared_by": self.shared_by})
                 )
         except OSError as error:
-            raise WordlabError(f"The server could not save that ({error.strerror}). Tell whoever runs it.") from None
+            raise WordlabError(
+                "The server could not save that ({cause}). Tell whoever runs it.", cause=error.strerror
+            ) from None

@@ -56,9 +56,13 @@ def passphrases() -> tuple[str, str]:
     """The class's and the teacher's."""
     everyone, teacher = (os.environ.get(name, "").strip() for name in (PASSPHRASE, TEACHER_PASSPHRASE))
     if not everyone:
-        raise WordlabError(f"A classroom needs a passphrase. Put one in the environment variable {PASSPHRASE}.")
+        raise WordlabError(
+            "A classroom needs a passphrase. Put one in the environment variable {variable}.", variable=PASSPHRASE
+        )
     if _plain(everyone) == _plain(teacher):
-        raise WordlabError(f"The two passphrases are the same. Put another in {TEACHER_PASSPHRASE}, or unset it.")
+        raise WordlabError(
+            "The two passphrases are the same. Put another in {variable}, or unset it.", variable=TEACHER_PASSPHRASE
+        )
     return everyone, teacher
 
 
@@ -111,7 +115,9 @@ class Login:
     def _limit(self, kind: str, address: str) -> None:
         wrong = self._wrong.get((kind, address), deque())
         if len(wrong) == TRIES and (wait := wrong[0] + MINUTE - self._clock()) > 0:
-            raise TooManyTries(f"There have been too many wrong tries. Wait {wait + 0.5:.0f} seconds, then try again.")
+            raise TooManyTries(
+                "There have been too many wrong tries. Wait {seconds:.0f} seconds, then try again.", seconds=wait + 0.5
+            )
 
     def _count_wrong(self, kind: str, address: str) -> None:
         wrong = self._wrong.get((kind, address), deque(maxlen=TRIES))

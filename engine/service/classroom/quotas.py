@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...phrases import phrase
 from ...settings import Settings, setting
 
 QUOTAS_VARIABLE = "WORDLAB_QUOTAS"  # how `wordlab app` hands them to the server, as JSON
@@ -24,8 +25,14 @@ class Quotas(Settings):
     )
 
     def __str__(self) -> str:
-        return (
-            f"Each student may upload {self.upload_mb:,} MB at a time, have {self.jobs} jobs queued or running, "
-            f"and keep {self.disk_mb:,} MB of runs. One training may use {self.memory_mb:,} MB of memory, "
-            f"{self.draws_m:,} million draws and {self.time_s:,} seconds of work."
+        return phrase(
+            "Each student may upload {upload_mb:,} MB at a time, have {jobs} jobs queued or running, and keep "
+            "{disk_mb:,} MB of runs. One training may use {memory_mb:,} MB of memory, {draws_m:,} million "
+            "draws and {time_s:,} seconds of work.",
+            upload_mb=self.upload_mb,
+            jobs=self.jobs,
+            disk_mb=self.disk_mb,
+            memory_mb=self.memory_mb,
+            draws_m=self.draws_m,
+            time_s=self.time_s,
         )

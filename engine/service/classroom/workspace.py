@@ -8,6 +8,7 @@ from ...corpus.corpus import Corpus
 from ...errors import WordlabError
 from ...models.base import Model
 from ...models.gradient import GradientModel
+from ...phrases import listed, phrase, plural
 from ...reading.source import Source
 from ...storage import bin
 from ...storage.bin import Deleted
@@ -64,7 +65,9 @@ class ClassWorkspace(Workspace):
         self._require_teacher()
         for ticket in self._runtime.machine.queue.tickets():
             if ticket.id == id:
-                ticket.stop("The teacher stopped this, to make room on the server. Ask before you start it again.")
+                ticket.stop(
+                    phrase("The teacher stopped this, to make room on the server. Ask before you start it again.")
+                )
 
     def _require_teacher(self) -> None:
         if not self.is_teacher:
@@ -87,19 +90,26 @@ class ClassWorkspace(Workspace):
         control = oversees or (is_owner and not others and shared_by in ("", self.owner))
         why_not = ""
         if not control and is_owner and not shared_by and TEACHER not in owners:
-            why_not = (
-                f"This run is not yours alone: it also belongs to {_in_words(others)}. So none of you can pause, "
-                "rename or extend it. Clone its settings, and change one, to get your own."
+            why_not = phrase(
+                "This run is not yours alone: it also belongs to {owners}. So none of you can pause, rename or "
+                "extend it. Clone its settings, and change one, to get your own.",
+                owners=_in_words(others),
             )
         elif not control and is_owner:
-            why_not = (
-                f"This run is not yours alone: it also belongs to {_in_words(others)}. So only the teacher can pause, "
-                "rename or extend it. Clone its settings, and change one, to get your own."
+            why_not = phrase(
+                "This run is not yours alone: it also belongs to {owners}. So only the teacher can pause, rename "
+                "or extend it. Clone its settings, and change one, to get your own.",
+                owners=_in_words(others),
             )
         elif not control:
-            why_not = "This run is not yours, so you can look at it but not change it. Clone its settings to train one."
+            why_not = phrase(
+                "This run is not yours, so you can look at it but not change it. Clone its settings to train one."
+            )
         elif not is_owner:
-            why_not = f"This run is not yours: it belongs to {_in_words(others)}, who would lose it if you removed it."
+            why_not = phrase(
+                "This run is not yours: it belongs to {owners}, who would lose it if you removed it.",
+                owners=_in_words(others),
+            )
         return Rights(
             stop=is_owner or oversees,
             control=control,
@@ -117,7 +127,9 @@ class ClassWorkspace(Workspace):
         limit = self.quotas.upload_mb * 2**20
         if sum(len(data) for _, data in source.files) > limit:
             raise WordlabError(
-                f"{source.name} is over this class's limit of {self.quotas.upload_mb} MB. Use a part of it."
+                "{name} is over this class's limit of {limit} MB. Use a part of it.",
+                name=source.name,
+                limit=self.quotas.upload_mb,
             )
         return replace(source, most_bytes=limit)
 
@@ -176,9 +188,10 @@ class ClassWorkspace(Workspace):
             if self.status(run) not in ACTIVE or self.is_teacher or not self.rights(run).other_owners:
                 return super().stop(run)
             self.delete(run)
-        return (
-            f"You have left this run of {run.model.title}. Someone else asked for the same training, so it goes on "
-            "for them. To get it back, restore it from your bin on the Runs page."
+        return phrase(
+            "You have left this run of {model}. Someone else asked for the same training, so it goes on for "
+            "them. To get it back, restore it from your bin on the Runs page.",
+            model=run.model.title,
         )
 
     def share(self, run: Run, shared: bool) -> None:
@@ -189,7 +202,9 @@ class ClassWorkspace(Workspace):
 
     def admit_run(self, run: Run) -> None:
         if run.has_text and not self.is_teacher:
-            allowance.check_model_memory(self.quotas, run.corpus, run.model, f"Opening {run.manifest.name}")
+            allowance.check_model_memory(
+                self.quotas, run.corpus, run.model, phrase("Opening {name}", name=run.manifest.name)
+            )
         self._allow_disk(run.disk_bytes())
         Access(frozenset({self.owner})).save(run)
 
@@ -292,15 +307,17 @@ def _owners(run: Run) -> frozenset[str]:
 
 
 def _name(owner: str) -> str:
-    return {TEACHER: "The teacher", "": "The server"}.get(owner, f"Student {owner[:5].upper()}")
+    if owner == TEACHER:
+        return phrase("The teacher")
+    return phrase("Student {code}", code=owner[:5].upper()) if owner else phrase("The server")
 
 
 def _in_words(owners: frozenset[str]) -> str:
     students = len(owners - {TEACHER})
-    parts = ["the teacher"] if TEACHER in owners else []
+    parts = [phrase("the teacher")] if TEACHER in owners else []
     if students:
-        parts.append("1 student" if students == 1 else f"{students} students")
-    return " and ".join(parts)
+        parts.append(plural("{n} student", "{n} students", students))
+    return listed(parts)
 
 
 def _final_bytes(run: Run, more_epochs: int = 0) -> int:

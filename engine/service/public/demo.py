@@ -131,7 +131,9 @@ def _move_to_empty_home() -> None:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise WordlabError(f"Another public demo is using {home()}. Give this one its own WORDLAB_HOME.") from None
+        raise WordlabError(
+            "Another public demo is using {folder}. Give this one its own WORDLAB_HOME.", folder=home()
+        ) from None
     shutil.rmtree(folder, ignore_errors=True)
     atexit.register(lock.release)
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...corpus.corpus import Corpus
 from ...errors import WordlabError
 from ...models.base import Model
+from ...phrases import phrase
 from ...reading.source import PASTED, Source
 from ...storage.pins import Pin, Pins
 from ...storage.request import Request
@@ -28,9 +29,13 @@ class PublicWorkspace(ClassWorkspace):
         self._demo = demo
         self.has_room_for_transformer = demo.limits.total_memory_mb >= _WITH_TRANSFORMER_MB
         self.keep_minutes = demo.limits.keep_minutes
-        self.limits = (
-            f"In this demo you may paste up to {LONGEST_PASTE:,} characters, and keep {self.quotas.disk_mb:,} MB of "
-            f"runs. One training may use {self.quotas.memory_mb:,} MB of memory and {self.quotas.time_s:,} seconds."
+        self.limits = phrase(
+            "In this demo you may paste up to {limit:,} characters, and keep {disk_mb:,} MB of runs. One "
+            "training may use {memory_mb:,} MB of memory and {time_s:,} seconds.",
+            limit=LONGEST_PASTE,
+            disk_mb=self.quotas.disk_mb,
+            memory_mb=self.quotas.memory_mb,
+            time_s=self.quotas.time_s,
         )
 
     @property
@@ -45,7 +50,9 @@ class PublicWorkspace(ClassWorkspace):
         if source.name != PASTED:
             raise WordlabError("This demo takes no files. Choose a built-in text, or paste a short one.")
         if sum(len(data.decode("utf-8", "replace")) for _, data in source.files) > LONGEST_PASTE:
-            raise WordlabError(f"This demo takes a text of up to {LONGEST_PASTE:,} characters. Paste a part of yours.")
+            raise WordlabError(
+                "This demo takes a text of up to {limit:,} characters. Paste a part of yours.", limit=LONGEST_PASTE
+            )
         self._demo.pasted.add(self.owner)
         return super().admit(source)
 

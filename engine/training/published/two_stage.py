@@ -19,6 +19,7 @@ from ...models.vectors import Vectors
 from ...models.wordrank import WordRank
 from ...native import in_threads, kernel
 from ...native.lanes import WIDTH, load, prefetch, spread, store, total
+from ...phrases import phrase
 from ..parameters import CONTEXT, DECAYS, WORD
 from ..schedule import Epoch
 from ..solver import Solver
@@ -39,10 +40,10 @@ class TwoStageSolver(Solver):
         return epoch.is_last or epoch.number % self.model.period == 0
 
     def run(self, epoch: Epoch) -> Iterator[float]:
-        self.doing = "stage 1"
+        self.doing = phrase("stage 1")
         yield from self.stage_one(epoch)
         if self.ends_period(epoch):
-            self.doing = "stage 2"
+            self.doing = phrase("stage 2")
             yield from self.stage_two()
 
     def stage_one(self, epoch: Epoch) -> Iterator[float]:

@@ -15,6 +15,7 @@ from ...corpus.counts import Counts
 from ...errors import WordlabError
 from ...models.gradient import GradientModel, targets_of
 from ...models.vectors import Vectors
+from ...phrases import phrase
 from ..fused.step import SHARING
 from ..sampled import SampledSolver
 from ..sampling import Marks, draw_rivals, laid_end_to_end
@@ -27,7 +28,6 @@ _UNITS = 2.0**52  # the weights' total in whole numbers: MPS has no float64, and
 _AHEAD = 32  # batches queued on a GPU: enough to keep it busy while the host shuffles the next round
 # As MPS, the CPU's allocator on Unix and on Windows, and cuBLAS say it.
 _NO_MEMORY = ("out of memory", "can't allocate memory", "not enough memory", "CUBLAS_STATUS_ALLOC_FAILED")
-_MEMORY = "The {} device ran out of memory {}. Lower the vocabulary cap or the dimensions, or choose the cpu device."
 
 
 class BatchedSolver(SampledSolver):
@@ -42,7 +42,7 @@ class BatchedSolver(SampledSolver):
         ends = laid_end_to_end(weights, self.unit, np.empty(len(weights), np.int64))
         self.row_edges = np.where(counts.starts > 0, ends[counts.starts - 1], 0)
         p = self.parameters
-        with self._needing_room("holding the counts"):
+        with self._needing_room(phrase("holding the counts")):
             self.ends = self.put(ends)
             self.contexts = self.put(counts.contexts)
             self.targets = self.put(targets_of(model, counts.values).astype(np.float32, copy=False))
@@ -79,7 +79,7 @@ class BatchedSolver(SampledSolver):
     def steps(self, marks: Marks, rates: tuple[float, float], random: np.random.Generator) -> Iterator[float]:
         if self.device.type == "cpu":
             torch.set_num_threads(self.threads)
-        with self._needing_room("drawing pairs"):
+        with self._needing_room(phrase("drawing pairs")):
             groups = self.deal(marks, random)
             done = 0
         while done < len(groups):
@@ -88,7 +88,7 @@ class BatchedSolver(SampledSolver):
             except RuntimeError as error:
                 _raise_unless_memory(error)
                 if self.batch == 1:
-                    raise WordlabError(_MEMORY.format(self.device, "on a single group")) from None
+                    raise self._no_room(phrase("on a single group")) from None
                 self.batch = self.batch // 2
                 self._full_step = None
                 continue
@@ -155,7 +155,7 @@ class BatchedSolver(SampledSolver):
         p = self.parameters
         if not torch.stack([*words.aminmax(), *contexts.aminmax()]).abs().max() < LARGEST:
             raise Diverged
-        with self._needing_room("copying the vectors"):
+        with self._needing_room(phrase("copying the vectors")):
             columns = words[:, : p.dim], contexts[:, : p.dim], words[:, p.dim], contexts[:, p.dim + 1]
             return p.with_biases(*map(self.fetch, columns))
 
@@ -165,7 +165,15 @@ class BatchedSolver(SampledSolver):
             yield
         except RuntimeError as error:
             _raise_unless_memory(error)
-            raise WordlabError(_MEMORY.format(self.device, doing)) from None
+            raise self._no_room(doing) from None
+
+    def _no_room(self, doing: str) -> WordlabError:
+        return WordlabError(
+            "The {device} device ran out of memory {doing}. Lower the vocabulary cap or the dimensions, or "
+            "choose the cpu device.",
+            device=self.device,
+            doing=doing,
+        )
 
 
 def _is_memory(error: Exception) -> bool:
