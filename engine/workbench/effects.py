@@ -128,7 +128,7 @@ def _effect(before: Trained, after: Trained, gap: Difference | None) -> str:
         return phrase("{model} trains again.", model=title)
     parts = {
         "model": title,
-        "measure": measure,
+        "measure": verdict.title(measure),
         "before": verdict.figure(measure, old),
         "after": verdict.figure(measure, new),
     }

@@ -167,6 +167,9 @@ def test_two_visitors_use_one_server_in_two_languages(server, browser):
     expect(english.locator(".wl-changed")).to_contain_text("Window: 10 →")
     expect(chinese.get_by_test_id("stTopNavLink").first).to_have_text("课程")
     expect(english.get_by_test_id("stTopNavLink").first).to_have_text("Learn")
+    expect(chinese.get_by_role("button", name=NOVELS)).to_be_visible()
+    tops = [page.locator(".st-key-bench-controls").bounding_box()["y"] for page in (chinese, english)]
+    assert tops[0] == pytest.approx(tops[1], abs=1), "the offer of a Chinese text pushes the maps down"
 
     chinese.get_by_text("更多设置和模型").click()
     expect(chinese.get_by_text("计数方式")).to_be_visible()
