@@ -7,9 +7,10 @@ import streamlit as st
 
 from wordlab.pages.controls import inputs
 from wordlab.pages.display.text import friendly
-from wordlab.pages.lessons.course import NAMES, prose, titles
+from wordlab.pages.language import tr
+from wordlab.pages.lessons.course import NAMES, titles
 from wordlab.pages.lessons.lesson import lay_out
-from wordlab.pages.shell.views import CameraView
+from wordlab.pages.shell.views import CameraView, SetupView
 from wordlab.pages.shell.visit import change, visit, write_address
 
 # The browser runs it again only when its text changes, which is when the lesson does.
@@ -17,7 +18,7 @@ _TO_TOP = '<script>document.querySelector("[data-testid=stMain]").scrollTo(0, 0)
 
 
 @dataclass(frozen=True)
-class LearnView(CameraView):
+class LearnView(SetupView, CameraView):
     """After the lesson's number, each lesson's controls, in the order of the course."""
 
     lesson: int | None = None
@@ -28,7 +29,7 @@ class LearnView(CameraView):
     reach: int = 2
     counting: str = "harmonic"
     at: int = 5
-    counted: str = "navy"
+    counted: str | None = None
     kept: int = 2
     learner: str | None = None
     step: int = 1
@@ -39,7 +40,7 @@ class LearnView(CameraView):
     size: int = 8
     cap: int = 100
     a: float = 0.75
-    about: str = "tax"
+    about: str | None = None
     objective: str | None = None
     bounded: bool = True
     score: float = 1.0
@@ -49,16 +50,16 @@ class LearnView(CameraView):
     touch: int = 3
     update: int = 1
     rung_score: str = "relatedness"
-    rung_word: str = "cancer"
+    rung_word: str | None = None
     text: str | None = None
     seeds: int = 3
     lists: str | None = None
     moved: str | None = None
-    row: str = "interest"
+    row: str | None = None
     h1: float = 1.0
     h2: float = 2.0
-    cut: str = "tariff, bimetallism, unconstitutionality"
-    sense: str = "interest"
+    cut: str | None = None
+    sense: str | None = None
     layer: int = 0
     passage: int | None = None
 
@@ -66,28 +67,28 @@ class LearnView(CameraView):
 def show(view: LearnView) -> None:
     order = list(NAMES)
     with st.container(horizontal=True, vertical_alignment="center"):
-        number = inputs.choose("Lesson", "lesson", titles(), label_visibility="collapsed")
+        number = inputs.choose(tr("Lesson"), "lesson", titles(), label_visibility="collapsed")
         change(lesson=number)  # even the first is in the address, where history.js looks for it
         write_address()
         place = order.index(number)
-        _turn_to("Back", order[:place][-1:])
-        _turn_to("Next", order[place + 1 :])
+        _turn_to(tr("Back"), "back", order[:place][-1:])
+        _turn_to(tr("Next"), "next", order[place + 1 :])
     name = NAMES[number]
     lesson = lay_out(name)
-    _turn_to("Next lesson", order[place + 1 :])
+    _turn_to(tr("Next lesson"), "onwards", order[place + 1 :])
     st.html(_TO_TOP.format(number), unsafe_allow_javascript=True)
     if st.session_state.get("lesson_drawn") != number:
         visit().stop_tasks()
     st.session_state.lesson_drawn = number
     visit().drawing.choices.clear()  # the heading names the lesson
-    visit().drawing.heading = f"Lesson: {prose(name).title}"
+    visit().drawing.heading = tr("Lesson: {title}", title=lesson.prose.title)
     with next(iter(lesson.beside.values())), friendly():
         import_module(f"wordlab.pages.lessons.{name}").show(lesson)
 
 
-def _turn_to(label: str, numbers: list[int]) -> None:
+def _turn_to(label: str, key: str, numbers: list[int]) -> None:
     """A button to the first of these lessons, if there is one."""
-    st.button(label, disabled=not numbers, on_click=lambda: change(lesson=numbers[0]))
+    st.button(label, key=f"lesson-{key}", disabled=not numbers, on_click=lambda: change(lesson=numbers[0]))
 
 
 if __name__ == "__main__":  # a link straight to this page, on a server that nobody has visited yet

@@ -10,8 +10,8 @@ from ..arrays import Array
 from ..corpus.corpus import Corpus
 from ..models import make_model
 from ..service.task import Task
-from ..service.training import train
 from ..storage.request import Request
+from .samples import finished
 
 FRACTIONS = (0.03, 0.1, 0.3, 1.0)
 WORK = {"dim": 50, "preset": "quick", "device": "cpu", "threads": 1}
@@ -40,12 +40,12 @@ def parallelogram(snapshot: Snapshot, words: Sequence[str]) -> Array:
     return offsets @ (axes * np.sign(np.diag(triangle)))
 
 
-def on_more_text(task: Task, corpus: Corpus) -> list[Snapshot]:
-    """One for each of FRACTIONS."""
+def on_more_text(task: Task, corpus: Corpus, fractions: Sequence[float] = FRACTIONS) -> list[Snapshot]:
+    """One for each fraction."""
     model = make_model("wordrank", **WORK)
     found = []
-    for fraction in FRACTIONS:
+    for fraction in fractions:
         request = Request(corpus.with_options(holdout=0, fraction=fraction), model, watched=False)
-        found.append(Snapshot.of(train(task, request, on_disk=True)))
-        task.progress = len(found) / len(FRACTIONS)
+        found.append(Snapshot.of(finished(task, request)))
+        task.progress = len(found) / len(fractions)
     return found

@@ -10,6 +10,8 @@ from ..corpus.corpus import Corpus
 from ..corpus.counts import window_weights
 from ..corpus.tokenise import tokenise
 from ..errors import WordlabError
+from ..reading.reading import Reading
+from ..reading.segment import segmented
 
 MOST_TOKENS = 16
 
@@ -27,10 +29,15 @@ class Sliding:
 
 
 def slide(sentence: str, window: int, weighting: str) -> Sliding:
-    found = tokenise([sentence], "auto")
+    spaced = segmented([sentence], "auto", Reading("", "utf-8", "lines"))
+    found = tokenise(spaced, "auto")
     tokens = [found.words[number] for number in found.ids]
     if not 2 <= len(tokens) <= MOST_TOKENS:
-        raise WordlabError(f"Type from 2 to {MOST_TOKENS} words, so that X fits on the screen. This has {len(tokens)}.")
+        raise WordlabError(
+            "Type from 2 to {most} words, so that X fits on the screen. This has {count}.",
+            most=MOST_TOKENS,
+            count=len(tokens),
+        )
     by_gap = np.concatenate([[0], window_weights(window, weighting), np.zeros(len(tokens))])
     places = np.arange(len(tokens))
     return Sliding(tokens, list(dict.fromkeys(tokens)), by_gap[np.abs(places[:, None] - places)])
@@ -38,12 +45,15 @@ def slide(sentence: str, window: int, weighting: str) -> Sliding:
 
 def across_words(corpus: Corpus, words: list[str], j: str, probe: str) -> dict[str, float]:
     """P_ik / P_jk for one probe k and many words i, highest first."""
-    k, found = corpus.find(probe), {}
+    k = corpus.find(probe)
+    found = {}
     for word in words:
         first, second = rows(corpus, word, j)
         if not second.shares[k]:
             raise WordlabError(
-                f"“{probe}” never occurs with “{j}”, so there is nothing to divide by. Try another probe."
+                "“{probe}” never occurs with “{word}”, so there is nothing to divide by. Try another probe.",
+                probe=probe,
+                word=j,
             )
         found[word] = float(first.shares[k] / second.shares[k])
     return dict(sorted(found.items(), key=lambda item: -item[1]))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from ..analysis.drift import Drift, drift
 from ..analysis.snapshot import Snapshot
 from ..models import make_model
+from ..phrases import phrase
 from ..service.task import Task
 from ..service.training import train
 from ..storage.request import Request
 from .ladder import WORK
 from .samples import text
 
-ERAS = {"sotu-early": "To 1900", "sotu-modern": "From 1946"}
+ERAS = {"sotu-early": phrase("To 1900"), "sotu-modern": phrase("From 1946")}
 
 
 @dataclass(frozen=True, eq=False)

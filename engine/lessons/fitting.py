@@ -57,7 +57,8 @@ def by_count(corpus: Corpus, trained: Trained) -> tuple[Array, Array, Array]:
     counts = corpus.counts
     scores = trained.vectors().scores(np.arange(counts.size))[counts.pair_words(), counts.contexts]
     bins = np.floor(2 * np.log10(counts.values * 10.001)).astype(int).clip(0)  # half decades from 0.1
-    sizes, weights = np.bincount(bins), np.bincount(bins, trained.model.weights(counts))
+    sizes = np.bincount(bins)
+    weights = np.bincount(bins, trained.model.weights(counts))
     errors = np.bincount(bins, np.abs(scores - np.log(counts.values)))
     used = sizes > 0
     return 0.1 * 10 ** ((np.flatnonzero(used) + 0.5) / 2), weights[used] / weights.sum(), errors[used] / sizes[used]

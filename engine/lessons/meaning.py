@@ -73,11 +73,12 @@ def surprises(corpus: Corpus, word: str, most: int) -> tuple[list[Surprise], lis
     totals = corpus.counts.totals
     counts = row(corpus, number).weighted
     expected = totals[number] * totals / totals.sum()
+    seen = np.flatnonzero(counts)
 
     def best(merit: Array) -> list[Surprise]:
-        return [Surprise(corpus.words[k], float(counts[k]), float(expected[k])) for k in largest(merit, most)]
+        return [Surprise(corpus.words[k], float(counts[k]), float(expected[k])) for k in seen[largest(merit, most)]]
 
-    return best(counts), best(counts / expected)
+    return best(counts[seen]), best(counts[seen] / expected[seen])
 
 
 @memo(1)

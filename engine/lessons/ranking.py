@@ -58,8 +58,10 @@ class Update:
 def updates(model: WordRank, rank_bound: float, steps: int) -> list[Update]:
     """Stage 1 on one triple, by the solver's own kernel, for a pair of weight 1 whose ξ was set at `rank_bound`."""
     start = np.array([[[0.9, 0.3], [0, 0]], [[-0.5, 0.8], [0.7, -0.5]]], np.float32)
-    rows, pull = Parameters.of(Vectors(*start), 0), float(model.transform_slope(model.xi(np.array([rank_bound])))[0])
-    triple, made = tuple(np.array([row], np.int32) for row in (0, 0, 1)), []
+    rows = Parameters.of(Vectors(*start), 0)
+    pull = float(model.transform_slope(model.xi(np.array([rank_bound])))[0])
+    triple = tuple(np.array([row], np.int32) for row in (0, 0, 1))
+    made = []
     for _ in range(steps):
         before = np.vstack([rows.words[:1, :2], rows.contexts[:, :2]])
         sizes = np.array([RATE * pull, 0], np.float32)

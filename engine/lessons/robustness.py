@@ -15,18 +15,26 @@ from ..measures.scores import Embedding, score
 from ..memo import memo
 from ..models import make_model
 from ..service.task import Task
-from ..service.training import train
 from ..storage.request import Request
-from .samples import text
+from .samples import check_testable, finished, too_small
 
 MODELS = ("glove", "wordrank")
 NOISE = (0.0, 0.5, 0.8, 0.95)
-SHARES = {"analogies": (1.0, 0.2, 0.05, 0.02), "sotu": (1.0, 0.3, 0.1, 0.03)}
+
+
+def has_planted_analogies(corpus: Corpus) -> bool:
+    """If so, they are its test. Any other text's is relatedness."""
+    return corpus.origin in catalogue() and bool(catalogue()[corpus.origin].planted)
+
+
+def shares(corpus: Corpus) -> tuple[float, ...]:
+    return (1.0, 0.2, 0.05, 0.02) if has_planted_analogies(corpus) else (1.0, 0.3, 0.1, 0.03)
 
 
 def noisy(corpus: Corpus, noise: float, random: np.random.Generator) -> Counts:
     """(1 − noise) · X + noise · the counts of the same words in random order."""
-    real, junk = corpus.counts, corpus.shuffled_counts(random)
+    real = corpus.counts
+    junk = corpus.shuffled_counts(random)
     return Counts.of(real.matrix(real.values * np.float32(1 - noise)) + junk.matrix(junk.values * np.float32(noise)))
 
 
@@ -42,24 +50,28 @@ def planted_analogies(name: str) -> Questions:
 Curves = dict[tuple[str, str], dict[float, list[float]]]  # for a kind of damage and a model: each level's scores
 
 
-def experiment(task: Task, name: str, seeds: int) -> Curves:
+def experiment(task: Task, corpus: Corpus, seeds: int) -> Curves:
     """The task's result grows as each level's trainings end."""
-    levels = [*product(["share"], SHARES[name]), *product(["noise"], NOISE)]
+    if not has_planted_analogies(corpus):
+        check_testable(task, corpus)
+    levels = [*product(["share"], shares(corpus)), *product(["noise"], NOISE)]
     curves: Curves = {key: {} for key in product(("share", "noise"), MODELS)}
     for done, (seed, (kind, level)) in enumerate(product(range(seeds), levels), 1):
-        share, noise = (level, 0.0) if kind == "share" else (1.0, level)
+        share = level if kind == "share" else 1.0
+        noise = level if kind == "noise" else 0.0
         curves = deepcopy(curves)
-        for model, found in zip(MODELS, _scores(task, name, share, noise, seed), strict=True):
+        for model, found in zip(MODELS, _scores(task, corpus, share, noise, seed), strict=True):
             curves[kind, model].setdefault(level, []).append(found)
-        task.result, task.progress = curves, done / (seeds * len(levels))
+        task.result = curves
+        task.progress = done / (seeds * len(levels))
     return curves
 
 
 @memo(128)
-def _scores(task: Task, name: str, share: float, noise: float, seed: int) -> list[float]:
+def _scores(task: Task, text: Corpus, share: float, noise: float, seed: int) -> list[float]:
     """Both models get the same number of draws at every level, so that only the data changes."""
-    is_planted = bool(catalogue()[name].planted)
-    whole = text(name).with_options(holdout=0) if is_planted else text(name).with_options(max_vocab=5000)
+    is_planted = has_planted_analogies(text)
+    whole = text.with_options(holdout=0) if is_planted else text.with_options(max_vocab=5000)
     work = {"epochs": 2, "draws": 10**5 if is_planted else 4 * 10**6, "dim": 16 if is_planted else 30}
     corpus = whole.with_options(fraction=share)
     if noise:
@@ -68,12 +80,14 @@ def _scores(task: Task, name: str, share: float, noise: float, seed: int) -> lis
     found = []
     for model in MODELS:
         chosen = make_model(model, seed=seed, preset="quick", device="cpu", threads=1, **work)
-        matrix = train(task, Request(corpus, chosen, watched=False), on_disk=True).vectors().pick()
+        matrix = finished(task, Request(corpus, chosen, watched=False)).vectors().pick()
         if is_planted:
-            (result,) = score([Embedding(whole.words, matrix)], planted_analogies(name), intervals=False)
+            (result,) = score([Embedding(whole.words, matrix)], planted_analogies(text.origin), intervals=False)
         else:
             result = battery(whole).relatedness.score(matrix)
-        found.append(100 * (result.value or 0))
+        if result.value is None:
+            raise too_small(text)
+        found.append(100 * result.value)
     return found
 
 

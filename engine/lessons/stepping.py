@@ -11,10 +11,12 @@ from ..analysis.ratios import row
 from ..arrays import Array, Tensor
 from ..corpus.corpus import Corpus
 from ..corpus.counts import Counts
+from ..errors import WordlabError
 from ..memo import memo
 from ..models import make_model
 from ..models.gradient import GradientModel, Group
 from ..service.task import Task
+from .samples import too_small
 
 STEPS = 600
 EPOCH = 30  # steps
@@ -64,6 +66,8 @@ def descend(task: Task, corpus: Corpus, words: tuple[str, ...], name: str) -> De
         model = make_model(name, **_PLAINEST[name])
         assert isinstance(model, GradientModel)
         table = counts_among(corpus, words)
+        if not table[0, 1]:
+            raise too_small(corpus)
         counts = Counts.of(csr_array(table))
         weights = counts.matrix(model.weights(counts)).toarray().astype(float)
         weights /= weights.sum()
@@ -81,6 +85,8 @@ def descend(task: Task, corpus: Corpus, words: tuple[str, ...], name: str) -> De
             vectors = vectors.detach() - learning_rate(name, step) * gradient
             path.append(vectors.numpy())
         losses = np.array([_losses(model, table, torch.tensor(each)).numpy() for each in path])
+    if not np.isfinite(losses).all():
+        raise WordlabError("On this text's counts, the steps grew too large for the computer. Choose another model.")
     u, v = np.stack(path, axis=1)
     return Descent(list(words), table, pairs, u, v, losses, (losses * weights).sum((1, 2)))
 

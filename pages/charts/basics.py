@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from wordlab.engine.arrays import Array
 from wordlab.engine.lessons.stepping import Descent
 
+from ..language import tr
 from .axes import arrow
 from .labels import padded_range
 from .look import COLOURS, GREY, Pen, axis, chart, faded, numbered_ticks, short
@@ -31,7 +32,7 @@ def strips_chart(labels: Sequence[str], vectors: Array) -> go.Figure:
         "hovertemplate": "%{z:.2f}<extra></extra>",
     }
     down = axis("", autorange="reversed", **_NO_LINES, **numbered_ticks([short(label) for label in labels]))
-    return chart([strips], axis("Dimension", **_NO_LINES), down, 300)
+    return chart([strips], axis(tr("Dimension"), **_NO_LINES), down, 300)
 
 
 def bars_chart(words: Sequence[str], heights: Sequence[float], x: str, y: str) -> go.Figure:
@@ -60,8 +61,8 @@ def step_chart(descent: Descent, step: int, stretch: int) -> go.Figure:
     reach = 1.2
     word, context = descent.pairs[step]
     kinds = (
-        (Pen("Word vectors u", BLUE, "dot"), "circle", descent.u, word),
-        (Pen("Context vectors v", ORANGE, "dot"), "square", descent.v, context),
+        (Pen(tr("Word vectors u"), BLUE, "dot"), "circle", descent.u, word),
+        (Pen(tr("Context vectors v"), ORANGE, "dot"), "square", descent.v, context),
     )
     traces = []
     arrows = []
@@ -77,8 +78,8 @@ def step_chart(descent: Descent, step: int, stretch: int) -> go.Figure:
         traces.append({**own, **label, "marker": {"color": pen.colour, "size": [0, 13], "symbol": symbol}})
         moved = np.flatnonzero((after != before).any(axis=1))
         arrows += [{**arrow(before[at], after[at], pen.colour), "standoff": 0} for at in moved]
-    across = axis("Dimension 1", range=[-reach, reach], zeroline=True, scaleanchor="y")
-    up = axis("Dimension 2", range=[-reach, reach], zeroline=True)
+    across = axis(tr("Dimension {number}", number=1), range=[-reach, reach], zeroline=True, scaleanchor="y")
+    up = axis(tr("Dimension {number}", number=2), range=[-reach, reach], zeroline=True)
     return chart(traces, across, up, 440, annotations=arrows)
 
 
@@ -89,8 +90,8 @@ def parallelogram_chart(words: Sequence[str], points: Array) -> go.Figure:
     labels = {"text": list(map(short, words)), "textposition": ["bottom center"] * 2 + ["top center"] * 2}
     cross = {"symbol": "x", "size": 12, "color": ORANGE}
     traces = [
-        {**Pen("Words", BLUE).line(points[:, 0], points[:, 1], 10, mode="markers+text"), **labels},
-        Pen("The sum", ORANGE).line(total[:1], total[1:], mode="markers", marker=cross),
+        {**Pen(tr("Words"), BLUE).line(points[:, 0], points[:, 1], 10, mode="markers+text"), **labels},
+        Pen(tr("The sum"), ORANGE).line(total[:1], total[1:], mode="markers", marker=cross),
         Pen("", GREY, "dot").line(*np.array([a, c, [np.nan] * 2, b, total]).T, showlegend=False),
     ]
     across, up = np.vstack([points, total]).T
@@ -102,9 +103,9 @@ def parallelogram_chart(words: Sequence[str], points: Array) -> go.Figure:
 
 def place_chart(fractions: Sequence[float], places: Sequence[int], words: int) -> go.Figure:
     labels = [f"{place:,}" for place in places]
-    line = Pen("Place", GREEN).line(
+    line = Pen(tr("Place"), GREEN).line(
         fractions, places, 10, mode="lines+markers+text", text=labels, textposition="top center"
     )
-    x = axis("Share of the text", True, tickformat=".0%", tickvals=list(fractions))
-    y = axis("Place (1 is right)", True, dtick=1, range=[np.log10(words) + 0.1, -0.6])
+    x = axis(tr("Share of the text"), True, tickformat=".0%", tickvals=list(fractions))
+    y = axis(tr("Place (1 is right)"), True, dtick=1, range=[np.log10(words) + 0.1, -0.6])
     return chart([line], x, y, 260)

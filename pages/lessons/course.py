@@ -8,6 +8,8 @@ A lesson is a module in this folder, with `show(lesson)`, and a Markdown file of
     <!-- question -->    A question, and
     <!-- answer -->      its answer.
     <!-- NAME -->        A caption: whole sentences of plain text, with {named} parts.
+
+A line break inside a paragraph is shown as a space, so a language without spaces keeps each paragraph on one line.
 """
 
 import re
@@ -15,7 +17,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-TEXT = Path(__file__).with_name("text") / "en"
+from wordlab.engine.phrases import phrase
+
+from ..language import language, tr
+from ..language.catalogues import ENGLISH
+
+TEXT = Path(__file__).with_name("text")
+_PART_TITLES = {"Basics": phrase("Basics"), "Beyond": phrase("Beyond")}
 # Each lesson's number is its address, and never changes.
 PARTS = {
     "Basics": {12: "vectors", 1: "counts", 13: "short_vectors", 14: "steps", 15: "analogies"},
@@ -35,9 +43,22 @@ class Prose:
     parts: dict[str, str]  # all but the steps
 
 
-@cache
+def file_text(name: str, code: str) -> str:
+    """English stands in for a file that has not been translated."""
+    path = TEXT / code / f"{name}.md"
+    if not path.exists():
+        path = TEXT / ENGLISH / path.name
+    return path.read_text(encoding="utf-8")
+
+
 def prose(name: str) -> Prose:
-    title, *pieces = _MARKER.split((TEXT / f"{name}.md").read_text(encoding="utf-8"))
+    """In the visitor's language."""
+    return _prose(name, language())
+
+
+@cache
+def _prose(name: str, code: str) -> Prose:
+    title, *pieces = _MARKER.split(file_text(name, code))
     marked = {marker: text.strip() for marker, text in zip(pieces[::2], pieces[1::2], strict=True)}
     steps = {marker.removeprefix(_STEP): text for marker, text in marked.items() if marker.startswith(_STEP)}
     parts = {marker: text for marker, text in marked.items() if not marker.startswith(_STEP)}
@@ -47,7 +68,7 @@ def prose(name: str) -> Prose:
 def titles() -> dict[int, str]:
     """By number, in the order shown."""
     return {
-        number: f"{part} {place}: {prose(name).title}"
+        number: tr("{part} {place}: {title}", part=_PART_TITLES.get(part, part), place=place, title=prose(name).title)
         for part, lessons in PARTS.items()
         for place, (number, name) in enumerate(lessons.items(), 1)
     }

@@ -10,6 +10,7 @@ from ..display.figure import draw
 from ..display.source import show_source
 from ..display.tables import table
 from ..display.text import caption, lead
+from ..language import tr
 from .lesson import Lesson
 from .ratios import PAPER
 from .training import trained
@@ -23,7 +24,7 @@ def show(lesson: Lesson) -> None:
     glove = trained(corpus, "glove", dim=DIM, decay=0)
     _show_example(lesson, fit_of(corpus, glove, "ice", PROBE), fit_of(corpus, glove, "steam", PROBE))
     with lesson.beside["fit"]:
-        dim = inputs.slide("Dimensions", "size", 1, 16)
+        dim = inputs.slide(tr("Dimensions"), "size", 1, 16)
         found = counted_and_implied(corpus, trained(corpus, "glove", dim=dim, decay=0), "ice", "steam")
         draw(implied_chart(model_pen("glove"), *found, list(PAPER)), "lesson")
         caption(lesson.say("dots"))
@@ -33,14 +34,14 @@ def show(lesson: Lesson) -> None:
 def _show_example(lesson: Lesson, ice: Fit, steam: Fit) -> None:
     def column(fit: Fit) -> dict[str, str]:
         return {
-            "Count X": f"{fit.count:.1f}",
+            tr("Count X"): f"{fit.count:.1f}",
             "log X": f"{log(fit.count):.2f}",
-            "Dot product u · v": f"{fit.dot:.2f}",
-            "Word bias": f"{fit.word_bias:.2f}",
-            "Context bias": f"{fit.context_bias:.2f}",
-            "Score, the sum of those three": f"{fit.score:.2f}",
-            "Total of the word's row": f"{fit.total:.0f}",
-            "Chance, exp(score) ÷ total": f"{fit.implied_chance:.4f}",
+            tr("Dot product u · v"): f"{fit.dot:.2f}",
+            tr("Word bias"): f"{fit.word_bias:.2f}",
+            tr("Context bias"): f"{fit.context_bias:.2f}",
+            tr("Score, the sum of those three"): f"{fit.score:.2f}",
+            tr("Total of the word's row"): f"{fit.total:.0f}",
+            tr("Chance, exp(score) ÷ total"): f"{fit.implied_chance:.4f}",
         }
 
     caption(lesson.say("example", probe=PROBE))

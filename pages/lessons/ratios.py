@@ -9,6 +9,7 @@ from ..controls import inputs
 from ..display.figure import draw
 from ..display.tables import table
 from ..display.text import caption, lead
+from ..language import tr
 from .lesson import Lesson
 
 # The ratios in Table 1 of Pennington, Socher and Manning (2014), as printed.
@@ -29,10 +30,10 @@ def show(lesson: Lesson) -> None:
         ]
         for ours, ratio in zip(found, PAPER.values(), strict=True)
     ]
-    table("ice and steam", ["Probe k", "P(k | ice)", "P(k | steam)", "Ratio", "In the GloVe paper"], rows)
+    table("ice and steam", [tr("Probe k"), "P(k | ice)", "P(k | steam)", tr("Ratio"), tr("In the GloVe paper")], rows)
     solid = found[0]
     lead(lesson.say("worked", probe=solid.probe, first=solid.p_ik, second=solid.p_jk, ratio=solid.ratio))
     caption(lesson.say("text"))
     with lesson.beside["across"]:
-        probe = inputs.switch("Probe k", "probe", list(PAPER))
-        draw(ratio_bars(across_words(corpus, WORDS, "steam", probe), "P(k | word) / P(k | steam)"), "lesson")
+        probe = inputs.switch(tr("Probe k"), "probe", list(PAPER))
+        draw(ratio_bars(across_words(corpus, WORDS, "steam", probe), tr("P(k | word) / P(k | steam)")), "lesson")

@@ -6,7 +6,9 @@ import streamlit as st
 
 from wordlab.engine.corpus.corpus import Corpus
 from wordlab.engine.lessons.meaning import near_and_unrelated, passages_of, sightings
-from wordlab.engine.lessons.samples import COMMON_WORDS, REAL, sample, text
+from wordlab.engine.lessons.samples import is_usual
+from wordlab.engine.lessons.topics import contrasting_contexts, topics
+from wordlab.engine.phrases import with_commas
 from wordlab.engine.storage.pins import Cell
 
 from ..charts.basics import strips_chart
@@ -15,7 +17,9 @@ from ..controls.run_picker import known_or
 from ..display.figure import draw
 from ..display.tables import table
 from ..display.text import caption, note
+from ..language import tr
 from .lesson import Lesson
+from .own_text import chosen_text, counted_sample
 from .short_vectors import svd_vectors
 
 DIM = 20
@@ -44,9 +48,19 @@ PUZZLES = {
 }
 
 
+def puzzle_from(corpus: Corpus, number: int) -> Puzzle:
+    """For any text: about the first word of one of its topics."""
+    groups = topics(corpus)
+    own, second, third = groups[number - 1 :] + groups[: number - 1]
+    guesses = sorted([own[0], second[1], second[2], third[3]])
+    contexts = contrasting_contexts(corpus, own[0], own[1], second[0])
+    return Puzzle(own[0], " ".join(guesses), own[1], second[0], " ".join(contexts))
+
+
 def show(lesson: Lesson) -> None:
-    corpus = text(REAL).whole
-    puzzle = PUZZLES[inputs.switch("Puzzle", "puzzle", list(PUZZLES))]
+    corpus = chosen_text(lesson).whole
+    number = inputs.switch(tr("Puzzle"), "puzzle", list(PUZZLES))
+    puzzle = PUZZLES[number] if is_usual(corpus) else puzzle_from(counted_sample(corpus), number)
     is_solved = _guess(lesson, corpus, puzzle)
     disguise = {} if is_solved else {puzzle.word: lesson.say("hidden")}
     with lesson.beside["row"]:
@@ -55,23 +69,26 @@ def show(lesson: Lesson) -> None:
             [disguise.get(word, word), *map(_count, sightings(corpus, word, contexts))]
             for word in (puzzle.word, puzzle.like, puzzle.unlike)
         ]
-        table("rows", ["Word", *contexts], rows)
+        table("rows", [tr("Word"), *contexts], rows)
         caption(lesson.say("row", window=corpus.options.window))
     with lesson.beside["cosine"]:
         _arrows(key="arrows", data={"working": lesson.prose.parts["arrows"], "result": lesson.prose.parts["cosine"]})
     with lesson.beside["strips"]:
-        common = sample(REAL)
-        typed = inputs.text("Try another word", "strip", placeholder="tax, france, freedom, …")
-        word = known_or(common, typed or puzzle.word, "tax")
+        common = counted_sample(corpus)
+        hints = ["tax", "france", "freedom"] if is_usual(corpus) else topics(common)[number % len(PUZZLES)][:3]
+        typed = inputs.text(tr("Try another word"), "strip", placeholder=with_commas([*hints, "…"]))
+        word = known_or(common, typed or puzzle.word, hints[0])
         words, strips, cosines = near_and_unrelated(common, svd_vectors(common).word[:, :DIM], word)
         labels = [f"{disguise.get(each, each)} {cosine:z.2f}" for each, cosine in zip(words, cosines, strict=True)]
         draw(strips_chart(labels, strips), "lesson")
-        caption(lesson.say("strips", words=COMMON_WORDS))
+        caption(lesson.say("strips", words=len(common.words)))
 
 
 def _guess(lesson: Lesson, corpus: Corpus, puzzle: Puzzle) -> bool:
     passages = st.container()
-    guess = inputs.switch("Your guess", "guess", {"": "?", **{word: word for word in puzzle.guesses.split()}})
+    guesses = {"": "?", **{word: word for word in puzzle.guesses.split()}}
+    ask = inputs.switch if is_usual(corpus) else inputs.choose  # a button would read a visitor's word as Markdown
+    guess = ask(tr("Your guess"), "guess", guesses)
     is_solved = guess == puzzle.word
     gap = f"<mark>{escape(puzzle.word) if is_solved else '_____'}</mark>"
     lines = [

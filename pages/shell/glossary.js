@@ -30,7 +30,10 @@
     term.setAttribute("aria-describedby", card.id);
     meaning.textContent = term.dataset.meaning;
     link.textContent = `${term.dataset.title} →`;
-    link.href = `learn?lesson=${term.dataset.lesson}`;
+    const query = new URLSearchParams({ lesson: term.dataset.lesson });
+    const language = new URLSearchParams(location.search).get("lang");
+    if (language) query.set("lang", language);
+    link.href = `learn?${query}`;
     card.hidden = false;
     follow();
   }
@@ -59,7 +62,8 @@
 
   for (const event of ["mouseover", "focusin", "click"]) document.addEventListener(event, pointAt);
   document.addEventListener("scroll", follow, true);
-  document.addEventListener("keydown", ({ key, target }) => {
+  document.addEventListener("keydown", ({ key, target, isComposing }) => {
+    if (isComposing) return; // the key is the input method's
     if (key === "Escape") close();
     if (key === "Enter" && target === shown) link.click();
   });

@@ -150,7 +150,7 @@ def test_7_stage_one_lowers_the_bound_and_stage_two_makes_it_meet_the_loss():
 
 
 def test_8_the_lead_grows_with_scarcity_and_vanishes_in_noise():
-    curves = runtime.call(robustness.experiment, "sotu", 1)
+    curves = runtime.call(robustness.experiment, text("sotu"), 1)
 
     def lead(kind, level):
         return curves[kind, "wordrank"][level][0] - curves[kind, "glove"][level][0]

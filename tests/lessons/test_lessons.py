@@ -18,6 +18,13 @@ def test_the_sliding_window_ends_on_the_engines_counts():
     np.testing.assert_allclose(slid.counts(11), corpus.counts.dense()[np.ix_(order, order)], rtol=1e-6)
 
 
+def test_the_sliding_window_cuts_chinese_into_words():
+    sentence = "我爱自然语言处理，我也爱深度学习。"
+    slid = counting.slide(sentence, 2, "harmonic")
+    assert slid.tokens[:2] == ["我", "爱"] and slid.tokens[-4:] == ["也", "爱", "深度", "学习"]
+    assert set(slid.words) == set(engine.load_corpus(text=sentence, min_count=1).words)
+
+
 def test_the_lessons_update_shows_the_numbers_that_the_kernel_used():
     model = make_model("wordrank", alpha=1, beta=0)
     for update in ranking.updates(model, 3, 8):
