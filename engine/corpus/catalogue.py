@@ -32,6 +32,7 @@ class Entry:
     years: list[int] = field(default_factory=list)  # the first and last to take, by the package's metadata.csv
     url: str = ""
     sha256: str = ""
+    megabytes: int = 0  # of the download
     parts: dict[str, str] = field(default_factory=dict)  # each file's checksum, if `url` and `file` are folders
     # Words worth a first look: watch, pair, probes, analogy.
     examples: dict[str, list[str]] = field(default_factory=dict)

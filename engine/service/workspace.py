@@ -53,7 +53,6 @@ class Workspace:
     owner = ""
     in_class = False  # or in the public demo, which has a classroom's rules
     is_public = False
-    has_room_for_transformer = True
     limits = ""  # the quotas, in words
     is_teacher = True  # may name paths and storage addresses
 
@@ -128,6 +127,10 @@ class Workspace:
 
     def allow(self, corpus: Corpus, models: Sequence[Model] = ()) -> None:
         """Raise if counting this corpus, or training these models on it, is beyond this visitor's limits."""
+
+    def has_room_for(self, model_mb: int) -> bool:
+        """Whether a transformer of that size may be opened."""
+        return True
 
     def allow_download(self) -> None:
         """Raise if this visitor may not make the server fetch a text or a model."""

@@ -8,6 +8,7 @@ import numpy as np
 import optuna
 from optuna.trial import FrozenTrial, TrialState
 
+from ..phrases import phrase, sentences, with_commas
 from ..settings import spelled
 from .judge import GOALS
 from .plan import Plan
@@ -90,18 +91,34 @@ class Report:
 
     def summary(self) -> str:
         lines = [f"Study {self.name}: {self.ended} trials. Goal: {GOALS[self.plan.goal]}."]
-        if best := self.best:
-            chosen = ", ".join(f"{name}={spelled(value, 3)}" for name, value in best.settings.items())
-            lines.append(f"Best: trial {best.number}, {best.value:.2f} ({chosen}).")
-        if self.verdict:
-            winner, usual = (
-                "no result" if self.verdict[k] is None else f"{self.verdict[k]:.2f}" for k in ("winner", "defaults")
-            )
-            where = "Trained in full, and on" if self.plan.preview else "On"
-            lines.append(
-                f"{where} the final share, which the search never saw: {winner}, against {usual} for the defaults."
-            )
+        if self.best:
+            lines.append(self.winner(self.best))
         return "\n".join(lines)
+
+    def winner(self, best: Trial) -> str:
+        """A search's best trial, and how it did on questions that the search never saw."""
+        settings = with_commas(f"{name}={spelled(value, 3)}" for name, value in best.settings.items())
+        told = phrase(
+            "Best: trial {number}, {value:.2f} ({settings}).", number=best.number, value=best.value, settings=settings
+        )
+        if not self.verdict:
+            return told
+        scores = self.verdict["winner"], self.verdict["defaults"]
+        winner, defaults = (phrase("no result") if score is None else f"{score:.2f}" for score in scores)
+        if self.plan.preview:
+            tested = phrase(
+                "Trained in full, and on the final share, which the search never saw: {winner}, against {defaults} for "
+                "the defaults.",
+                winner=winner,
+                defaults=defaults,
+            )
+        else:
+            tested = phrase(
+                "On the final share, which the search never saw: {winner}, against {defaults} for the defaults.",
+                winner=winner,
+                defaults=defaults,
+            )
+        return sentences(told, tested)
 
 
 def values_of(trials: list[Trial]) -> list[float]:

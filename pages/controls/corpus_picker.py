@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from wordlab.engine.corpus.catalogue import catalogue
+from wordlab.engine.corpus.catalogue import Entry, catalogue
 from wordlab.engine.corpus.corpus import Corpus, load_corpus
 from wordlab.engine.corpus.options import READING_OPTIONS, TABLE_OPTIONS, CorpusOptions
 from wordlab.engine.errors import WordlabError
@@ -47,8 +47,14 @@ class TableText:
 Text = str | Path | Source | TableText | Corpus  # a str is a catalogue name
 
 
+def _offered(entry: Entry) -> str:
+    if entry.at_hand:
+        return entry.title
+    return phrase("{text} ({size} MB download)", text=entry.title, size=entry.megabytes)
+
+
 def _choices(view: SetupView) -> dict[str, str]:
-    choices = {name: entry.title for name, entry in catalogue().items()} | _OWN
+    choices = {name: _offered(entry) for name, entry in catalogue().items()} | _OWN
     if workspace().is_public:
         closed = ["upload", *(name for name, entry in catalogue().items() if entry.url)]
         choices = {name: title for name, title in choices.items() if name not in closed}

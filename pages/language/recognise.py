@@ -4,7 +4,7 @@ import re
 from functools import cache
 from string import Formatter
 
-from wordlab.engine.phrases import phrase, plural, sentences
+from wordlab.engine.phrases import Phrase, phrase, plural, sentences
 
 from .catalogues import messages_of
 
@@ -19,6 +19,8 @@ class _AsWritten(str):
     def __format__(self, _spec: str) -> str:
         return str.__str__(self)
 
+    __repr__ = str.__str__
+
 
 def as_phrase(message: str, code: str) -> str:
     """What is not in that language's catalogue stays as it is."""
@@ -31,7 +33,8 @@ def as_phrase(message: str, code: str) -> str:
         count, first = next(((count, match) for count, match in starts if match), (1, pieces[0]))
         found.append(first)
         pieces = pieces[count:]
-    return sentences(*found)
+    is_known = any(isinstance(each, Phrase) for each in found)
+    return sentences(*found) if is_known else message
 
 
 def _match(text: str, code: str) -> str | None:

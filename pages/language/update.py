@@ -8,6 +8,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
+from wordlab.engine.corpus.catalogue import catalogue
 from wordlab.engine.files import ROOT
 
 from .catalogues import ENGLISH, FOLDER, languages, messages_of
@@ -32,6 +33,9 @@ def source_messages() -> Catalog:
         for keywords in (_KEYWORDS, _HELP):
             for _line, message, _comments, _context in extract_from_file("python", path, keywords):
                 found.add(message, locations=[(path.relative_to(ROOT).as_posix(), 0)])
+    for entry in catalogue().values():
+        for message in (entry.title, entry.about):
+            found.add(f"{message}", locations=[("sample_corpora/catalogue.json", 0)])
     return found
 
 

@@ -58,7 +58,7 @@ def show(lesson: Lesson) -> None:
         output(lesson)
     corpus = chosen_text(lesson)
     name = hub.model_for(corpus)
-    folder = hub.on_disk(name) if workspace().has_room_for_transformer else None
+    folder = hub.on_disk(name) if workspace().has_room_for(hub.MEGABYTES[name]) else None
     if not folder:
         ask_for_model(lesson, name)
         return

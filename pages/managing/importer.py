@@ -11,6 +11,7 @@ from wordlab.engine.reading.source import Source
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.importing import vector_members
 from wordlab.engine.storage.vector_files import USUAL_WORDS
+from wordlab.engine.transformer import hub
 
 from ..controls import actions
 from ..controls.ready_made import offer_transformer
@@ -56,6 +57,7 @@ def importer(workspace: Workspace) -> None:
 def _ready_made(workspace: Workspace) -> None:
     heading(tr("Ready-made vectors, from a transformer"), small=True)
     run = offer_transformer()
+    run = offer_transformer(name=hub.MULTILINGUAL) or run
     if workspace.is_teacher:
         name = st.text_input(tr("Or another model"), placeholder="gpt2", help=translated(_MODELS), key="import-model")
         run = offer_transformer(phrase("Add this model"), name) or run

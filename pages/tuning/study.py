@@ -8,7 +8,7 @@ import streamlit as st
 
 from wordlab.engine.corpus.catalogue import text_title
 from wordlab.engine.models import model_class
-from wordlab.engine.phrases import phrase, plural, sentences, with_commas
+from wordlab.engine.phrases import phrase, plural, sentences
 from wordlab.engine.settings import spelled
 from wordlab.engine.tuning import background, grids
 from wordlab.engine.tuning.judge import GOALS, RANKED
@@ -113,36 +113,10 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
 def _searches(drawn: charts.Drawn, at: int) -> None:
     for pen, found in drawn:
         if found.best:
-            note(_named(drawn, pen, _winner(found, found.best)))
+            note(_named(drawn, pen, found.winner(found.best)))
     about = translated(sentences(tr("Each dot is a trial."), _which_is_better(drawn[0][1].plan)))
     draw(charts.progress_chart(drawn), f"trials-{at}", about=about)
     caption(about)
-
-
-def _winner(found: Report, best: Trial) -> str:
-    """A search's best trial, and how it did on questions that the search never saw."""
-    settings = with_commas(f"{name}={spelled(value, 3)}" for name, value in best.settings.items())
-    told = phrase(
-        "Best: trial {number}, {value:.2f} ({settings}).", number=best.number, value=best.value, settings=settings
-    )
-    if not found.verdict:
-        return told
-    scores = found.verdict["winner"], found.verdict["defaults"]
-    winner, defaults = (phrase("no result") if score is None else f"{score:.2f}" for score in scores)
-    if found.plan.preview:
-        tested = phrase(
-            "Trained in full, and on the final share, which the search never saw: {winner}, against {defaults} for "
-            "the defaults.",
-            winner=winner,
-            defaults=defaults,
-        )
-    else:
-        tested = phrase(
-            "On the final share, which the search never saw: {winner}, against {defaults} for the defaults.",
-            winner=winner,
-            defaults=defaults,
-        )
-    return sentences(told, tested)
 
 
 def _which_is_better(plan: Plan) -> str:

@@ -19,7 +19,7 @@ def offer_native_text() -> None:
     name, label = _OFFERS[language()]
     if visit().shared.corpus == name or not _may_download():
         return
-    hint = None if catalogue()[name].at_hand else tr("This text is downloaded first.")
+    hint = None if catalogue()[name].at_hand else tr("A {size} MB download, once.", size=catalogue()[name].megabytes)
     st.button(
         translated(label), key="native-text", on_click=_take, args=(name,), help=hint, icon=":material/menu_book:"
     )

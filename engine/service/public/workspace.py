@@ -18,7 +18,7 @@ from ..workspace import Rights
 from .demo import Demo
 from .limits import LONGEST_PASTE
 
-_WITH_TRANSFORMER_MB = 2000  # the least total memory that has room for one beside everything else
+_WITH_TORCH_MB = 1640  # the demo's own needs, and torch's
 
 
 class PublicWorkspace(ClassWorkspace):
@@ -27,7 +27,6 @@ class PublicWorkspace(ClassWorkspace):
     def __init__(self, visitor: Visitor, demo: Demo) -> None:
         super().__init__(visitor, demo.room, demo.runtime)
         self._demo = demo
-        self.has_room_for_transformer = demo.limits.total_memory_mb >= _WITH_TRANSFORMER_MB
         self.keep_minutes = demo.limits.keep_minutes
         self.limits = phrase(
             "In this demo you may paste up to {limit:,} characters, and keep {disk_mb:,} MB of runs. One "
@@ -60,6 +59,9 @@ class PublicWorkspace(ClassWorkspace):
         super().allow(corpus, models)
         if models:
             self._demo.allow_training()
+
+    def has_room_for(self, model_mb: int) -> bool:
+        return self._demo.limits.total_memory_mb >= _WITH_TORCH_MB + 4 * model_mb  # opening it makes copies
 
     def allow_download(self) -> None:
         raise WordlabError("This demo downloads nothing. Choose a built-in text, or paste a short one.")
