@@ -82,7 +82,7 @@ def headline(drifts: Sequence[Drift], first: str, second: str) -> str:
     moved = sum(each.drift > each.noise for each in drifts)
     by_chance = round((1 - LEVEL) * len(drifts))
     return phrase(
-        "Between {first} and {second}, {moved:,} of the {words:,} words that both use often moved beyond "
+        "{words:,} words are frequent in both {first} and {second}. Of these, {moved:,} moved beyond "
         "chance. Between two random halves, about {by_chance:,} would.",
         first=first,
         second=second,

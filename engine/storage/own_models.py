@@ -38,7 +38,7 @@ def stand_in(name: str, described: dict[str, Any], values: dict[str, Any]) -> Mo
             raise ValueError(f"{key!r} cannot be a setting")
         if key not in Model.specs():
             kind = type(value) if isinstance(value, bool | int | float) else str
-            settings.append((key, kind, setting(None, key, "", kind=kind)))
+            settings.append((key, kind, setting(None, key, key, kind=kind)))
     attributes: dict[str, Any] = {key: str(described[key]) for key in _TEXTS}
     attributes |= {"name": str(name), "has_contexts": bool(described["has_contexts"])}
     made = make_dataclass("StandIn", settings, bases=(StandIn,), namespace=attributes, frozen=True, kw_only=True)

@@ -78,7 +78,7 @@ def test_4_the_worked_weights():
     assert weights == pytest.approx([0.03, 0.18, 1, 1], abs=0.005)
 
 
-def test_4_a_model_fits_best_where_its_weight_lies():
+def test_4_more_of_the_weight_makes_errors_smaller():
     def by_count(**settings):
         return fitting.by_count(sample("sotu"), trained("sotu", "glove", **settings))
 
@@ -127,6 +127,8 @@ def test_7_the_worked_gains_and_alpha_scales_the_step():
     assert losses[::2] - losses[1::2] == pytest.approx([1, 0.05], abs=0.005)
     small, large = (ranking.updates(make_model("wordrank", alpha=a, beta=11 - a), 3, 1)[0].g for a in (1, 10))
     assert large / small == pytest.approx(10)
+    assert large == pytest.approx(-ranking.RATE * 10 / ((11 + 3) * np.log(2)))
+    assert ranking.updates(make_model("wordrank", alpha=1, beta=0), 3, 1)[0].pull == pytest.approx(0.361, abs=5e-4)
 
 
 def test_7_the_whole_pull_levels_off_and_only_alpha_plus_beta_matters():
@@ -156,6 +158,7 @@ def test_8_the_lead_grows_with_scarcity_and_vanishes_in_noise():
         return curves[kind, "wordrank"][level][0] - curves[kind, "glove"][level][0]
 
     assert lead("share", 0.1) > lead("share", 1.0) > 2 > lead("noise", 0.8)
+    assert lead("share", 0.1) > lead("share", 0.03)
     assert all(abs(curves["noise", model][0.95][0] - 50) < 2 for model in robustness.MODELS)
 
 

@@ -9,6 +9,9 @@ import pytest
 from babel.messages.pofile import write_po
 
 from wordlab import engine
+from wordlab.engine.corpus.options import CorpusOptions
+from wordlab.engine.models import MODELS
+from wordlab.engine.models.formula_parser import FUNCTIONS
 from wordlab.engine.phrases import phrase, plural, sentences
 from wordlab.pages.language import catalogues, recognised, speaking, translated
 from wordlab.pages.language.update import source_messages
@@ -83,11 +86,15 @@ def third_language(in_source, tmp_path, monkeypatch):
 
 
 _IN_CHARTS = ("name", "text", "ticktext", "label", "hovertemplate", "hovertext", "prefix", "x", "y")
-_NOT_TEXT = r"<(style|script|code).*?</\1>|<[^>]*>|%\{.*?\}|:material/\w+:|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)"
+_NOT_TEXT = r"<(style|script|code).*?</\1>|<[^>]*>|\{.*?\}|:material/\w+:|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)"
 NAMES = set(
     """wordlab english glove wordrank skip gram lsa sgns ppmi svd pmi pca umap sne csv mrr weat minilm cpu simlex max
-    log exp""".split()  # noqa: SIM905
+    log exp utf postgresql gpt embedding projector multilingual""".split()  # noqa: SIM905
 )
+
+# What one types in a command or a formula.
+_KEYS = [*CorpusOptions.specs(), *(key for model in MODELS for key in model.specs()), *FUNCTIONS, "rivals"]
+TYPED = re.findall("[a-z]+", " ".join(_KEYS))
 
 
 def strings_in(value, is_shown=False):
@@ -134,8 +141,8 @@ VIEWS = [
     ("map", {"projection": "pca"}),
     ("corpus", {}),
     ("ratios", {}),
-    *(("ranks", {"ranks": part}) for part in ("all", "word", "frequency")),
-    *(("compare", {"compare": part}) for part in ("scores", "time", "disagreement", "change")),
+    *(("ranks", {"ranks": part}) for part in ("all", "word", "bound", "fit")),
+    *(("compare", {"compare": part}) for part in ("scores", "time", "words", "change")),
     ("tune", {}),
     ("tune", {"sweep": "search"}),
     ("runs", {}),
@@ -150,7 +157,8 @@ def test_no_english_shows_in_a_made_up_language(tab, third_language, page, query
         query = {"open": brief(engine.load_corpus("chinese")).id}
     opened = tab(page, corpus="chinese", lang=third_language, **query)
     assert re.search("[α-ω]{5}", opened.text)
-    assert english_on(opened) == {}
+    has_keys = page in ("tune", "runs") or "more" in query
+    assert english_on(opened, TYPED if has_keys else ()) == {}
 
 
 @pytest.mark.parametrize("lesson", [12, 1, 13, 14, 15, 2, 3, 4, 5, 6, 7, 9, 10])
