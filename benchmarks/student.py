@@ -28,7 +28,8 @@ class Student:
 
     def follow_link(self, page: str, query: str) -> float:
         self.close()
-        address, headers = f"ws://127.0.0.1:{self._port}/_stcore/stream", {"Cookie": self._cookie}
+        address = f"ws://127.0.0.1:{self._port}/_stcore/stream"
+        headers = {"Cookie": self._cookie}
         self._socket = connect(address, additional_headers=headers, max_size=None, proxy=None, ping_interval=None)
         self._query = query
         return self.go(page)
@@ -66,9 +67,12 @@ class Student:
 
     def _rerun(self, fragment: str = "", **widget: Any) -> float:
         """Seconds until the script has ended."""
-        request, began = BackMsg(), time.perf_counter()
+        request = BackMsg()
+        began = time.perf_counter()
         state = request.rerun_script
-        state.page_name, state.query_string, state.fragment_id = self.page, self._query, fragment
+        state.page_name = self.page
+        state.query_string = self._query
+        state.fragment_id = fragment
         if widget:
             state.widget_states.widgets.add(**widget)
         self._socket.send(request.SerializeToString())

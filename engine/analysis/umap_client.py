@@ -40,7 +40,7 @@ class UmapSettings(Settings):
 
 
 @dataclass(eq=False)
-class Request:
+class LayoutJob:
     points: Array | None = None
     task: Task | None = None
     wanted_by: set[str] = field(default_factory=set)
@@ -62,7 +62,7 @@ class Projector:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._asking = threading.Lock()
-        self._requests: LRUCache[tuple[object, ...], Request] = LRUCache(256)
+        self._requests: LRUCache[tuple[object, ...], LayoutJob] = LRUCache(256)
         self._warming: Task | None = None
         self._is_wanted = False
         self._asked_at = 0.0  # for a new layout
@@ -80,7 +80,7 @@ class Projector:
 
     def ask(
         self, units: list[Array], dims: int, settings: UmapSettings, asker: str = "", owner: str = ""
-    ) -> list[Request]:
+    ) -> list[LayoutJob]:
         """One request a table of unit vectors. Equal requests are shared, and one that still waits is dropped
         once all who wanted it have asked for something else."""
         if len(units[0]) < FEWEST_POINTS:
@@ -109,8 +109,8 @@ class Projector:
                         del self._requests[key]
         return asked
 
-    def _start(self, unit: Array, dims: int, settings: UmapSettings, owner: str, warming: Task) -> Request:
-        request = Request()
+    def _start(self, unit: Array, dims: int, settings: UmapSettings, owner: str, warming: Task) -> LayoutJob:
+        request = LayoutJob()
         self._asked_at = time.monotonic()
 
         def work(task: Task) -> None:

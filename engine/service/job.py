@@ -32,8 +32,11 @@ class Job:
     def __init__(
         self, machine: Machine, run: Run, lock: BaseFileLock, owner: str = "", sharing: int = 1, paused: bool = False
     ) -> None:
-        self.run, self.owner = run, owner
-        self._machine, self._lock, self._sharing = machine, lock, sharing
+        self.run = run
+        self.owner = owner
+        self._machine = machine
+        self._lock = lock
+        self._sharing = sharing
         self._first = max(1, next((leg.first for leg in run.manifest.legs[::-1] if leg.first <= run.epoch + 1), 1))
         self._control = threading.Condition()
         self._pause_after = 0 if paused else math.inf  # an epoch
@@ -62,7 +65,8 @@ class Job:
         """The run keeps its last whole epoch, and can be resumed from there. `why` becomes its message."""
         with self._control:
             self._why_stopped = why
-            self._is_stopping, self._is_paused = True, False
+            self._is_stopping = True
+            self._is_paused = False
             self._control.notify_all()
 
     def wait(self, timeout: float | None = None) -> bool:

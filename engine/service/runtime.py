@@ -205,7 +205,8 @@ class Runtime:
 
     def shut_down(self) -> None:
         """Leave native code before the interpreter goes, but never hold up Ctrl-C for long."""
-        jobs, deadline = list(self._jobs.values()), time.monotonic() + 1
+        jobs = list(self._jobs.values())
+        deadline = time.monotonic() + 1
         for job in jobs:
             job.stop()
         for job in jobs:

@@ -80,7 +80,8 @@ class Pins:
 
     def read(self) -> tuple[list[Pin], list[str]]:
         """In order, removed ones too, and a message for each that would not open. A removed pin lasts a week."""
-        pins, problems = [], []
+        pins = []
+        problems = []
         for path in self._folder.glob("*.json"):
             try:
                 pin = _read(path)

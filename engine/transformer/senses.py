@@ -25,7 +25,7 @@ _GROUPS = 3
 _BATCH = 20  # passages
 
 
-class Passage(NamedTuple):
+class Occurrence(NamedTuple):
     before: str
     word: str
     after: str
@@ -36,7 +36,7 @@ class Passage(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Uses:
-    passages: list[Passage]
+    passages: list[Occurrence]
     layers: Array  # (layers + 1, passages, dim); layer 0 is the input table's row, marked with its position
 
     def mean_cosine(self, layer: int) -> float:
@@ -83,7 +83,7 @@ class Uses:
         return unit_rows(self.layers[layer] - self.layers[layer].mean(0))
 
 
-def passages_of(corpus: Corpus, word: str, most: int) -> list[Passage]:
+def passages_of(corpus: Corpus, word: str, most: int) -> list[Occurrence]:
     """Evenly spread over the word's occurrences. None crosses the end of a document, and one that is cut short
     by it is taken only if there are too few others."""
     tokens = corpus.tokens
@@ -100,7 +100,7 @@ def passages_of(corpus: Corpus, word: str, most: int) -> list[Passage]:
         return " ".join(tokens.words[each] for each in tokens.ids[start:end])
 
     return [
-        Passage(text(starts[at], places[at]), corpus.words[number], text(places[at] + 1, ends[at])) for at in chosen
+        Occurrence(text(starts[at], places[at]), corpus.words[number], text(places[at] + 1, ends[at])) for at in chosen
     ]
 
 

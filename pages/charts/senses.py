@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from wordlab.engine.transformer.senses import Passage, Uses
+from wordlab.engine.transformer.senses import Occurrence, Uses
 
 from .look import GREY, chart, literal, short
 from .word_map import marks
@@ -38,7 +38,7 @@ def senses_chart(uses: Uses, layer: int, names: Sequence[str], picked: int | Non
     return chart(traces, x, y, 320, showlegend=True, margin=margin, hovermode="closest")
 
 
-def _glimpse(passage: Passage) -> str:
+def _glimpse(passage: Occurrence) -> str:
     before = " ".join(passage.before.split()[-3:])
     after = " ".join(passage.after.split()[:3])
     return f"{literal(before)} <b>{literal(passage.word)}</b> {literal(after)}"

@@ -13,7 +13,7 @@ from wordlab.engine.phrases import phrase
 from wordlab.engine.service.task import Task
 from wordlab.engine.transformer import hub
 from wordlab.engine.transformer.network import Transformer
-from wordlab.engine.transformer.senses import GROUPED_AT, Passage
+from wordlab.engine.transformer.senses import GROUPED_AT, Occurrence
 
 from ..charts.senses import senses_chart
 from ..charts.word_map import marks
@@ -159,6 +159,6 @@ def senses_map(lesson: Lesson, name: str, folder: Path, corpus: Corpus) -> None:
     caption(lesson.say("map", count=len(uses.passages), grouped=len(uses.layers) + GROUPED_AT, corpus=called(corpus)))
 
 
-def _show_passage(passage: Passage, colour: str) -> None:
+def _show_passage(passage: Occurrence, colour: str) -> None:
     before, word, after = map(escape, passage)
     st.html(f'<p class="wl-passage">{dot(colour)}… {before} <mark>{word}</mark> {after} …</p>')

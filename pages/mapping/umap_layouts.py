@@ -9,7 +9,7 @@ import streamlit as st
 
 from wordlab.engine.analysis.maps import Sheet
 from wordlab.engine.analysis.snapshot import Snapshot
-from wordlab.engine.analysis.umap_client import Request, UmapSettings, projector
+from wordlab.engine.analysis.umap_client import LayoutJob, UmapSettings, projector
 from wordlab.engine.arrays import Array
 from wordlab.engine.errors import WordlabError
 from wordlab.engine.phrases import phrase, sentences
@@ -24,7 +24,7 @@ from ..shell.visitor import workspace
 class UmapFit:
     snapshots: Sequence[Snapshot]
     sheet: Sheet
-    requests: Sequence[Request]
+    requests: Sequence[LayoutJob]
 
     @property
     def has_ended(self) -> bool:

@@ -25,7 +25,7 @@ from ..conftest import DATA, brief
 
 @pytest.mark.parametrize(
     ("version", "name"),
-    [(1, "glove"), (1, "adagrad"), (1, "two-stage"), (1, "imported"), (2, "wordrank"), (3, "formula")],
+    [(1, "glove"), (1, "adagrad"), (1, "two-stage"), (1, "imported"), (2, "wordrank"), (3, "formula"), (4, "glove")],
 )
 def test_every_format_still_opens_whole(version, name):
     wanted = json.loads((DATA / f"format-{version}" / "expected.json").read_text())[name]
@@ -42,6 +42,11 @@ def test_a_stored_run_of_a_users_own_model_opens_with_its_rounded_snapshots():
     run = engine.import_file(DATA / "format-3" / "own.wordlab.zip")
     np.testing.assert_array_equal(engine.vectors(run, epoch=1)[0], np.float32(wanted["at epoch 1"]))
     assert run.model.title == "Absolute" and read_arrays(run.snapshot_path("vectors", 1))["word"].dtype == np.int8
+
+
+def test_a_stored_run_keeps_its_share_of_the_text():
+    run = engine.import_file(DATA / "format-4" / "glove.wordlab.zip")
+    assert run.corpus.options.fraction == 0.5 and "--fraction 0.5" in command(run)
 
 
 def test_a_stored_deletion_can_be_restored(ice, monkeypatch):

@@ -13,7 +13,8 @@ _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "vEthernet", "
 
 def network_addresses() -> list[str]:
     """IPv4, on interfaces that are up. Those of containers, virtual machines and tunnels come last."""
-    states, found = psutil.net_if_stats(), []
+    states = psutil.net_if_stats()
+    found = []
     for name, entries in sorted(psutil.net_if_addrs().items(), key=lambda item: item[0].startswith(_VIRTUAL)):
         if name not in states or states[name].isup:
             found += [ipaddress.ip_address(each.address) for each in entries if each.family == socket.AF_INET]

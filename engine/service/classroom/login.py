@@ -20,7 +20,8 @@ from cachetools import TTLCache
 from ...errors import WordlabError
 from ...files import home
 
-PASSPHRASE, TEACHER_PASSPHRASE = "WORDLAB_PASSPHRASE", "WORDLAB_TEACHER_PASSPHRASE"
+PASSPHRASE = "WORDLAB_PASSPHRASE"
+TEACHER_PASSPHRASE = "WORDLAB_TEACHER_PASSPHRASE"
 COOKIE = "wordlab_pass"
 TRIES = 10  # wrong passphrases, or wrong codes, from one address in a minute; a class behind one router shares them
 MINUTE = 60.0
@@ -69,7 +70,8 @@ def passphrases() -> tuple[str, str]:
 class Login:
     def __init__(self, everyone: str, teacher: str, clock: Callable[[], float] = time.monotonic) -> None:
         self._phrases = {False: _plain(everyone), **({True: _plain(teacher)} if teacher else {})}
-        self._key, self._clock = _server_key(), clock
+        self._key = _server_key()
+        self._clock = clock
         self._wrong: TTLCache[tuple[str, str], deque[float]] = TTLCache(100_000, MINUTE, clock)
 
     def admit(self, typed: str, address: str, old_pass: str = "", code: str = "") -> str:

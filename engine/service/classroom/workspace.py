@@ -239,7 +239,8 @@ class ClassWorkspace(Workspace):
     def restore(self, id: str) -> Run:
         with self._lock:
             deleted = self._in_bin(id)
-            access, owners = Access.of(deleted.run), _owners(deleted.run)
+            access = Access.of(deleted.run)
+            owners = _owners(deleted.run)
             if deleted.is_in_use:
                 replace(access, owners=owners | {self.owner}).save(deleted.run)
             elif not deleted.for_everyone and owners != {self.owner}:  # its last owner has deleted it too
