@@ -71,8 +71,10 @@ def new_page(browser, width=1280, height=720, **options):
 def settle(page):
     """Wait until the script has run, and has stayed finished for a moment."""
     page.wait_for_selector("[data-testid=stMainBlockContainer] [data-testid=stElementContainer]", state="attached")
+    deadline = time.monotonic() + PATIENCE
     calm = 0
     while calm < 4:
+        assert time.monotonic() < deadline, "the script never ended"
         page.wait_for_timeout(80)
         idle = page.get_attribute("[data-testid=stApp]", "data-test-script-state") == "notRunning"
         calm = calm + 1 if idle and not page.locator("[data-testid=stSkeleton]").count() else 0

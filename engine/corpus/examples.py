@@ -24,7 +24,7 @@ def examples(corpus: Corpus, kind: str, others: Sequence[Corpus] = ()) -> list[s
         if words is not None and all(word in each.index for word in words for each in (corpus, *others)):
             return words
     if kind == "analogy":
-        return examples(corpus, kind) if others else []
+        return []
     shared = [word for word in corpus.words[:2000] if all(word in each.index for each in others)]
     if len(shared) < 3:
         shared = corpus.words

@@ -154,7 +154,10 @@ def _read(path: Path) -> Pin:
 
 
 def _read_cell(saved: Any) -> str | Cell:
-    return Cell(**saved) if isinstance(saved, dict) else str(saved)
+    if not isinstance(saved, dict):
+        return str(saved)
+    cell = Cell(**saved)
+    return replace(cell, marked=tuple(cell.marked), struck=tuple(cell.struck))
 
 
 @contextmanager

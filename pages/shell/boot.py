@@ -1,6 +1,7 @@
 """What happens once, as the server starts: for one person, for a class or for the public."""
 
 import os
+import signal
 import sys
 import threading
 import webbrowser
@@ -26,6 +27,7 @@ def start() -> list[Middleware]:
 
     sys.setswitchinterval(0.001)  # or the browser's many small requests each wait behind the compiler
     _allow_more_files()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # as hosts stop a server; the default skips `atexit`
     keep_few_closed_sessions()
     try:
         doors = _doors()

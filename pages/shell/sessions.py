@@ -18,6 +18,9 @@ class ClosedSessions(SessionStorage):
         self._closed: dict[str, tuple[float, SessionInfo]] = {}  # the oldest first, each with when it closed
 
     def save(self, session_info: SessionInfo) -> None:
+        state = session_info.session.session_state
+        if "visit" in state:  # or a long try would go on, with no tab left to change it
+            state["visit"].stop_tasks()
         self._closed[session_info.session.id] = time.monotonic(), session_info
         for id, (when, old) in tuple(self._closed.items()):
             if len(self._closed) > MOST or time.monotonic() - when > self._lasts:

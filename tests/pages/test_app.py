@@ -6,6 +6,7 @@ import re
 import signal
 from urllib.parse import urlencode, urlsplit
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -151,10 +152,19 @@ def test_users_text_stays_text_on_every_page(server, page, tmp_path):
     ]
 
 
+def test_a_closed_tabs_try_stops(server, page):
+    process = psutil.Process(server.process.pid)
+    page.goto(f"{server.url}/?corpus=ice-steam&glove=off&wordrank.draws=10000000000")
+    expect(page.locator(".wl-waiting")).to_contain_text("Training")
+    until(page, lambda: process.cpu_percent(0.5) > 30)
+    page.goto("about:blank")
+    until(page, lambda: process.cpu_percent(0.5) < 10)
+
+
 def test_ctrl_c_ends_the_server_mid_training_and_keeps_the_run(cold_server, page):
     server = cold_server
-    visit(page, f"{server.url}/?corpus=ice-steam&glove=off&wordrank.draws=10000000000")
-    press(page, "Train in full")
+    page.goto(f"{server.url}/?corpus=ice-steam&glove=off&wordrank.draws=10000000000")  # so its try never ends
+    page.get_by_role("button", name="Train in full").first.click()
     expect(page.locator(".wl-progress").last).to_contain_text("training")
     server.process.send_signal(signal.SIGINT)
     server.process.wait(30)

@@ -59,7 +59,7 @@ def test_a_second_seed_does_not_replace_the_models_on_a_plain_address(tab, pair,
         runtime.wait(*Workspace().start(ice, [make_model("glove", epochs=4, draws=50_000, seed=seed)]))
         assert tab("words").address["run"] == [run.id for run in pair]
     other = brief(ice, dim=3)
-    assert tab("words").address["run"] == other.id
+    assert tab("words").address["run"] == [pair[1].id, other.id]  # a lone run is joined by its rival
 
 
 def test_a_links_epoch_waits_until_training_reaches_it(tab, ice):

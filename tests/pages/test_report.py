@@ -88,5 +88,5 @@ def test_stored_pins_and_their_cover_open_and_a_damaged_pin_hides_no_other(home)
     pins, (problem,) = Pins().read()
     chart, table = sorted(pins, key=lambda pin: pin.id)
     assert chart.figure == json.loads(first.read_text())["figure"] and chart.sources[0].command and "b.json" in problem
-    assert table.rows[1] == ["GloVe", Cell("687", "634–751"), Cell("ice is so solid", marked=[0, 3], struck=[2])]
+    assert table.rows[1] == ["GloVe", Cell("687", "634–751"), Cell("ice is so solid", marked=(0, 3), struck=(2,))]
     assert table.choices == {"Epoch": "2 of 4"} and Pins().cover() == Cover("Ice", "A student")

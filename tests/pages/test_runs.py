@@ -13,7 +13,7 @@ from ..conftest import DATA, brief
 
 def test_an_upload_is_read_trained_and_managed(server, page):
     visit(page, f"{server.url}/corpus?corpus=upload&min_count=1")
-    page.locator("input[type=file]").set_input_files(
+    page.locator("input[type=file]").first.set_input_files(
         [DATA / "cases" / "windows-1252.txt", DATA / "cases" / "hard-wrapped.txt"]
     )
     expect(page.get_by_text("Read 2 files as utf-8, cp1252")).to_be_visible()
@@ -30,7 +30,7 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     with page.expect_download() as download:
         press(page, "Download")
     assert download.value.path().read_text().startswith("59 16\n")
-    page.locator("input[type=file]").set_input_files(download.value.path())
+    page.locator("input[type=file]").first.set_input_files(download.value.path())
     press(page, "Import")
     assert len(table(page, "runs")) == 3
     press(page, "Delete…")
@@ -45,9 +45,9 @@ def test_a_row_filter_outlasts_another_file_and_the_upload_a_reload(server, page
     (tmp_path / "a.csv").write_text("text,kind\n" + "the cat sat on the mat,cat\nthe dog sat on the log,dog\n" * 9)
     (tmp_path / "b.txt").write_text("the bird sat on the log")
     visit(page, f"{server.url}/corpus?corpus=upload&min_count=1")
-    page.locator("input[type=file]").set_input_files(tmp_path / "a.csv")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "a.csv")
     type_in(page, "Only rows where", "kind=cat")
-    page.locator("input[type=file]").set_input_files(tmp_path / "b.txt")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "b.txt")
     expect(page.get_by_text("Read 2 files")).to_be_visible()
     settle(page)
     page.reload()

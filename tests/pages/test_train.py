@@ -102,7 +102,7 @@ def test_a_typed_formula_trains_and_a_bad_one_is_explained(server, page):
 def test_two_presses_and_a_touched_control_start_one_batch_which_shows(server, page):
     opened(page, server, f"{SMALL}&paused=on")
     page.get_by_role("button", name="Train in full").first.dblclick()
-    page.get_by_label("Neighbours of").first.fill("steam")
+    page.get_by_label("Neighbours of", exact=True).first.fill("steam")
     page.keyboard.press("Enter")
     expect(page.locator(".wl-progress").last).to_contain_text("paused")
     settle(page)
@@ -187,7 +187,7 @@ def test_the_whole_range_is_drawn_by_its_slider(tab):
         ({"glove": "off", "wordrank": "off"}, "Tick a model"),
         ({"corpus": "paste"}, "There is no text yet"),
         ({"word": "staem"}, "Close spellings: steam"),
-        ({"holdout": 0, "more": ["lsa", "ppmi-svd"]}, "Training rank by epoch"),
+        ({"holdout": 0, "more": ["lsa", "ppmi-svd"]}, "Training rank as they learn"),
     ],
     ids=str,
 )
@@ -208,7 +208,7 @@ def test_beside_saved_runs_auto_shows_their_value_and_other_settings_are_owned_u
 
 
 def test_other_pages_follow_the_try_and_its_link_rebuilds_it(tab, ice):
-    saved = brief(ice, "lsa")
+    saved = engine.train(ice, "lsa", progress=False)
     visitor = tab("train", corpus="ice-steam").set("Window", 2).set("Effort", "standard")
     ranks = [f"{line['y'][-1]:,.0f}" for line in visitor.chart("rank")["data"][:2]]
     assert [row[1].split()[0] for row in visitor.go("ranks").table("ranks")[:2]] == ranks

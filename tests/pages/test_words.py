@@ -20,7 +20,7 @@ def test_neighbours_and_any_two_words_cosine(tab, ice):
     assert len(words.table("neighbours")) == 10 and len(words.set("How many", 20).table("neighbours")) == 20
     nearest, cosine = engine.neighbours(run, "ice", 1)[0]
     assert words.table("cosines") == [["GloVe", f"{cosine:.2f}", f"1 of {len(run.words) - 1}", "Yes"]]
-    assert f"Why are “ice” and “{nearest}” close?" in words.text and words.table("shared contexts")
+    assert f"Why are “ice” and “{nearest}” close in {ice.title}?" in words.text and words.table("shared contexts")
 
     farthest, cosine = engine.neighbours(run, "ice", len(run.words))[-1]
     words.set("Two words", f"ice, {farthest}")
