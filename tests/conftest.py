@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["WORDLAB_WARM_UP"] = "off"  # it would cost each server ten seconds or more
 
 import pytest
 from hypothesis import HealthCheck, settings

@@ -1,5 +1,6 @@
 """Work that the app starts with its server: first what the first picture needs, and then what other pages do."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -36,7 +37,7 @@ def warm_up(name: str, models: tuple[str, ...]) -> Task:
                 later.start()
 
     runtime.serve_pages()
-    return runtime.task(work)
+    return runtime.task(work if os.environ.get("WORDLAB_WARM_UP") != "off" else lambda _: None)
 
 
 def _prepare(task: Task, name: str, models: tuple[str, ...]) -> None:

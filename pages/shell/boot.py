@@ -27,7 +27,8 @@ def start() -> list[Middleware]:
 
     sys.setswitchinterval(0.001)  # or the browser's many small requests each wait behind the compiler
     _allow_more_files()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # as hosts stop a server; the default skips `atexit`
+    # Hosts stop a server by SIGTERM, which by default ends it without clearing up.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     keep_few_closed_sessions()
     try:
         doors = _doors()

@@ -9,7 +9,4 @@ if (!window.wordlabHistory) {
     if (isOtherLesson || places[0].pathname !== places[1].pathname) push(state, title, address);
     else history.replaceState(state, title, address);
   };
-  // Before Streamlit sends the address, mark it as one that the server must read.
-  const mark = () => location.search && history.replaceState({}, "", `${location.search}&back=on`);
-  addEventListener("popstate", mark, { capture: true });
 }

@@ -15,7 +15,7 @@ from ..language import tr
 from .routes import HOME, PAGES, page, view_class
 from .switch import language_switch, settle_language
 from .views import VectorsView
-from .visit import read_address, visit, write_address
+from .visit import read_address, visit, went_back, write_address
 from .visitor import open_pages, warm_up, workspace
 from .welcome import welcome
 
@@ -38,7 +38,7 @@ def route() -> None:
         warm_up()
         name = chosen.url_path or HOME
         inputs.take_changes()
-        visit().enter(name, view_class(name), read_address())
+        visit().enter(name, view_class(name), read_address(), went_back())
         show_outcome()
         corner = st.container(key="corner", horizontal=True, width="content")
         welcome(corner)

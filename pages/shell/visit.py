@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from wordlab.engine.service.task import Task
 from wordlab.engine.storage.pins import Credit
@@ -19,8 +20,6 @@ from wordlab.engine.storage.pins import Credit
 from ..language.catalogues import ENGLISH
 from .sign_in import LANGUAGE_KEY
 from .views import TRY, Address, SetupView, VectorsView, View
-
-_WENT_BACK = "back"  # history.js adds this key to an address that the browser's Back or Forward has brought
 
 
 @dataclass
@@ -71,7 +70,7 @@ class Visit:
             self.shared = self.shared.taking(values)
             self.views[self.page] = self.view.taking(values)
 
-    def enter(self, page: str, kind: type[View], address: Address) -> None:
+    def enter(self, page: str, kind: type[View], address: Address, went_back: bool) -> None:
         """The address is read when a visit begins, and after Back. At other times it lags behind the view."""
         with self.busy:
             if page != self.page:
@@ -80,7 +79,7 @@ class Visit:
                 self.stop_tasks(but=TRY)
             self.page = page
             self.drawing = Drawing()
-            if not self.views or _WENT_BACK in address:
+            if not self.views or went_back:
                 self.show(kind.from_address(address))
                 self.setup_seen = self.shared.setup
             else:
@@ -116,6 +115,12 @@ def visit() -> Visit:
 
 def change(**values: Any) -> None:
     visit().change(**values)
+
+
+def went_back() -> bool:
+    """Whether the browser's Back or Forward has asked for this redraw."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
 
 
 def read_address() -> dict[str, list[str]]:

@@ -90,7 +90,12 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     assert "Close spellings: tax" in text(page)
 
 
-def test_a_deep_link_works_on_a_cold_server_and_every_page_opens(cold_server, page):
+@pytest.fixture
+def warming_up(monkeypatch):
+    monkeypatch.delenv("WORDLAB_WARM_UP")
+
+
+def test_a_deep_link_works_on_a_cold_server_and_every_page_opens(warming_up, cold_server, page):
     visit(page, f"{cold_server.url}/ranks?corpus=ice-steam")
     assert len(table(page, "ranks")) == 4
     for each in PAGES:

@@ -93,7 +93,8 @@ def test_an_upload_starts_with_no_analogy(tab, upload):
 
 def test_the_catalogues_chinese_texts_have_examples_of_every_kind(ice):
     assert set(catalogue()["four-novels"].examples) == {"watch", "pair", "probes", "analogy"}
-    assert examples(engine.load_corpus("chinese"), "analogy", [ice]) == ["熊猫", "动物", "苹果"]
+    assert examples(engine.load_corpus("chinese"), "analogy") == ["熊猫", "动物", "苹果"]
+    assert examples(engine.load_corpus("chinese"), "analogy", [ice]) == []
 
 
 def test_bias_starts_from_chinese_lists_and_says_whose_they_are(tab, upload):

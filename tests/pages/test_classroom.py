@@ -55,7 +55,8 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         visit(bob, f"{server.url}/words?run={run.id}")
         assert not bob.locator("table").count()
         visit(bob, f"{server.url}/corpus?corpus=path&path={quote(str(DATA / 'cases' / 'clean.txt'))}")
-        assert "State of the Union" in text(bob) or "presidents" in text(bob)
+        assert bob.get_by_role("combobox", name="Text").first.input_value() == "State of the Union"
+        assert "clean.txt" not in text(bob)
         go(bob, "Tune")
         assert "shared database" not in text(bob)
 

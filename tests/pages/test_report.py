@@ -19,7 +19,9 @@ def open_offline(browser, path):
     page, requests = new_page(browser, offline=True), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(path.as_uri())
-    page.wait_for_function("[...document.querySelectorAll('.chart')].every(chart => chart.querySelector('.trace'))")
+    page.wait_for_function(
+        "[...document.querySelectorAll('.chart')].every(chart => chart.querySelector('.trace, canvas'))"
+    )
     assert requests == [path.as_uri()] and not page.locator("img").count()
     return page
 

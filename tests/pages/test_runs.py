@@ -32,7 +32,8 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     assert download.value.path().read_text().startswith("59 16\n")
     page.locator("input[type=file]").first.set_input_files(download.value.path())
     press(page, "Import")
-    assert len(table(page, "runs")) == 3
+    until(page, lambda: len(table(page, "runs")) == 3)
+    settle(page)
     press(page, "Delete…")
     assert len(runtime.runs()[0]) == 3
     press(page, "Delete it")

@@ -106,7 +106,7 @@ def test_two_presses_and_a_touched_control_start_one_batch_which_shows(server, p
     page.keyboard.press("Enter")
     expect(page.locator(".wl-progress").last).to_contain_text("paused")
     settle(page)
-    assert len(runtime.runs()[0]) == 2 and points(page, "loss-2") == 1 and curves(page, "rank")["WordRank"]
+    assert len(runtime.runs()[0]) == 2 and points(page, "loss-2") == 1 and curves(page, "rank")["WordRank (unfinished)"]
     press(page, "Step")
     until(page, lambda: points(page, "loss-2") == 2)
     press(page, "Stop")

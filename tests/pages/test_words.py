@@ -25,7 +25,7 @@ def test_neighbours_and_any_two_words_cosine(tab, ice):
     farthest, cosine = engine.neighbours(run, "ice", len(run.words))[-1]
     words.set("Two words", f"ice, {farthest}")
     assert words.table("cosines")[0][1::2] == [f"{cosine:.2f}", "No"]
-    assert "not close?" in words.text and "Shared context" not in words.text and words.table("different contexts")
+    assert "not close in" in words.text and "Shared context" not in words.text and words.table("different contexts")
 
 
 def test_an_expected_answer_gets_its_place_and_the_words_their_counts(tab):
