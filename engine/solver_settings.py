@@ -24,7 +24,7 @@ class SolverSettings(Settings):
     rate: float = setting(
         None,
         "Learning rate",
-        "The first step's size.",
+        "How far the vectors move at each correction, at first. On auto, Wordlab chooses it for the text.",
         symbol="η",
         kind=float,
         low=1e-9,

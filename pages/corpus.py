@@ -114,7 +114,7 @@ def reading(corpus: Corpus) -> None:
         tr("Distinct words"): found.distinct,
         tr("Vocabulary"): found.vocabulary,
     }
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="medium"):
         for label, value in figures.items():
             st.metric(label, f"{value:,}", width="content")
     encodings = with_commas(dict.fromkeys(each.encoding for each in readings))

@@ -71,7 +71,8 @@ def show(view: MapView) -> None:
         word = watched_word(tr("Find a word"), [each.run.corpus for each in runs], is_optional=True)
     with top[2]:
         some = ", ".join([*examples(corpus, "pair"), "…"])
-        typed = inputs.words(tr("Plot your own list of words"), "only", most=300, placeholder=some)
+        label = tr("Plot your own list of words")
+        typed = inputs.words(label, "only", most=300, placeholder=some, then=lambda: change(word=""))
     with top[3]:
         method = inputs.switch(tr("Projection"), "projection", METHODS, "pca" if 0 < len(typed) < FEW_WORDS else "umap")
     with top[4].popover(tr("Options"), width="stretch"):
@@ -80,6 +81,8 @@ def show(view: MapView) -> None:
         with st.container(horizontal=True):
             most = inputs.choose(tr("Words shown"), "points", (200, 500, 1000, 2000))
             which = inputs.choose(tr("Which"), "which", {"topical": tr("Topical"), "frequent": tr("Most frequent")})
+        if typed:  # these two do not apply to a list
+            del visit().drawing.choices[tr("Words shown")], visit().drawing.choices[tr("Which")]
         example = ", ".join(examples(corpus, "analogy"))
         three = inputs.words(tr("Analogy a, b, c"), "arrows", tidy=analogy_terms, placeholder=example)
         kind = vector_kind()

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from wordlab.engine.errors import WordlabError
-from wordlab.engine.phrases import phrase, sentences
+from wordlab.engine.phrases import phrase, sentences, with_commas
 from wordlab.engine.storage.bin import KEPT_DAYS
 from wordlab.engine.storage.pins import LONGEST_TEXT, Cover, Pin
 from wordlab.pages.charts.document import document, spelled_choices
@@ -126,7 +126,9 @@ def editor(pin: Pin, above: Pin | None) -> None:
             actions.button(phrase("Move up"), move_up, [pin.id], disabled=above is None)
             actions.button(phrase("Remove"), lambda: held.change(pin.id, removed=time.time()), [pin.id])
         if pin.sources:
-            caption(tr("It comes from these runs: {runs}.", runs="; ".join(source.name for source in pin.sources)))
+            caption(tr("It comes from these runs: {runs}.", runs=with_commas(source.name for source in pin.sources)))
+            with st.expander(tr("The commands that give the same vectors")):
+                st.code("\n".join(source.command for source in pin.sources), "bash", wrap_lines=True)
 
 
 def removed(pins: Sequence[Pin]) -> None:

@@ -77,6 +77,8 @@ def show(view: TrainView) -> None:
             show_try(visit().view, setup, controls)
         else:
             show_runs(setup)
+            with controls.tries:
+                say_effort(setup)
     if workspace().is_teacher and (fault := unusable_card()):  # last, since asking can take seconds
         with left:
             note(fault, "warning")
@@ -122,6 +124,14 @@ def show_runs(setup: Setup) -> None:
         caption(tr("Imported vectors have no training to show. See them on Words or Map."))
     if visible:
         run_list()
+
+
+def say_effort(setup: Setup) -> None:
+    """Train in full leaves the Effort slider where it is, so that the next try is as quick as the last."""
+    of_try = {model.values().get("preset") for model in setup.models.values()}
+    of_runs = {run.model.values().get("preset") for run in chosen_runs()}
+    if "standard" in of_runs - of_try:
+        caption(tr("The runs on show have standard effort. Move a slider to go back to tries."))
 
 
 def show_try(view: TrainView, setup: Setup, controls: Controls) -> None:

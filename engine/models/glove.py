@@ -38,7 +38,7 @@ class GloVe(GloVeSolverSettings, GradientModel):
 
     name = "glove"
     title = "GloVe"
-    about = phrase("Fits the logarithm of every count by weighted least squares.")
+    about = phrase("Learns vectors from how often each two words stand near each other, by fitting those counts.")
     formula = r"J=\sum_{\Omega} f(X_{ij})\,\bigl(u_i\cdot v_j+b_i+\tilde b_j-\log X_{ij}\bigr)^2"
     published: ClassVar[dict[str, Any]] = {"solver": "adagrad", "x_max": 100, "rate": 0.05, "decay": 0, "max_slope": 0}
     departures = phrase(
@@ -49,7 +49,7 @@ class GloVe(GloVeSolverSettings, GradientModel):
     x_max: float = setting(
         10.0,
         "Count cap",
-        "Counts from here up all get full weight.",
+        "Two words that stand together this often, or more, count fully. Rarer pairs count less.",
         symbol="xₘₐₓ",
         low=1e-3,
         high=1e9,

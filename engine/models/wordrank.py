@@ -53,7 +53,7 @@ class WordRank(WordRankSolverSettings, RivalModel):
 
     name = "wordrank"
     title = "WordRank"
-    about = phrase("Pushes each word's contexts up its ranking, and cares most about the top of it.")
+    about = phrase("Learns vectors that put the words really found near a word at the top of its list of guesses.")
     slopes_level_off = True
     formula = r"J=\sum_{\Omega} r_{wc}\,\rho\!\left(\frac{\overline{\mathrm{rank}}(w,c)+\beta}{\alpha}\right)"
     published: ClassVar[dict[str, Any]] = {"solver": "two-stage", "bias": False, "decay": 0.0}
@@ -74,7 +74,8 @@ class WordRank(WordRankSolverSettings, RivalModel):
     rho: str = setting(
         "log",
         "Rank transform",
-        "log₂(1+x), 1 − 1/log₂(2+x), a power, or x itself, which never gives up.",
+        "How soon the model gives up on a word that is far down its list. With identity it never does; log is "
+        "log₂(1+x), and inverse-log is 1 − 1/log₂(2+x).",
         symbol="ρ",
         choices=RHOS,
         search=RHOS,

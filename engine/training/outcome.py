@@ -62,7 +62,7 @@ def _collapse_advice(model: GradientModel, vectors: Vectors) -> str:
         return sentences(told, phrase("Its loss is lowest when they are zero. Change the loss."))
     cause = phrase(
         "Weight decay shrank them faster than the counts could grow them. Lower the weight decay (decay, "
-        "now {decay:g}), or leave it on auto.",
+        "now {decay:g}), or use a longer text.",
         decay=model.decay,
     )
     return sentences(told, cause)

@@ -145,8 +145,13 @@ def _effect(before: Trained, after: Trained, gap: Difference | None) -> str:
 
 def _against_noise(measure: str, change: float, gap: Difference) -> str:
     parts = {"seeds": SEEDS, "noise": verdict.figure(measure, gap.high - gap.difference)}
-    if gap.verdict == "unclear" or change * gap.difference <= 0:
-        return phrase("Over {seeds} seeds, that is within seed noise (±{noise}).", **parts)
+    if gap.verdict == "unclear":
+        mean = verdict.figure(measure, abs(gap.difference))
+        return phrase(
+            "Over {seeds} seeds the gap is {gap}, and that is within seed noise (±{noise}).", gap=mean, **parts
+        )
+    if change * gap.difference <= 0:
+        return phrase("Over {seeds} seeds, the gap goes the other way, so this one was seed noise.", seeds=SEEDS)
     if gap.verdict == "a":
         return phrase("Over {seeds} seeds, that is better, beyond seed noise (±{noise}).", **parts)
     return phrase("Over {seeds} seeds, that is worse, beyond seed noise (±{noise}).", **parts)

@@ -20,7 +20,7 @@ def standing(test: SharedTest, runs: Mapping[str, Trained]) -> str:
     if not figures:
         return ""
     return phrase(
-        "Typical rank of the right guess at a nearby word: {ranks}, and plain counting {counting:,.0f}.",
+        "Typical rank of the right guess at a nearby word: {ranks}, and {counting:,.0f} by counts alone.",
         ranks=with_commas(figures),
         counting=test.basis()["baselines"]["counts"][RANK],
     )
@@ -37,8 +37,7 @@ def why_behind(test: SharedTest, name: str, run: Trained) -> str:
     if last[RANK] > _WORSE * best[RANK] + 1 and last["loss"] < best["loss"]:
         told.append(
             phrase(
-                "{run}'s rank is best at epoch {epoch:.0f}, and then worsens while its loss falls: it goes on "
-                "to fit counts that were partly luck, which new text does not repeat.",
+                "After epoch {epoch:.0f}, {run}'s rank worsens while its loss falls: it fits counts that were luck.",
                 run=name,
                 epoch=best["epoch"],
             )
@@ -46,7 +45,5 @@ def why_behind(test: SharedTest, name: str, run: Trained) -> str:
     if last[RANK] > test.basis()["baselines"]["frequency"][RANK]:
         told.append(phrase("{run} ranks worse than always guessing the commonest words.", run=name))
     if told and isinstance(run.model, GloVe) and type(run.model).pairs is GradientModel.pairs:
-        told.append(
-            phrase("Its loss looks only at pairs that occurred, so nothing holds down the scores of all the others.")
-        )
+        told.append(phrase("It looks only at pairs that occurred, so nothing holds the others' scores down."))
     return sentences(*told)

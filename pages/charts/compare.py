@@ -61,7 +61,7 @@ def difference_chart(pens: tuple[Pen, Pen], rows: Mapping[str, Row]) -> go.Figur
     a, b = (translated(pen.label) for pen in pens)
     left = tr("{run} leads", run=_apart(a, b))
     right = tr("{run} leads", run=_apart(b, a))
-    unit = tr("As % of the larger; the intervals hold together at 95%")
+    unit = tr("As % of the larger, with 95% intervals")
     across = f"← {left}      {right} →<br><span style='font-size:13px'>{unit}</span>"
     zero = {"zeroline": True, "zerolinecolor": GREY, "zerolinewidth": 2, "tickformat": ".0%"}
     y = axis("", range=[len(rows) - 0.5, -0.5], zeroline=False, **numbered_ticks(labels))

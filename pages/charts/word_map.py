@@ -31,6 +31,7 @@ CLUSTER_MARKS = (
 )
 _FRAME: dict[str, Any] = dict.fromkeys(("showticklabels", "showgrid", "zeroline"), False)
 _FRAME |= {"showline": True, "mirror": True, "linecolor": GREY, "ticks": ""}
+_ALL_LABELLED = 25  # words; a list of no more keeps every label, even where two must overlap
 _FEW = 60  # words; a map of no more never zooms to the found word
 
 
@@ -155,8 +156,18 @@ def _labels(panel: WordMap, ranges: Sequence[Sequence[float]]) -> Trace:
     spots = dict.fromkeys(found, "top center")
     if panel.points.shape[1] == 2 and len(panel.words):
         order = [*found, *_places(panel, panel.picked), *range(len(panel.words))]
-        spots = place_labels(panel.words, panel.points, ranges, 420, order, len(found))
+        is_list = len(panel.words) <= _ALL_LABELLED
+        spots = place_labels(panel.words, panel.points, ranges, 420, order, len(order) if is_list else len(found))
+        if is_list:
+            spots = {at: spots.get(at, "top center") for at in order}
     texts = [f"<b>{short(panel.words[at])}</b>" if at in found else short(panel.words[at]) for at in spots]
-    style = {"mode": "text", "text": texts, "textposition": list(spots.values()), "hoverinfo": "skip"}
+    unseen = {"size": 6, "opacity": 0}  # a marker keeps each label off its point
+    style = {
+        "mode": "markers+text",
+        "marker": unseen,
+        "text": texts,
+        "textposition": list(spots.values()),
+        "hoverinfo": "skip",
+    }
     halo = {"textfont": {"shadow": "auto"}} if panel.points.shape[1] == 2 else {}
     return {**_at(panel, np.array(list(spots), int)), **style, **halo}

@@ -24,6 +24,7 @@ def pin_button(
     drawing = visit().drawing
     title = drawing.heading or name.capitalize()
     sources = drawing.credits
+    choices = dict(drawing.choices)  # controls further down belong to other figures
     link = link_to(visit().view)
     code = language()
 
@@ -36,7 +37,7 @@ def pin_button(
                 link=link,
                 sources=[replace(source, name=translated(source.name)) for source in sources],
                 about=translated(about),
-                choices={translated(label): translated(shown) for label, shown in drawing.choices.items()},
+                choices={translated(label): translated(shown) for label, shown in choices.items()},
             )
         workspace().pins.add(made)
         actions.tell(phrase("“{title}” is pinned. Add a note to it on the Report page.", title=title))

@@ -37,8 +37,9 @@ def _answer(runs: Sequence[Shown], snapshots: Sequence[Snapshot], three: list[st
     """Gives the expected word's place among each run's answers."""
     a, b, c = three
     title = tr("{a} is to {b} as {c} is to …", a=a, b=b, c=c)
-    word_lists(title, "analogy", runs, snapshots, lambda snapshot: geometry.analogy(snapshot, a, b, c, 5))
+    lists = st.container()
     places = {}
+    finding = ""
     if expected:
         able = [at for at, snapshot in enumerate(snapshots) if not geometry.known(snapshot.corpus, three)[1]]
         places = answers_of(
@@ -48,7 +49,10 @@ def _answer(runs: Sequence[Shown], snapshots: Sequence[Snapshot], three: list[st
         )
     if places:
         each = [phrase("{place:,} for {model}", place=place, model=label) for label, place in places.items()]
-        lead(tr("“{word}” comes in place: {places}.", word=expected, places=with_commas(each)))
+        finding = tr("“{word}” comes in place: {places}.", word=expected, places=with_commas(each))
+        lead(finding)
+    with lists:
+        word_lists(title, "analogy", runs, snapshots, lambda snapshot: geometry.analogy(snapshot, a, b, c, 5), finding)
     caption(
         tr(
             "The answers are nearest to “{b}” − “{a}” + “{c}”. Those three are left out, or they would often win.",

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from wordlab.engine.analysis.snapshot import Snapshot
 from wordlab.engine.errors import WordlabError
-from wordlab.engine.phrases import with_commas
+from wordlab.engine.phrases import sentences, with_commas
 
 from ..controls.run_picker import Shown
 from ..display.tables import side_by_side, table
@@ -39,7 +39,14 @@ def word_lists(
     runs: Sequence[Shown],
     snapshots: Sequence[Snapshot],
     ask: Callable[[Snapshot], list[tuple[str, float]]],
+    finding: str = "",
 ) -> None:
+    """`finding` is for a pin's caption."""
     if answers := answers_of(runs, snapshots, ask):
         visit().drawing.heading = title
-        table(name, list(answers), side_by_side(list(answers.values())), tr("Each figure is a cosine."))
+        table(
+            name,
+            list(answers),
+            side_by_side(list(answers.values())),
+            sentences(finding, tr("Each figure is a cosine.")),
+        )

@@ -21,6 +21,8 @@ from ..language.catalogues import ENGLISH
 from .sign_in import LANGUAGE_KEY
 from .views import TRY, Address, SetupView, VectorsView, View
 
+_TRIES = ("tries", "last", "before", "pinned")  # every page's address carries them, so that they outlast a reload
+
 
 @dataclass
 class Drawing:
@@ -38,6 +40,7 @@ class Visit:
     setup_seen: SetupView  # when it was last decided whether Train shows the try
     asked_language: str = ""  # by the address or the switch
     language: str = ENGLISH
+    tries: dict[str, list[str]] = field(default_factory=dict)  # that part of the address of Train
     page: str = ""
     views: dict[str, View] = field(default_factory=dict)  # by page
     drawing: Drawing = field(default_factory=Drawing)
@@ -83,7 +86,7 @@ class Visit:
                 self.show(kind.from_address(address))
                 self.setup_seen = self.shared.setup
             else:
-                self.show(self.views.get(page, kind()).taking(vars(self.shared)))
+                self.show(self.views.get(page, kind.from_address(self.tries)).taking(vars(self.shared)))
 
     @contextmanager
     def acting(self) -> Iterator[None]:
@@ -108,9 +111,16 @@ def visit() -> Visit:
     if held := _acting.get():
         return held
     if "visit" not in st.session_state:
-        opened = VectorsView.from_address(read_address())
-        st.session_state.visit = Visit(opened, opened, opened.setup, st.query_params.get(LANGUAGE_KEY, ""))
+        address = read_address()
+        opened = VectorsView.from_address(address)
+        language = st.query_params.get(LANGUAGE_KEY, "")
+        st.session_state.visit = Visit(opened, opened, opened.setup, language, tries=_tries_in(address))
     return st.session_state.visit
+
+
+def _tries_in(address: Address) -> dict[str, list[str]]:
+    """A single one needs no keeping."""
+    return {name: list(address[name]) for name in _TRIES if name in address and len(address.get("tries", ())) > 1}
 
 
 def change(**values: Any) -> None:
@@ -130,6 +140,9 @@ def read_address() -> dict[str, list[str]]:
 def write_address() -> None:
     tab = visit()
     address = tab.view.address()
+    if hasattr(tab.view, "tries"):
+        tab.tries = _tries_in(address)
+    address |= tab.tries
     if tab.asked_language:
         address[LANGUAGE_KEY] = [tab.language]
     if address != read_address():

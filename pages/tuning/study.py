@@ -25,6 +25,7 @@ from ..display.progress import in_queue
 from ..display.tables import table
 from ..display.text import bar, caption, friendly, heading, lead, note
 from ..language import recognised, tr, translated
+from ..shell.visit import visit
 from ..shell.visitor import workspace
 from ..workbench.setup import send_to_train
 
@@ -89,7 +90,10 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
     ((name, values),) = plan.space.items()
     title = tr("{name} ({detail})", name=searchable(plan.model)[name].label, detail=name)
     figures = {f"values-{at}": charts.value_chart(drawn, title)}
-    remarks = [_which_is_better(plan), tr("Bars run from the worst seed to the best.")]
+    remarks = [
+        _which_is_better(plan),
+        tr("Bars run from the worst seed to the best, and leave out the luck of the questions."),
+    ]
     told = sentences(*(_named(drawn, pen, grids.best_value(found)) for pen, found in drawn))
     if len(drawn) == 2 and (leads := grids.leads(drawn[0][1], drawn[1][1])):
         both = [pen for pen, _ in drawn]
@@ -97,15 +101,21 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
         lead(grids.who_leads([pen.label for pen in both], name, leads))
         is_whole = all(trial.resampled for _, found in drawn for trial in found.trials if trial.value is not None)
         if is_whole:
-            allowed = tr("The lead's intervals allow for the luck of seeds and questions, and hold together at 95%.")
+            allowed = tr(
+                "The lead's 95% intervals allow for the luck of seeds and questions, "
+                "and for how many values were tried."
+            )
         else:
-            allowed = tr("The lead's intervals allow for the luck of seeds only, and hold together at 95%.")
+            allowed = tr(
+                "The lead's 95% intervals allow only for the luck of seeds, and for how many values were tried."
+            )
         remarks += [allowed, told]
     else:
         lead(told)
     if plan.goal in RANKED:
         remarks.append(tr("The typical rank is a geometric mean, where Train shows a median."))
     about = translated(sentences(*remarks))
+    _name_for_pins(plan, title)
     _side_by_side(figures, about)
     caption(about)
 
@@ -115,6 +125,7 @@ def _searches(drawn: charts.Drawn, at: int) -> None:
         if found.best:
             note(_named(drawn, pen, found.winner(found.best)))
     about = translated(sentences(tr("Each dot is a trial."), _which_is_better(drawn[0][1].plan)))
+    _name_for_pins(drawn[0][1].plan, tr("Trial"))
     draw(charts.progress_chart(drawn), f"trials-{at}", about=about)
     caption(about)
 
@@ -139,6 +150,13 @@ def _details(studies: Studies, pen: Pen, found: Report, at: int) -> None:
         caption(tr("Importances appear after five complete trials."))
     _trial_actions(found)
     _trials(found, at)
+
+
+def _name_for_pins(plan: Plan, across: str) -> None:
+    text = text_title(plan.origin, plan.corpus)
+    visit().drawing.heading = tr(
+        "{goal} against {setting}, on {text}", goal=GOALS[plan.goal], setting=across, text=text
+    )
 
 
 def _side_by_side(figures: Mapping[str, go.Figure], about: str = "") -> None:

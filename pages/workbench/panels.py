@@ -27,6 +27,7 @@ from ..controls.run_picker import Shown, by_test, watched_word
 from ..display.figure import draw
 from ..display.text import caption, dot, heading, note
 from ..language import tr, translated
+from ..lessons.glossary import glossed
 from ..shell.visit import change
 from ..shell.visitor import workspace
 
@@ -121,9 +122,12 @@ def _rank(
     histories = [(each.pen, test.curve(each.run)) for each in runs]
     earlier = [(each.pen.colour, ghosts.of(each.run, test)) for each in runs]
     dotted = [(Pen(ghosts.name, colour), test.curve(ghost)) for colour, ghost in earlier if ghost]
-    figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=282, ghosts=dotted)
-    about = sentences(standing(runs), _GHOST if dotted else "")
+    why = sentences(*(remarks.why_behind(test, each.label, each.run) for each in runs))
+    height = 210 if why else 282
+    figure = measure_chart(histories, measure, LABELS[measure], test.basis()["baselines"], height=height, ghosts=dotted)
+    about = sentences(standing(runs), why, _GHOST if dotted else "")
     draw(compact(figure, legend=True), name, tools=False, about=about)
+    st.html(f'<p class="wl-caption wl-why">{glossed(translated(why))}</p>')
 
 
 def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
@@ -141,14 +145,9 @@ def _losses(runs: Sequence[Shown], ghosts: Ghosts) -> None:
 
 
 def problems(runs: Sequence[Shown]) -> None:
-    """What went wrong, and why a rank is poor."""
     for message, has_failed in {each.run.message: bool(each.run.failure) for each in runs}.items():
         if message:
             note(message, "warning" if has_failed else "info")
-    for test, takers in by_test(runs):
-        for each in takers:
-            if why := remarks.why_behind(test, each.label, each.run):
-                caption(why)
 
 
 def standing(runs: Sequence[Shown]) -> str:

@@ -128,6 +128,8 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
         everything = shown(fresh)
         ready = [each for each in everything if each.run.history]
         credit(everything)
+        with st.container():  # a message may come and go in here
+            panels.problems(everything)
         with friendly():
             if ready and has_canvas:
                 panels.panels(ready, ghosts, tasks.outcome("canvas"), word, view.measure, kind)
@@ -137,7 +139,6 @@ def show_runs(runs: Sequence[Run], setup: Setup) -> None:
         for why_not in {workspace().rights(run).why_not for run in fresh} - {""}:
             caption(why_not)
         with friendly():
-            panels.problems(everything)
             if ready:
                 sliders = "" if is_set else tr("The controls are not at these runs' text and settings.")
                 caption(sentences(sliders, panels.standing(ready), *caveats(fresh)))

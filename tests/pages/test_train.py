@@ -212,7 +212,8 @@ def test_other_pages_follow_the_try_and_its_link_rebuilds_it(tab, ice):
     visitor = tab("train", corpus="ice-steam").set("Window", 2).set("Effort", "standard")
     ranks = [f"{line['y'][-1]:,.0f}" for line in visitor.chart("rank")["data"][:2]]
     assert [row[1].split()[0] for row in visitor.go("ranks").table("ranks")[:2]] == ranks
-    assert visitor.address == {"run": "try", "corpus": "ice-steam", "window": "2", "effort": "standard"}
+    assert visitor.view.query() == "corpus=ice-steam&window=2&effort=standard&run=try"
+    assert list(tab("ranks", **visitor.address).go("train").view.setups) == [1, 2, 3]
     assert tab("ranks", **visitor.address).table("ranks") == visitor.table("ranks")
     assert "LSA" in visitor.go("words").set("Runs", [saved.id]).text and "WordRank" not in visitor.text
     assert "WordRank" in visitor.go("train").set("Window", 3).go("words").text

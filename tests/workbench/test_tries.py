@@ -70,7 +70,7 @@ def test_nothing_is_called_better_before_the_seeds_are_in_or_against_the_figures
     assert effects.what_changed(before, after, {}) == (
         f"Dimensions d: auto → 1. WordRank's content rank {old:.0f} → {new:.0f}."
     )
-    assert "within seed noise" in effects.what_changed(before, after, {"wordrank": Difference(1, 9, -9, -7, True)})
+    assert "goes the other way" in effects.what_changed(before, after, {"wordrank": Difference(1, 9, -9, -7, True)})
 
 
 def test_tries_of_two_vocabularies_are_compared_on_the_smaller_and_of_two_texts_not_at_all(ice):
