@@ -1,4 +1,4 @@
-from math import log
+from math import exp, log
 
 from wordlab.engine.lessons.fitting import Fit, counted_and_implied, fit_of
 from wordlab.engine.lessons.samples import SYNTHETIC, sample
@@ -48,4 +48,6 @@ def _show_example(lesson: Lesson, ice: Fit, steam: Fit) -> None:
     table("example", ["", "ice", "steam"], zip(column(ice), column(ice).values(), column(steam).values(), strict=True))
     implied = ice.implied_chance / steam.implied_chance
     counted = (ice.count / ice.total) / (steam.count / steam.total)
-    lead(lesson.say("worked", first=ice.implied_chance, second=steam.implied_chance, implied=implied, counted=counted))
+    gap = ice.dot - steam.dot
+    chances = {"first": ice.implied_chance, "second": steam.implied_chance}
+    lead(lesson.say("worked", **chances, implied=implied, counted=counted, gap=gap, by_dots=exp(gap)))

@@ -36,7 +36,7 @@ _TREATMENT = (
         phrase("fitted to the count"),
         phrase("fitted to the count"),
         phrase("pulled up"),
-        phrase("pulled up, most near the top"),
+        phrase("pulled up, but less for each rival when far down"),
     ),
     (phrase("Only in shuffled text"), _IGNORED, phrase("fitted to almost 0"), phrase("a rival"), phrase("a rival")),
     (phrase("In neither text"), _IGNORED, _IGNORED, phrase("a rival"), phrase("a rival")),

@@ -71,6 +71,7 @@ def test_3_the_worked_example_agrees_with_the_counts_and_with_the_chart():
     at = words.index(derivation.PROBE)
     assert ice.implied_chance / steam.implied_chance == pytest.approx(implied[at], rel=1e-4)
     assert (ice.count / ice.total) / (steam.count / steam.total) == pytest.approx(counted[at])
+    assert ice.dot - steam.dot == pytest.approx(np.log(implied[at]), abs=0.15)
 
 
 def test_4_the_worked_weights():
