@@ -28,13 +28,17 @@ def standing(test: SharedTest, runs: Mapping[str, Trained]) -> str:
 
 def why_behind(test: SharedTest, name: str, run: Trained) -> str:
     """For a finished run whose held-out rank stays behind frequency's, or worsens while its loss falls."""
-    curve = [record for record in test.curve(run)[1:] if RANK in record and "loss" in record]
+    curve = [record for record in test.curve(run) if RANK in record and "loss" in record]
     if run.status is not Status.FINISHED or not test.is_held_out or not curve:
         return ""
     best = min(curve, key=lambda record: record[RANK])
     last = curve[-1]
     told = []
-    if last[RANK] > _WORSE * best[RANK] + 1 and last["loss"] < best["loss"]:
+    is_behind = last[RANK] > test.basis()["baselines"]["frequency"][RANK]
+    reach = test.corpus.options.window
+    if is_behind and run.corpus.options.window < reach:
+        told.append(phrase("The test has words up to {reach} apart, which this window misses.", reach=reach))
+    elif last[RANK] > _WORSE * best[RANK] + 1 and last["loss"] < best["loss"]:
         told.append(
             phrase(
                 "After epoch {epoch:.0f}, {run}'s rank worsens while its loss falls: it fits counts that were luck.",
@@ -42,7 +46,7 @@ def why_behind(test: SharedTest, name: str, run: Trained) -> str:
                 epoch=best["epoch"],
             )
         )
-    if last[RANK] > test.basis()["baselines"]["frequency"][RANK]:
+    if is_behind:
         told.append(phrase("{run} ranks worse than always guessing the commonest words.", run=name))
     if told and isinstance(run.model, GloVe) and type(run.model).pairs is GradientModel.pairs:
         told.append(phrase("It looks only at pairs that occurred, so nothing holds the others' scores down."))

@@ -28,6 +28,7 @@ def count_map(words: Sequence[str], counts: Array, numbers: bool = False, height
     """Coloured by log(1 + X)."""
     ticks = {
         **numbered_ticks([short(word, 14) for word in words]),
+        "tickfont": {"size": 14 if numbers else 11},  # a phone has little room for a large table's columns
         "showgrid": False,
         "zeroline": False,
     }

@@ -33,7 +33,7 @@ def _rank_scale(curves: Sequence[Sequence[float]], measure: str) -> tuple[bool, 
     worst = max(y for ys in curves for y in ys[1:] or ys)
     near = [y for y in values if y <= 3 * worst]
     if _spans_decades(near):
-        return True, {}
+        return True, {"dtick": "D2"}  # ticks at 1, 2 and 5
     if len(near) == len(values):
         return False, {}
     return False, {"range": [0.9 * min(near), 1.1 * max(near) + 1]}

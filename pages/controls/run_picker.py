@@ -31,7 +31,7 @@ from wordlab.engine.storage.trained import Trained
 
 from ..charts.look import Pen, pens
 from ..display.text import caption, friendly, note
-from ..language import tr
+from ..language import tr, translated
 from ..shell.routes import page
 from ..shell.views import FIRST_CORPUS, FIRST_MODELS, TRY, SetupView
 from ..shell.visit import change, visit
@@ -84,6 +84,8 @@ def by_test(runs: Sequence[Shown], on_show: Sequence[Shown] = ()) -> list[tuple[
 def credit(runs: Sequence[Shown]) -> None:
     """Pins from here on name these runs as their source."""
     visit().drawing.credits = [Credit.of(each.run, each.label) for each in runs]
+    if texts := dict.fromkeys(each.run.corpus.title for each in runs if each.run.has_text):
+        visit().drawing.choices[tr("Text")] = translated(with_commas(texts))
 
 
 def choose_runs(ids: Sequence[str] | None) -> None:

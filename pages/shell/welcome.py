@@ -14,6 +14,8 @@ from .sign_in import LANGUAGE_KEY
 from .visit import visit
 from .visitor import workspace
 
+_have_noted_code: set[str] = set()  # students, so that a reload does not show it again
+
 
 def welcome(corner: DeltaGenerator) -> None:
     visitor = workspace()
@@ -60,7 +62,7 @@ def _personal_code(student: ClassWorkspace, corner: DeltaGenerator) -> None:
         label = tr("Enter another code, or sign out")
         st.html(f'<a href="{address}" target="_self">{label}</a>')
     with st.container():  # even if empty, or its going would shift every element
-        if NEWCOMER in st.context.cookies and not st.session_state.get("has_noted_code"):
+        if NEWCOMER in st.context.cookies and student.owner not in _have_noted_code:
             with st.container(horizontal=True, vertical_alignment="center"):
                 note(
                     tr(
@@ -69,6 +71,4 @@ def _personal_code(student: ClassWorkspace, corner: DeltaGenerator) -> None:
                         code=student.code,
                     )
                 )
-                st.button(
-                    tr("I have written it down"), on_click=st.session_state.update, kwargs={"has_noted_code": True}
-                )
+                st.button(tr("I have written it down"), on_click=_have_noted_code.add, args=(student.owner,))

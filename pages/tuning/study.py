@@ -98,7 +98,8 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
     if len(drawn) == 2 and (leads := grids.leads(drawn[0][1], drawn[1][1])):
         both = [pen for pen, _ in drawn]
         figures[f"lead-{at}"] = charts.lead_chart(both, leads, values, title)
-        lead(grids.who_leads([pen.label for pen in both], name, leads))
+        finding = grids.who_leads([pen.label for pen in both], name, leads)
+        lead(finding)
         is_whole = all(trial.resampled for _, found in drawn for trial in found.trials if trial.value is not None)
         if is_whole:
             allowed = tr(
@@ -111,12 +112,13 @@ def _grids(drawn: charts.Drawn, at: int) -> None:
             )
         remarks += [allowed, told]
     else:
-        lead(told)
+        finding = told
+        lead(finding)
     if plan.goal in RANKED:
         remarks.append(tr("The typical rank is a geometric mean, where Train shows a median."))
     about = translated(sentences(*remarks))
     _name_for_pins(plan, title)
-    _side_by_side(figures, about)
+    _side_by_side(figures, translated(sentences(finding, about)))
     caption(about)
 
 

@@ -95,6 +95,8 @@ def test_a_rank_that_worsens_or_trails_frequency_is_explained():
     told = remarks.why_behind(test, "GloVe", overfitted)
     assert "worse than always guessing" in told and "only at pairs that occurred" in told
     assert not remarks.why_behind(test, "WordRank", ranking)
+    narrow = tried(corpus.with_options(window=2), "glove", dim=30)
+    assert "which this window misses" in remarks.why_behind(shared_tests([narrow])[0], "GloVe", narrow)
 
 
 def test_only_a_large_text_or_a_crowded_server_starts_with_limits(ice):
