@@ -283,6 +283,8 @@ def watched_word(label: str, corpora: Sequence[Corpus], is_optional: bool = Fals
     st.session_state.word_in = vocabulary
     example = examples(corpus, "watch", corpora[1:])[0]
     word = visit().shared.word.strip() or ("" if is_optional else example)
+    if is_optional and word:
+        visit().drawing.choices[translated(label)] = word
     return inputs.control(st.text_input, label, "word", word, inputs.setter("word"), placeholder=example, **options)
 
 

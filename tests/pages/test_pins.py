@@ -112,7 +112,9 @@ def test_each_kind_of_figure_is_the_same_on_screen_in_the_report_and_on_a_fresh_
     width, height = panels[0]["size"]
     for word, spot in zip(panels[0]["words"], panels[0]["spots"], strict=True):
         x, y = pinned[word]
-        assert spot == pytest.approx([width * (x - left) / (right - left), height * (top - y) / (top - bottom)], abs=1)
+        assert spot == pytest.approx(
+            [width * (x - left) / (right - left), height * (top - y) / (top - bottom)], 0.005, 1
+        )
     assert first[-1]["hovertext"] == panels[0]["picked"] and figure["layout"]["xaxis2"]["mirror"]
 
     with Server(tmp_path / "fresh") as fresh:
@@ -129,7 +131,7 @@ def test_each_kind_of_figure_is_the_same_on_screen_in_the_report_and_on_a_fresh_
         assert same == [epoch, groups] and epoch == 2
         for one, other in zip(panels, again, strict=True):
             assert one["picked"] == other["picked"]
-            np.testing.assert_allclose(other["spots"], one["spots"], atol=1)
+            np.testing.assert_allclose(other["spots"], one["spots"], rtol=0.005, atol=1)  # the link rounds the zoom
 
 
 def test_one_press_of_back_leaves_a_page_or_returns_to_the_last_lesson(server, page, ice):

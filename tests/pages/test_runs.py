@@ -32,12 +32,12 @@ def test_an_upload_is_read_trained_and_managed(server, page):
     assert download.value.path().read_text().startswith("59 16\n")
     page.locator("input[type=file]").first.set_input_files(download.value.path())
     press(page, "Import")
-    until(page, lambda: len(table(page, "runs")) == 3)
+    assert len(table(page, "other runs")) == 1
     settle(page)
     press(page, "Delete…")
     assert len(runtime.runs()[0]) == 3
     press(page, "Delete it")
-    assert len(table(page, "runs")) == 2
+    assert len(table(page, "runs")) == 2 and "no text to rank" not in text(page)
     press(page, "Clone settings")
     assert "corpus=upload" in page.url and "min_count=1" in page.url and "glove=off" in page.url
 
