@@ -19,7 +19,7 @@ from tests.word_maps import maps_at_rest
 
 from .measure import print_table
 
-MOVES = [("Learning rate", -1), ("Count cap", 1), ("Dimensions", -1), ("Rank transform", 1), ("Window", -1)]
+MOVES = [("Learning rate", -1), ("Count cap", 1), ("Dimensions", -2), ("Rank transform", 1), ("Window", -1)]
 _READING = 2  # seconds between one picture and the next change
 _HAS_MOVED = "root => root.wordMaps.state().moving"
 _HAS_ENDED = """before => {

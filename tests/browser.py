@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PATIENCE = 180  # seconds; a first visit may wait for compilation
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Tests are short of cores, and their pages too short-lived to repay an emulated GPU or an optimising compiler.
+THRIFTY = ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--js-flags=--max-lazy --no-opt --no-maglev"]
 
 
 def free_port():
@@ -52,11 +54,13 @@ class Server:
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, "--enable-unsafe-swiftshader"])
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=[*QUIET, "--enable-unsafe-swiftshader", *flags]
+        )
         yield browser
         browser.close()
 

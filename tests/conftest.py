@@ -148,7 +148,7 @@ def wait_until(condition, seconds=120):
 @pytest.fixture(scope="session")
 def browser():
     need(browsing.CHROMIUM, "Chromium")
-    with browsing.chromium() as started:
+    with browsing.chromium(*browsing.THRIFTY) as started:
         yield started
 
 

@@ -77,6 +77,10 @@ def test_an_installed_copy_trains_and_serves(how, tmp_path, home, page):
     )
     assert {path.name.split("-")[0] for path in site.iterdir()} == {"wordlab", "borrowed.pth"}
     shutil.rmtree(source)
+    assert (site / "wordlab/pages/language/zh.po").exists() and (site / "wordlab/.streamlit/config.toml").exists()
+    if how == "git":  # pip has built the same wheel, so one copy is enough to use
+        assert "train" in run(wordlab, "--help", cwd=elsewhere)
+        return
 
     variables = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
     told = json.loads(run(wordlab, "train", "analogies", "--model", "glove", "--json", cwd=elsewhere, env=variables))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas  # noqa: F401  plotly fails on a pandas that another thread has half imported
 import streamlit as st
 
 from wordlab.engine.service.classroom.login import is_loopback

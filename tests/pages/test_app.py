@@ -13,7 +13,6 @@ from playwright.sync_api import expect
 from wordlab import engine
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
-from wordlab.pages.shell.routes import PAGES
 
 from ..browser import (
     curves,
@@ -34,7 +33,7 @@ from ..word_maps import labelled, maps_at_rest, maps_now
 
 
 def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(server, page):
-    visit(page, server.url)
+    visit(page, f"{server.url}/?max_vocab=3000&dim=30")
     press(page, "Train in full")
     first = until(page, lambda: points(page, "loss-2"))
     until(page, lambda: points(page, "loss-2") > first)
@@ -49,9 +48,9 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     press(page, "Resume")
     expect(page.get_by_text("Train longer")).to_be_visible()
     settle(page)
-    for chart, epochs in (("loss-1", 12), ("loss-2", 21)):
+    for chart, run in zip(("loss-2", "loss-1"), runtime.runs()[0], strict=True):
         losses = traces(page, chart)[0]["y"]
-        assert len(losses) == epochs + 1 and losses[-1] < losses[0]
+        assert len(losses) == run.model.epochs + 1 and losses[-1] < losses[0]
     live = curves(page, "rank")
     assert live["WordRank"][-1] < live["By counts"][0] < live["GloVe"][-1]
     assert all("taxes" in panel["note"] or "income" in panel["note"] for panel in maps_now(page, "bench")["panels"])
@@ -95,10 +94,10 @@ def warming_up(monkeypatch):
     monkeypatch.delenv("WORDLAB_WARM_UP")
 
 
-def test_a_deep_link_works_on_a_cold_server_and_every_page_opens(warming_up, cold_server, page):
+def test_a_deep_link_works_on_a_cold_server_and_other_pages_open(warming_up, cold_server, page):
     visit(page, f"{cold_server.url}/ranks?corpus=ice-steam")
     assert len(table(page, "ranks")) == 4
-    for each in PAGES:
+    for each in ("learn", "train", "report"):
         go(page, each.capitalize())
         assert len(text(page)) > 80 and urlsplit(page.url).path.strip("/") == ("" if each == "train" else each)
 

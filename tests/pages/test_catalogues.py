@@ -118,6 +118,8 @@ def shown_on(tab):
         elif element.type == "bidi_component":
             yield from json.loads(proto.json or "{}").get("texts", {}).values()
         elif element.type != "code":
+            if 'aria-label="settings"' in getattr(proto, "body", ""):  # a run's, as one types them
+                continue
             for field in ("body", "label", "help", "placeholder", "text"):
                 yield getattr(proto, field, "")
             yield from (getattr(each, "content", each) for each in getattr(proto, "options", ()))

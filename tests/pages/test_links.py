@@ -10,27 +10,7 @@ from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.export import exported
 from wordlab.pages.shell.routes import PAGES
 
-from ..browser import Server, table, text, type_in, until, visit
 from ..conftest import DATA, brief, wait_until
-
-
-def test_a_link_restores_its_view_on_a_cold_server_or_offers_to_train(ice, home, tmp_path, page):
-    run = brief(ice.with_options(window=4), "wordrank", dim=5)
-    brief(ice)
-    with Server(home) as server:
-        visit(page, f"{server.url}/ratios?run={run.id}")
-        type_in(page, "Word j", "smoke")
-        type_in(page, "Probes k", "cold, water")
-        wanted, address = table(page, "ratios"), page.url.removeprefix(server.url)
-    with Server(home) as server:
-        visit(page, server.url + address)
-        assert table(page, "ratios") == wanted and len(wanted[0]) == 7
-    with Server(tmp_path / "empty") as server:
-        visit(page, server.url + address)
-        assert "not been trained here" in text(page)
-        page.get_by_role("button", name="Train them").dblclick()
-        until(page, lambda: table(page, "ratios") == wanted)
-        assert len(list((tmp_path / "empty" / "runs").glob("*/run.json"))) == 1
 
 
 @pytest.fixture

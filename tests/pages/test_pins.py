@@ -120,8 +120,9 @@ def test_each_kind_of_figure_is_the_same_on_screen_in_the_report_and_on_a_fresh_
     with Server(tmp_path / "fresh") as fresh:
         links = [f"{fresh.url}{urlsplit(each.link).path}?{urlsplit(each.link).query}" for each in pins]
         visit(page, links[0])
-        press(page, "Train them")
+        page.get_by_role("button", name="Train them").dblclick()
         until(page, lambda: lines_of(page, "rank-cumulative") == chart and table(page, "ranks") == rows)
+        assert len(list((tmp_path / "fresh" / "runs").glob("*/run.json"))) == 2
         visit(page, links[2])
         assert page.locator(".wl-passage").all_inner_texts() == passages
         visit(page, links[3])

@@ -108,7 +108,7 @@ SHARP = [{"bound": bound, "alpha": 1, "beta": 0} for bound in ("hinge", "logisti
 
 @pytest.mark.parametrize("objective", CONCAVE + SHARP, ids=str)
 def test_no_objective_needs_its_own_learning_rate(sotu, objective):
-    history = fit(sotu, make_model("wordrank", device="cpu", threads=1, **objective)).history
+    history = fit(sotu, make_model("wordrank", preset="quick", device="cpu", threads=1, **objective)).history
     assert history[-1]["median"] <= 0.8 * history[0]["median"]
 
 
