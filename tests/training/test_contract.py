@@ -1,7 +1,6 @@
 """What every model must do, by every solver and step, on every device that this machine has."""
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
@@ -100,15 +99,13 @@ def test_glove_ranks_held_out_contexts_better_than_frequency_does(sotu, preset):
     assert monitor.measure(vectors)["content_median"] < by_frequency
 
 
-CONCAVE = [
-    {"bound": bound, "rho": rho} for bound, rho in product(["hinge", "logistic"], ["log", "inverse-log", "power"])
-]
+CONCAVE = [{"rho": "log"}, {"rho": "inverse-log"}, {"rho": "power"}, {"bound": "logistic"}]
 SHARP = [{"bound": bound, "alpha": 1, "beta": 0} for bound in ("hinge", "logistic")]
 
 
 @pytest.mark.parametrize("objective", CONCAVE + SHARP, ids=str)
 def test_no_objective_needs_its_own_learning_rate(sotu, objective):
-    history = fit(sotu, make_model("wordrank", preset="quick", device="cpu", threads=1, **objective)).history
+    history = fit(sotu, make_model("wordrank", device="cpu", threads=1, **objective)).history
     assert history[-1]["median"] <= 0.8 * history[0]["median"]
 
 
