@@ -24,7 +24,7 @@ from .measure import print_table
 from .student import Student
 
 PASSPHRASE = "benchmark"
-SLIDERS = ["Window", "Dimensions d", "Count cap xₘₐₓ", "Weight power a", "Rank scale α", "Rank offset β"]
+SLIDERS = ["Window", "Dimensions d", "Count cap xₘₐₓ", "Learning rate η", "Rank transform ρ"]
 BOXES = {  # each page's box for a word
     "": "Neighbours of",
     "words": "Neighbours of",
