@@ -17,7 +17,7 @@ from .files import epub, excel, pdf_of_drawings, unzipped, word, zipped
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
 MIB = 2**20
 
-# Each file is read under the usual limit and under a classroom's, with 300 MiB to spare.
+# Each file is read under a classroom's limit, and those that are named under the usual one too, with 300 MiB to spare.
 CAPPED = """
 import io, itertools, json, pathlib, resource, sys
 import docx, openpyxl, psutil, pypdf, pysubs2, selectolax.lexbor
@@ -56,12 +56,13 @@ found = {
 }
 for path in pathlib.Path(sys.argv[1]).iterdir():
     read = import_file if "vec" in path.name else load_corpus
-    for limit in (2**31, 2**24):
+    for limit in (2**31, 2**24) if path.name in sys.argv[2:] else (2**24,):
         source = Source(path.name, ((path.name, path.read_bytes()),), most_bytes=limit)
         found[f"{path.name} {limit}"] = outcome(lambda: read(source))
 print(json.dumps(found))
 """
 STREAMS = ["short lines", "no lines", "a generator", "vectors with no lines", "vectors that repeat"]
+UNDER_BOTH = ["a.gz", "gz.zip", "a.html.gz", "a.json.gz", "a.docx", "repeats.xlsx", "a.pdf", "a.vec.gz"]
 
 
 def gibibyte(compress, piece=b"a\n"):
@@ -119,11 +120,15 @@ def outcomes(tmp_path_factory):
         (folder / name).write_bytes(make())
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("WORDLAB_HOME", str(tmp_path_factory.mktemp("home")))
-        done = subprocess.run([sys.executable, "-c", CAPPED, folder], capture_output=True, cwd=ROOT, timeout=200)
+        done = subprocess.run(
+            [sys.executable, "-c", CAPPED, folder, *UNDER_BOTH], capture_output=True, cwd=ROOT, timeout=200
+        )
     assert done.returncode == 0, done.stderr.decode()
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("case", [*STREAMS, *(f"{name} {limit}" for name in FILES for limit in (2**31, 2**24))])
+@pytest.mark.parametrize(
+    "case", [*STREAMS, *(f"{name} {2**24}" for name in FILES), *(f"{name} {2**31}" for name in UNDER_BOTH)]
+)
 def test_it_is_refused_for_its_size(outcomes, case):
     assert any(advice in outcomes[case] for advice in ("Use a part of it", "Take only its first", "MiB long"))

@@ -32,7 +32,7 @@ from ..conftest import DATA, brief
 from ..word_maps import labelled, maps_at_rest, maps_now
 
 
-def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(server, page):
+def test_a_first_visit_trains_live_survives_a_refresh_and_fills_ranks_and_map(server, page):
     visit(page, f"{server.url}/?max_vocab=3000&dim=30")
     press(page, "Train in full")
     first = until(page, lambda: points(page, "loss-2"))
@@ -60,18 +60,6 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
     assert medians == {name: live[name][-1] for name in medians} and len(medians) == 4
     assert traces(page, "rank-cumulative")[1]["y"][-1] == pytest.approx(1) and traces(page, "rank-unseen")
     assert is_drawn_in_one_pass(page, "rank-cumulative")
-    press(page, "All pairs")
-    assert int(table(page, "ranks")[1][1].split()[0]) < medians["WordRank"] / 4
-    for view, chart in (("Bound", "bound-1"), ("Fit", "fit-1")):
-        press(page, view)
-        assert points(page, chart) > 1000
-
-    go(page, "Ratios")
-    type_in(page, "Probes k", "civil, lasting, oops1")
-    civil, lasting = table(page, "ratios")
-    assert float(civil[5]) > 10 and float(civil[6]) > 1 > float(lasting[6])
-    assert "“oops1” is not in State of the Union" in text(page)
-    assert page.locator(".wl-passage mark").all_inner_texts()[:2] == ["civil", "war"]
 
     go(page, "Map")
     expect(page.get_by_text("WordRank: UMAP")).to_be_visible()
@@ -87,6 +75,17 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_all_four_pages(s
         assert panel["zoom"] > 1 and labelled(panel, "found") == ["tax"] and "taxes" in panel["found"]
     type_in(page, "Find a word", "taxx")
     assert "Close spellings: tax" in text(page)
+
+
+def test_real_text_fills_the_other_views_of_ranks_and_ratios(tab):
+    ranks = tab("ranks", max_vocab=3000, dim=30)
+    content = int(ranks.table("ranks")[1][1].split()[0])
+    assert int(ranks.set("Words", "all").table("ranks")[1][1].split()[0]) < content / 4
+    assert ranks.set("View", "bound").chart("bound-1")["data"] and ranks.set("View", "fit").chart("fit-1")["data"]
+    ratios = ranks.go("ratios").set("Probes k", "civil, lasting, oops1")
+    civil, lasting = ratios.table("ratios")
+    assert float(civil[5]) > 10 and float(civil[6]) > 1 > float(lasting[6])
+    assert "“oops1” is not in State of the Union" in ratios.text
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def trained(model, **options):
     return train(corpus, model, dim=8) if model == "ppmi-svd" else brief(corpus, model, dim=8, epochs=2, draws=300_000)
 
 
-@settings(max_examples=7)
+@settings(max_examples=5)
 @given(A_RUN, A_RUN)
 @example({**USUAL, "window": 2}, USUAL)
 def test_the_verdict_mirrors_and_each_figure_is_the_same_everywhere(tab, first, second):

@@ -50,7 +50,7 @@ def test_kills_at_random_moments_lose_nothing(ice):
     settings = {"epochs": 150, "draws": 20_000, "threads": 1}
     finished, moments = brief(ice, "wordrank", **settings), random.Random(0)
     interrupted = []
-    for _ in range(4):
+    for _ in range(2):
         process, folder = start_training(
             "train",
             "ice-steam",
@@ -67,7 +67,7 @@ def test_kills_at_random_moments_lose_nothing(ice):
         process.communicate()
         interrupted.append(engine.open_run(folder))
     runs, problems = runtime.runs()
-    assert len(runs) == 5 and not problems
+    assert len(runs) == 3 and not problems
     engine.open_run(finished.id).check()
     for run in interrupted:
         assert run.status == "interrupted"

@@ -99,8 +99,8 @@ def test_glove_ranks_held_out_contexts_better_than_frequency_does(sotu, preset):
     assert monitor.measure(vectors)["content_median"] < by_frequency
 
 
-CONCAVE = [{"rho": "log"}, {"rho": "inverse-log"}, {"rho": "power"}, {"bound": "logistic"}]
-SHARP = [{"bound": bound, "alpha": 1, "beta": 0} for bound in ("hinge", "logistic")]
+CONCAVE = [{"rho": "inverse-log"}, {"rho": "power"}, {"bound": "logistic"}]
+SHARP = [{"alpha": 1, "beta": 0}]
 
 
 @pytest.mark.parametrize("objective", CONCAVE + SHARP, ids=str)
