@@ -48,6 +48,6 @@ def _show_example(lesson: Lesson, ice: Fit, steam: Fit) -> None:
     table("example", ["", "ice", "steam"], zip(column(ice), column(ice).values(), column(steam).values(), strict=True))
     implied = ice.implied_chance / steam.implied_chance
     counted = (ice.count / ice.total) / (steam.count / steam.total)
-    gap = ice.dot - steam.dot
+    gap = round(ice.dot, 2) - round(steam.dot, 2)  # as the table shows them
     chances = {"first": ice.implied_chance, "second": steam.implied_chance}
     lead(lesson.say("worked", **chances, implied=implied, counted=counted, gap=gap, by_dots=exp(gap)))
