@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FOR_TESTS = shutil.which("chromium-headless-shell") or CHROMIUM  # the shell loads a page in two thirds of the time
 PATIENCE = 180  # seconds; a first visit may wait for compilation
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Tests are short of cores, and their pages too short-lived to repay an emulated GPU or an optimising compiler.
@@ -54,12 +55,12 @@ class Server:
 
 
 @contextmanager
-def chromium(*flags):
+def chromium(*flags, program=CHROMIUM):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=CHROMIUM, args=[*QUIET, "--enable-unsafe-swiftshader", *flags]
+            executable_path=program, args=[*QUIET, "--enable-unsafe-swiftshader", *flags]
         )
         yield browser
         browser.close()
@@ -96,8 +97,12 @@ def go(page, name):
     settle(page)
 
 
-def press(page, name):
+def press_without_waiting(page, name):
     page.locator("button:visible").filter(has=page.get_by_text(name, exact=True)).first.click()
+
+
+def press(page, name):
+    press_without_waiting(page, name)
     settle(page)
 
 

@@ -147,8 +147,8 @@ def wait_until(condition, seconds=120):
 
 @pytest.fixture(scope="session")
 def browser():
-    need(browsing.CHROMIUM, "Chromium")
-    with browsing.chromium(*browsing.THRIFTY) as started:
+    need(browsing.FOR_TESTS, "Chromium")
+    with browsing.chromium(*browsing.THRIFTY, program=browsing.FOR_TESTS) as started:
         yield started
 
 

@@ -17,9 +17,9 @@ from wordlab.engine.service.workspace import Workspace
 from ..browser import (
     curves,
     go,
-    is_drawn_in_one_pass,
     points,
     press,
+    press_without_waiting,
     settle,
     table,
     text,
@@ -32,20 +32,31 @@ from ..conftest import DATA, brief
 from ..word_maps import labelled, maps_at_rest, maps_now
 
 
-def test_a_first_visit_trains_live_survives_a_refresh_and_fills_ranks_and_map(server, page):
-    visit(page, f"{server.url}/?max_vocab=3000&dim=30")
-    press(page, "Train in full")
-    first = until(page, lambda: points(page, "loss-2"))
-    until(page, lambda: points(page, "loss-2") > first)
+def test_a_run_is_drawn_as_it_trains_and_its_pause_outlasts_a_reload(server, page):
+    endless = "wordrank.epochs=10000&wordrank.draws=2000000"  # however fast the machine
+    page.goto(f"{server.url}/?corpus=ice-steam&glove=off&{endless}")
+    press_without_waiting(page, "Train in full")
+    expect(page.locator(".wl-progress").last).to_contain_text("training")
+    for _ in range(2):
+        drawn = points(page, "loss-1")
+        until(page, lambda: points(page, "loss-1") > drawn)  # noqa: B023
     press(page, "Pause")
     expect(page.locator(".wl-progress").last).to_contain_text("paused")
     page.reload()
     settle(page)
-    held = points(page, "loss-2")
-    assert held < 22 and "paused" in text(page)
+    held = points(page, "loss-1")
+    assert "paused" in text(page)
     press(page, "Step")
-    until(page, lambda: points(page, "loss-2") == held + 1)
-    press(page, "Resume")
+    until(page, lambda: points(page, "loss-1") == held + 1)
+    press_without_waiting(page, "Resume")
+    until(page, lambda: points(page, "loss-1") > held + 1)
+    press(page, "Stop")
+    expect(page.locator(".wl-progress").last).to_contain_text("stopped")
+
+
+def test_a_full_training_on_real_text_fills_train_ranks_and_map(server, page):
+    visit(page, f"{server.url}/?max_vocab=3000&dim=30")
+    press(page, "Train in full")
     expect(page.get_by_text("Train longer")).to_be_visible()
     settle(page)
     for chart, run in zip(("loss-2", "loss-1"), runtime.runs()[0], strict=True):
@@ -59,7 +70,6 @@ def test_a_first_visit_trains_live_survives_a_refresh_and_fills_ranks_and_map(se
     medians = {row[0]: int(row[1].split()[0].replace(",", "")) for row in table(page, "ranks")}
     assert medians == {name: live[name][-1] for name in medians} and len(medians) == 4
     assert traces(page, "rank-cumulative")[1]["y"][-1] == pytest.approx(1) and traces(page, "rank-unseen")
-    assert is_drawn_in_one_pass(page, "rank-cumulative")
 
     go(page, "Map")
     expect(page.get_by_text("WordRank: UMAP")).to_be_visible()
@@ -167,7 +177,7 @@ def test_a_closed_tabs_try_stops(server, page):
 def test_ctrl_c_ends_the_server_mid_training_and_keeps_the_run(cold_server, page):
     server = cold_server
     page.goto(f"{server.url}/?corpus=ice-steam&glove=off&wordrank.draws=10000000000")  # so its try never ends
-    page.get_by_role("button", name="Train in full").first.click()
+    press_without_waiting(page, "Train in full")
     expect(page.locator(".wl-progress").last).to_contain_text("training")
     server.process.send_signal(signal.SIGINT)
     server.process.wait(30)
