@@ -51,7 +51,7 @@ class SharedTest:
         return phrase("{text}, with nothing held out", text=self.corpus.title)
 
     def basis(self) -> dict[str, Any]:
-        return battery(self.corpus).basis()
+        return battery(self.corpus).basis
 
     def record(self, snapshot: Snapshot) -> Record:
         """The figures at one epoch, for the snapshot's kind of vectors."""

@@ -1,5 +1,6 @@
 """The measures that all models share, as the fields of one record of a run's history."""
 
+from functools import cached_property
 from typing import Any
 
 from ..corpus.corpus import Corpus
@@ -27,6 +28,7 @@ class Battery:
             record |= _with_interval("relatedness", score.value, score.interval)
         return record
 
+    @cached_property
     def basis(self) -> dict[str, Any]:
         """What the figures rest on, and the baselines beside which they are read."""
         test = self.ranks
@@ -42,7 +44,7 @@ class Battery:
         }
 
 
-@memo(6)
+@memo(16)  # a class tries every window, with two vocabulary caps
 def battery(corpus: Corpus) -> Battery:
     """One for all the runs on a corpus."""
     return Battery(corpus)

@@ -5,14 +5,16 @@ import math
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import mode
 from typing import NamedTuple
 
+import numpy as np
 from cachetools import TTLCache
 
+from ..arrays import Array
 from ..errors import WordlabError
 from ..files import home
 from ..phrases import phrase, sentences
@@ -61,6 +63,13 @@ class Questions:
     sections: list[str]  # one an analogy; empty for pairs
     note: str = ""  # which columns of the file were used, and what else was assumed
     also_right: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)  # other answers, by (c, d)
+
+    @cached_property
+    def numbered(self) -> tuple[list[str], Array]:
+        """Their words in alphabetical order, each once, and the questions as places in that list."""
+        distinct = sorted({word for words in self.words for word in words})
+        place = {word: at for at, word in enumerate(distinct)}
+        return distinct, np.array([[place[word] for word in words] for words in self.words])
 
     def only(self, places: Sequence[int]) -> "Questions":
         ratings = [self.ratings[at] for at in places if self.ratings]

@@ -1,6 +1,7 @@
 """Distributions of true ranks."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Ranks:
     def unseen(self) -> "Ranks":
         return self.where(~self.seen)
 
-    @property
+    @cached_property
     def median(self) -> float:
         return weighted_quantile(self.ranks, self.weights, 0.5)
 

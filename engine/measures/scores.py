@@ -84,10 +84,11 @@ class Answers:
 
 
 def answer(embeddings: Sequence[Embedding], questions: Questions) -> list[Answers]:
-    numbers = [np.array([[each.number(w) for w in words] for words in questions.words]) for each in embeddings]
+    words, places = questions.numbered
+    numbers = [np.array([each.number(word) for word in words])[places] for each in embeddings]
     limit = np.inf if questions.ratings else ANALOGY_WORDS
     covered = np.all([((each >= 0) & (each < limit)).all(1) for each in numbers], 0)
-    targets = np.unique([words[-1] for words in questions.words], return_inverse=True)[1]  # whatever the runs' order
+    targets = np.unique(places[:, -1], return_inverse=True)[1]  # whatever the runs' order
     found = []
     for embedding, every in zip(embeddings, numbers, strict=True):
         asked = every[covered]

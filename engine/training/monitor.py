@@ -36,7 +36,7 @@ class Monitor:
         self._scores = np.empty((len(panel.words), size), np.float32)  # kept: fresh pages cost time
 
     def basis(self) -> dict[str, Any]:
-        return self.battery.basis()
+        return self.battery.basis
 
     def measure(self, vectors: Vectors, xis: dict[str, Array] | None = None) -> dict[str, float]:
         """One record of the history. Each table of ξ in `xis` adds J̄ under that name."""

@@ -125,9 +125,16 @@ def chart(traces: Sequence[Any], x: dict[str, Any], y: dict[str, Any], height: i
 
 def compact(figure: go.Figure, left: int = 44, legend: bool = False) -> go.Figure:
     """For a small chart under a heading that says what its axes are."""
-    axes = {name: {"title": None, "tickfont": {"size": 12}, "nticks": 6} for name in ("xaxis", "yaxis")}
-    margin = {"l": left, "r": 8, "t": 28 if legend else 4, "b": 24}
-    return figure.update_layout(**axes, margin=margin, showlegend=legend, legend={"font": {"size": 12}, "y": 1})
+    layout = figure.layout  # update_layout would take a tenth of the workbench's redraw
+    for each in (layout.xaxis, layout.yaxis):
+        each.title = None
+        each.tickfont = {"size": 12}
+        each.nticks = 6
+    layout.margin = {"l": left, "r": 8, "t": 28 if legend else 4, "b": 24}
+    layout.showlegend = legend
+    layout.legend.font = {"size": 12}
+    layout.legend.y = 1
+    return figure
 
 
 def _room(axis: dict[str, Any], with_ticks: int) -> int:

@@ -196,7 +196,7 @@ def _saved(corpus: Corpus, options: CorpusOptions) -> Corpus:
     return corpus.as_if_read_with(options)
 
 
-@memo(4)
+@memo(600_000_000, lambda corpus: corpus.memory / 3)  # its counts take about a third of what training does
 def _named(name: str, options: CorpusOptions) -> Corpus:
     return load_corpus(catalogue()[name].source(), options)
 

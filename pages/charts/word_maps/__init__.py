@@ -117,8 +117,9 @@ def _panel_data(panel: WordMap, group_of: dict[str, int]) -> dict[str, Any]:
     reach = max(float(np.abs(points).max(initial=1e-300)) for points in tables)
 
     def whole(points: Array) -> list[list[int]]:
-        """Whole numbers are the shortest in JSON, and this many are finer than a pixel at the deepest zoom."""
-        return np.rint(points / reach * 30_000).astype(int).tolist()
+        """All x, and all y. Whole numbers are the shortest in JSON, and this many are finer than a pixel at the deepest
+        zoom. A list for each point would keep Python's garbage collector busy."""
+        return np.rint(points.T / reach * 30_000).astype(int).tolist()
 
     return {
         "title": translated(panel.title),

@@ -6,6 +6,7 @@ const DEEPEST = 40;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const mix = (a, b, share) => [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share];
+const paired = ([xs, ys]) => xs.map((x, at) => [x, ys[at]]);
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const eased = (since, now) => 1 - (1 - clamp((now - since) / GLIDE, 0, 1)) ** 3;
 
@@ -100,14 +101,14 @@ class Panel {
     this.context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     Object.assign(this, { width, height });
 
-    const { centre, span } = bounds([...data.points, ...(data.hasOrigin ? [[0, 0]] : [])]);
+    const { centre, span } = bounds([...paired(data.points), ...(data.hasOrigin ? [[0, 0]] : [])]);
     const margin = data.words.length <= 60 ? 70 : 24;
     const room = [(width - margin) / span[0], (height - margin) / span[1]];
     const scale = room.map((each) => Math.min(each, Math.min(...room) * (data.hasOrigin ? 1 : 1.5)));
     this.fitted = ([x, y]) => [(x - centre[0]) * scale[0], (centre[1] - y) * scale[1]];
     this.extent = [span[0] * scale[0], -span[1] * scale[1]]; // of all the points, in places
-    this.resting = data.points.map(this.fitted);
-    this.frames = data.frames.map((points) => points.map(this.fitted));
+    this.resting = paired(data.points).map(this.fitted);
+    this.frames = data.frames.map((points) => paired(points).map(this.fitted));
     if (this.isFollowing) this.fly(this.neighbourhood());
     this.needsLabels = true;
   }
