@@ -117,6 +117,7 @@ def main() -> None:
     rows = [row(name, times, float(np.median(alone))) for name, times in groups.items() if times]
     print_table(["Action", "Times", "Median s", "95th percentile s", "Median ÷ alone"], rows)
     print(f"Peak resident memory, with workers: {peak:,.0f} MB. Errors: {len(errors)}")
+    print(f"Students who made a model diverge, and were told so: {sum(each.has_diverged for each in students)}")
     print(*(error[-1500:] for error in errors[:3]), sep="\n")
     sys.exit(bool(errors))
 

@@ -1,6 +1,7 @@
 """A student's browser, less the drawing: it signs in, and speaks Streamlit's protocol over a real WebSocket."""
 
 import random
+import re
 import time
 from http.client import HTTPConnection
 from typing import Any
@@ -25,6 +26,7 @@ class Student:
         self._socket: Any = None
         self.page = ""
         self.errors: list[str] = []
+        self.has_diverged = False
 
     def follow_link(self, page: str, query: str) -> float:
         self.close()
@@ -96,5 +98,7 @@ class Student:
             self._widgets[element.text_input.label] = element.text_input.id
         elif kind == "slider":
             self._sliders[element.slider.label] = element.slider.id, list(element.slider.options)
+        elif kind == "html" and re.search('role="alert">.* (diverged|collapsed)', element.html.body):
+            self.has_diverged = True  # the right answer to a slider at a far too high learning rate
         elif kind == "exception" or (kind == "html" and 'role="alert"' in element.html.body):
             self.errors.append(str(element)[:300])

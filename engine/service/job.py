@@ -2,8 +2,6 @@
 
 import logging
 import math
-import os
-import sys
 import threading
 from dataclasses import replace
 
@@ -16,7 +14,7 @@ from ..storage.manifest import Status
 from ..storage.run import Run
 from ..training.loop import Checkpoint, Trainer
 from ..training.placement import fallback_note, memory_needed, moved_here, place
-from .machine import Machine, OutOfTime
+from .machine import Machine, OutOfTime, lower_priority
 from .queue import Ticket
 from .task import Cancelled
 from .training import run_trainer
@@ -156,8 +154,7 @@ class Job:
         self._machine.queue.join(self._ticket)
 
     def _main(self) -> None:
-        if self._machine.niceness and sys.platform == "linux":  # where it applies to this thread and its children
-            os.nice(self._machine.niceness)
+        lower_priority(self._machine.niceness)
         status, message = self._outcome()
         self._trainer = None  # frees its arrays
         try:

@@ -1,6 +1,8 @@
 """How this process shares out its machine."""
 
 import math
+import os
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -13,11 +15,18 @@ class OutOfTime(WordlabError):
     pass
 
 
+def lower_priority(niceness: int) -> None:
+    """Of this thread and its children. Only Linux keeps a priority for each thread."""
+    if niceness and sys.platform == "linux":
+        os.nice(niceness)
+
+
 @dataclass(frozen=True)
 class Machine:
     queue: FairQueue = field(default_factory=FairQueue)
     max_threads: int = MAX_THREADS  # that auto gives one training
-    niceness: int = 0  # of training threads; the app raises it, so that pages go first
+    niceness: int = 0  # of runs' threads; the app raises it, so that pages go first
+    task_niceness: int = 0  # of tasks' threads; only a shared server raises it, since someone waits for each
     seconds_for: Callable[[str], float] = lambda _: math.inf  # that one piece of this owner's work may use
 
     def check_time(self, owner: str, used: float) -> None:

@@ -59,8 +59,10 @@ class Runtime:
     def share(self, classroom: Classroom, work_bytes: float, cache_bytes: float) -> None:
         """From now on, each job has one thread, and shares the classroom's slots by time."""
         self.classroom = classroom
-        queue = FairQueue(classroom.quotas.slots or max(1, cores() - 1), work_bytes, _PATIENCE)
-        self.machine = replace(self.machine, queue=queue, max_threads=1, seconds_for=classroom.seconds_for)
+        queue = FairQueue(classroom.quotas.slots or max(2, cores() - 1), work_bytes, _PATIENCE)
+        self.machine = replace(
+            self.machine, queue=queue, max_threads=1, task_niceness=10, seconds_for=classroom.seconds_for
+        )
         memo.limit_memory(cache_bytes)
 
     def place(self, model: Model, corpus: Corpus) -> Model:

@@ -11,7 +11,7 @@ from typing import Any
 from ..errors import WordlabError
 from ..phrases import phrase
 from ..storage.trained import Trained
-from .machine import Machine
+from .machine import Machine, lower_priority
 from .queue import Ticket
 
 _A_FIGURE = phrase("A figure")
@@ -97,6 +97,7 @@ class Task:
             self._ticket = replace(self._ticket, stop=Ticket.stop)  # or the task, and its result, would be in a cycle
 
     def _main(self, work: Callable[["Task"], object]) -> None:
+        lower_priority(self.machine.task_niceness)
         try:
             self.result = work(self)
         except Cancelled:

@@ -1,5 +1,7 @@
 """Which workspace a visitor gets."""
 
+import time
+
 from ..errors import WordlabError
 from .classroom.login import Visitor, visitor_id
 from .classroom.workspace import ClassWorkspace
@@ -24,4 +26,5 @@ def workspace_for(secret: str, runtime: Runtime = runtime) -> Workspace:
     assert runtime.classroom.login
     if (member := runtime.classroom.login.visitor(secret)) is None:
         raise WordlabError("This class needs its passphrase. Reload the page to type it.")
+    runtime.classroom.last_seen[member.id] = time.monotonic()
     return ClassWorkspace(member, runtime.classroom, runtime)

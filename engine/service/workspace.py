@@ -100,6 +100,11 @@ class Workspace:
         """Whether many visitors share few cores."""
         return self._runtime.machine.queue.slots < 4
 
+    @property
+    def is_packed(self) -> bool:
+        """Whether a crowded server has so many visitors just now that their tries must be smaller still."""
+        return False
+
     def train(self, task: Task, request: Request) -> Trained:
         """In memory, within this visitor's limits. It leaves half of a large machine to the model beside it."""
         self.allow(request.corpus)

@@ -57,10 +57,11 @@ def wait_for(
     """Until they end, or have done `enough`, whatever the page showed before stays. Touching a control ends the wait,
     but not the work."""
     place = place or st.empty()
-    due = time.monotonic() + 0.15
+    began = time.monotonic()
+    due = began + 0.15
     shown = None
     while (waiting := [task for task in tasks if not task.wait(0)]) and not enough():
-        waiting[0].wait(0.03)
+        waiting[0].wait(min(0.03 + (time.monotonic() - began) / 20, 0.3))  # a whole class may be waiting like this
         visit()  # Streamlit ends a script only at one of its own calls
         # The browser redraws much of the page for each update, on a core that the work could use.
         if time.monotonic() > due and (progress := _progress(tasks, doing)) != shown:

@@ -25,7 +25,6 @@ def start() -> list[Middleware]:
     set_thread_defaults()  # before NumPy is imported, so the imports that need it come below
     from .visitor import warm_up
 
-    sys.setswitchinterval(0.001)  # or the browser's many small requests each wait behind the compiler
     _allow_more_files()
     # Hosts stop a server by SIGTERM, which by default ends it without clearing up.
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -38,6 +37,8 @@ def start() -> list[Middleware]:
         config.set_option("server.allowedHosts", ["*"])
         if not config.is_manually_set("browser.serverAddress"):  # or Streamlit asks an outside service for ours
             config.set_option("browser.serverAddress", "localhost")
+    else:  # with many pages to draw at once, switching threads this often would slow them all
+        sys.setswitchinterval(0.001)  # or the browser's many small requests each wait behind the compiler
     warm_up()
     return doors
 

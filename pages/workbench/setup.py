@@ -80,7 +80,9 @@ def start_within_limits(corpus: Corpus) -> None:
     all of its settings, so its text gets none."""
     tab = visit()
     is_as_linked = TRY in (tab.opened.run or ()) and tab.shared.corpus == tab.opened.corpus
-    wanted = {} if is_as_linked else starting_limits(corpus, workspace().is_crowded)
+    # Asked once a visit, so that the cap never moves between two tries that are being compared.
+    is_packed = st.session_state.setdefault("is_packed", workspace().is_packed)
+    wanted = {} if is_as_linked else starting_limits(corpus, workspace().is_crowded, is_packed)
     if wanted != limits():
         untouched = [name for name in {*wanted, *limits()} if tab.shared.get(name) == limits().get(name)]
         st.session_state.limits = wanted

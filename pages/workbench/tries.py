@@ -48,8 +48,10 @@ def advance(view: TrainView, setup: Setup, status: DeltaGenerator) -> tuple[Try,
         visit().stop_tasks("seeds")
     canvas = tasks.begin("canvas", canvas_for, current.corpus)
 
+    shows_epochs = not workspace().is_packed  # there, a redraw for each would take longer than the training
+
     def has_an_epoch() -> bool:
-        return canvas.wait(0) and all(task.wait(0) or _epoch(task) >= 1 for task in begun.values())
+        return shows_epochs and canvas.wait(0) and all(task.wait(0) or _epoch(task) >= 1 for task in begun.values())
 
     tasks.wait_for([canvas, *begun.values()], tr("Training"), status, has_an_epoch)
     working = [task for task in begun.values() if not task.wait(0)]

@@ -9,7 +9,21 @@ from wordlab import engine
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 
-from ..browser import curves, go, new_page, nudge, points, press, sentence, settle, text, type_in, until, visit
+from ..browser import (
+    curves,
+    go,
+    is_drawn_in_one_pass,
+    new_page,
+    nudge,
+    points,
+    press,
+    sentence,
+    settle,
+    text,
+    type_in,
+    until,
+    visit,
+)
 from ..conftest import brief
 from ..word_maps import click_word, labelled, maps_at_rest, maps_now
 
@@ -39,9 +53,10 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     expect(page.get_by_role("button", name="Train in full").first).to_be_in_viewport(ratio=0.99)
     type_in(page, "Neighbours of", "war")
     assert all(panel["note"].count(",") == 4 for panel in maps_at_rest(page, "bench")["panels"])
-    for name in ("Ranks", "Ratios", "Words", "Compare"):
+    for name in ("Ratios", "Words", "Compare", "Ranks"):
         go(page, name)
         assert "GloVe" in text(page) and "WordRank" in text(page) and not page.locator(".wl-warning").count()
+    assert is_drawn_in_one_pass(page, "rank-cumulative")
     go(page, "Map")
     assert [panel["title"].split(":")[0] for panel in maps_at_rest(page, "maps")["panels"]] == ["GloVe", "WordRank"]
     go(page, "Train")
@@ -239,6 +254,17 @@ def test_a_crowded_server_starts_with_a_visible_cap_that_a_link_to_a_try_does_no
     assert train.control("Vocabulary cap").value == 40 and train.address["max_vocab"] == "40"
     assert "all 40 words" in train.text and "all 40 words" not in train.set("Vocabulary cap", 0).text
     assert "all 40 words" not in tab("train", corpus="ice-steam", run="try").text
+
+
+def test_a_room_that_fills_up_lowers_only_a_newcomers_cap(tab, monkeypatch):
+    def cap(_corpus, _is_crowded, is_packed):
+        return {"max_vocab": 30 if is_packed else 40}
+
+    monkeypatch.setattr("wordlab.pages.workbench.setup.starting_limits", cap)
+    early = tab("train", corpus="ice-steam")
+    monkeypatch.setattr(Workspace, "is_packed", True)
+    assert early.set("Window", 3).address["max_vocab"] == "40"
+    assert "all 30 words" in tab("train", corpus="ice-steam").text
 
 
 def test_runs_from_the_command_line_open_together(tab, ice):

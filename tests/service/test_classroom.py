@@ -2,6 +2,7 @@
 
 import gzip
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -12,8 +13,8 @@ from wordlab.engine.models import make_model
 from wordlab.engine.reading.source import Source
 from wordlab.engine.service.classroom.login import Visitor
 from wordlab.engine.service.classroom.quotas import Quotas
-from wordlab.engine.service.classroom.room import Classroom
-from wordlab.engine.service.classroom.workspace import ClassWorkspace
+from wordlab.engine.service.classroom.room import PRESENT, Classroom
+from wordlab.engine.service.classroom.workspace import VISITORS_A_SLOT, ClassWorkspace
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.storage import importing
 from wordlab.engine.storage.export import exported
@@ -48,6 +49,16 @@ def test_thirty_identical_requests_cost_one_training_and_stopping_only_leaves(ic
     assert ids(students[0]) == ids(students[1]) == [] and not students[2].rights(run).control
     busy()
     assert runtime.wait(run, 120) and run.status == "finished" and ids(students[2]) == [run.id]
+
+
+def test_a_room_is_packed_while_many_are_present(busy):
+    room = Classroom(None, Quotas())
+    ann = ClassWorkspace(Visitor("ann", False), room)
+    room.last_seen.update({f"s{n}": time.monotonic() for n in range(VISITORS_A_SLOT)})
+    room.last_seen["late"] = time.monotonic() - PRESENT
+    assert not ann.is_packed
+    room.last_seen["late"] = time.monotonic()
+    assert ann.is_packed
 
 
 def test_a_paused_run_gives_up_its_slot(ice, busy):

@@ -104,4 +104,5 @@ def test_only_a_large_text_or_a_crowded_server_starts_with_limits(ice):
     large = replace(sotu, tokens=replace(sotu.tokens, ids=sotu.tokens.ids.repeat(8)))
     assert starting_limits(sotu, False) == starting_limits(ice, True) == {}
     assert starting_limits(sotu, True) == {"max_vocab": 3000}
+    assert starting_limits(sotu, True, is_packed=True) == {"max_vocab": 1000}
     assert starting_limits(large, False) == {"fraction": 0.2, "max_vocab": 20_000}

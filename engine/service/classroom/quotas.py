@@ -21,7 +21,12 @@ class Quotas(Settings):
         300, "Time", "Seconds of work after which one training is stopped. Waiting does not count.", low=1, high=10**7
     )
     slots: int | None = setting(
-        None, "Slots", "Jobs that run at once; auto is one a core, less one for the pages.", kind=int, low=1, high=1000
+        None,
+        "Slots",
+        "Jobs that run at once; auto is the cores less one, but two or more.",
+        kind=int,
+        low=1,
+        high=1000,
     )
 
     def __str__(self) -> str:

@@ -27,6 +27,8 @@ from .activity import Activity
 from .login import Visitor
 from .room import TEACHER, Classroom
 
+VISITORS_A_SLOT = 10  # with more, tries of a crowded server's usual size arrive faster than they end
+
 
 class ClassWorkspace(Workspace):
     in_class = True
@@ -39,6 +41,11 @@ class ClassWorkspace(Workspace):
         self._login = classroom.login
         self.limits = str(self.quotas)
         self.owner = TEACHER if visitor.is_teacher else visitor.id
+        self._classroom = classroom
+
+    @property
+    def is_packed(self) -> bool:
+        return self.is_crowded and self._classroom.n_present() > VISITORS_A_SLOT * self._runtime.machine.queue.slots
 
     @property
     def name(self) -> str:
