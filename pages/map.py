@@ -211,11 +211,12 @@ def draw_maps(panels: Sequence[WordMap], sheet: maps.Sheet, colouring: str, dims
         on_pick=lambda words: change(picked=tuple(words)),
     )
     shared = phrase("A colour is the same cluster on every map. All the models count equally in finding the clusters.")
+    has_clusters = colouring == "cluster" and clusters and len(clusters.names) > 1
     advice = phrase(
-        "Click a word or a cluster's name to zoom to it; more labels appear as you zoom. Maps are turned to line up, "
-        "and their axes mean nothing."
+        "Click a word to zoom to it; more labels appear as you zoom. Maps are turned to line up, and their axes mean "
+        "nothing."
     )
-    caption(sentences(shared, advice) if colouring == "cluster" else advice)
+    caption(sentences(shared, phrase("Click a cluster's name to zoom to it."), advice) if has_clusters else advice)
     if picked:
         word_line(tr("Selected ({count:,}):", count=len(picked)), picked[:40])
         st.button(tr("Clear the selection"), on_click=lambda: change(picked=()))

@@ -74,6 +74,10 @@ class Pen:
 
 
 BASELINES = {"frequency": Pen(phrase("By frequency"), GREY, "dot"), "counts": Pen(phrase("By counts"), GREY, "dash")}
+BASELINE_MEANINGS = {
+    "frequency": phrase("“By frequency” always guesses the commonest words first."),
+    "counts": phrase("“By counts” uses no vectors: it guesses the words that stood nearby most often."),
+}
 
 
 def pens(models: Sequence[str], labels: Sequence[str]) -> list[Pen]:

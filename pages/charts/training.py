@@ -10,7 +10,7 @@ from wordlab.engine.phrases import phrase
 from wordlab.engine.value_titles import value_title
 
 from ..language import tr, translated
-from .look import BASELINES, GREY, Pen, Trace, axis, chart, faded, literal, numbered_ticks
+from .look import BASELINE_MEANINGS, BASELINES, GREY, Pen, Trace, axis, chart, faded, literal, numbered_ticks
 
 History = Sequence[Mapping[str, float]]
 _X = {"epoch": phrase("Epoch"), "seconds": phrase("Seconds of training")}
@@ -120,6 +120,7 @@ def measure_chart(
     names = [
         {
             "text": translated(BASELINES[name].label),
+            "hovertext": translated(BASELINE_MEANINGS[name]),
             "y": math.log10(max(level, 1)) if wide else level,
             "yanchor": "bottom" if level == max(levels.values()) else "top",
             **({"x": 1, "xanchor": "right"} if name == "frequency" else {"x": 0, "xanchor": "left"}),

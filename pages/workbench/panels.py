@@ -18,7 +18,7 @@ from wordlab.engine.workbench import remarks
 from wordlab.engine.workbench.canvas import Canvas
 from wordlab.engine.workbench.tries import RANK
 
-from ..charts.look import Pen, compact
+from ..charts.look import BASELINE_MEANINGS, Pen, compact
 from ..charts.training import loss_chart, measure_chart
 from ..charts.word_map import WordMap
 from ..charts.word_maps import word_maps
@@ -196,4 +196,4 @@ def method(runs: Sequence[Shown]) -> None:
         "Ranking is WordRank's own objective. Each loss has its own unit. The maps show topical words, in clusters "
         "found from the counts alone; their axes mean nothing."
     )
-    caption(sentences(how, left_out, sample, _GHOST, cautions))
+    caption(sentences(how, *BASELINE_MEANINGS.values(), left_out, sample, _GHOST, cautions))

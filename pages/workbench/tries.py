@@ -167,7 +167,8 @@ def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
     results = list(current.results.values())
     can_save = not current.refusals and all(run.status is Status.FINISHED for run in results)
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tries"):
-        st.html("<b>" + tr("Tries") + "</b>", width="content")
+        about = tr("A try is one training, with the settings as they then stood. Press a number to go back to it.")
+        st.markdown("**" + tr("Tries") + "**", help=about, width="content")
         for number, setup in view.setups.items():
             st.button(
                 str(number),

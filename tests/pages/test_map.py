@@ -68,3 +68,4 @@ def test_only_these_words_names_one_that_is_unknown_and_shows_the_rest(tab, ice)
     brief(ice, dim=2)
     shown = tab("map", only="ice, steam, staem, gas")
     assert "“staem” is not in" in shown.text and "Click a word" in shown.text
+    assert "cluster" not in shown.text and "the same cluster" in tab("map", projection="pca").text
