@@ -17,6 +17,7 @@ PATIENCE = 180  # seconds; a first visit may wait for compilation
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 # Tests are short of cores, and their pages too short-lived to repay an emulated GPU or an optimising compiler.
 THRIFTY = ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--js-flags=--max-lazy --no-opt --no-maglev"]
+UNHINTED = "--font-render-hinting=none"  # so that the shell's text is as wide as the browser's
 
 
 def free_port():
@@ -60,7 +61,7 @@ def chromium(*flags, program=CHROMIUM):
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=program, args=[*QUIET, "--enable-unsafe-swiftshader", *flags]
+            executable_path=program, args=[*QUIET, "--enable-unsafe-swiftshader", UNHINTED, *flags]
         )
         yield browser
         browser.close()
@@ -89,6 +90,12 @@ def settle(page):
 
 def visit(page, url):
     page.goto(url)
+    settle(page)
+
+
+def jump(page, url):
+    """To another address of the open app, as Back would. It takes a third of a visit's time."""
+    page.evaluate("url => { history.pushState({}, '', url); dispatchEvent(new PopStateEvent('popstate')) }", url)
     settle(page)
 
 

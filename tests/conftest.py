@@ -15,6 +15,8 @@ from hypothesis import HealthCheck, settings
 
 from wordlab import engine
 from wordlab.engine.cli import main
+from wordlab.engine.corpus.cache import cached
+from wordlab.engine.corpus.tokenise import Tokens
 from wordlab.engine.service.queue import FairQueue, Ticket
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.training.loop import Trainer
@@ -50,6 +52,22 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("WORDLAB_STORAGE", raising=False)
     yield tmp_path / "home"
     shutil.rmtree(tmp_path / "home", ignore_errors=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _long_texts_are_read_once():
+    """Every test has an empty home, and so an empty cache. The key holds the text's digest and how it is read."""
+    kept = {}
+
+    def cached_for_all(key, make, *rest):
+        value = cached(key, lambda: kept.get(key) or make(), *rest)
+        if isinstance(value, Tokens) and len(value.ids) > 300_000:
+            kept[key] = value
+        return value
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("wordlab.engine.corpus.corpus.cached", cached_for_all)
+        yield
 
 
 @pytest.fixture
@@ -152,8 +170,23 @@ def browser():
         yield started
 
 
+@pytest.fixture(scope="session")
+def _pages(browser):
+    """Two visitors' tabs serve all tests, since a new one takes seconds longer to load the app."""
+    return [browsing.new_page(browser) for _ in range(2)]
+
+
+def _lend(page):
+    yield page
+    page.goto("about:blank")
+    page.context.clear_cookies()
+
+
 @pytest.fixture
-def page(browser):
-    opened = browsing.new_page(browser)
-    yield opened
-    opened.context.close()
+def page(_pages):
+    yield from _lend(_pages[0])
+
+
+@pytest.fixture
+def other_page(_pages):
+    yield from _lend(_pages[1])

@@ -7,12 +7,12 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 from streamlit import config
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 from wordlab.engine.storage.manifest import ACTIVE
 from wordlab.engine.tuning.background import studies_at
-from wordlab.engine.workbench import warmup
 from wordlab.pages.shell import visitor
 
 from ..browser import PATIENCE, Server
@@ -24,8 +24,8 @@ expect.set_options(timeout=1000 * PATIENCE)
 @pytest.fixture
 def tab(monkeypatch):
     """`tab("words", run=[a.id, b.id], word="ice")` opens that address. `workspace=` opens it as someone in a class."""
-    monkeypatch.setattr(warmup, "warm_up", lambda *_: runtime.task(lambda _: None))
-
+    # Or each tab would search all installed packages for components, which takes longer than most pages.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     studies_at.cache_clear()  # it may hold another test's home
     config.set_option("client.showErrorDetails", "full")
 

@@ -17,6 +17,7 @@ from wordlab.engine.service.workspace import Workspace
 from ..browser import (
     curves,
     go,
+    jump,
     points,
     press,
     press_without_waiting,
@@ -146,8 +147,9 @@ def test_users_text_stays_text_on_every_page(server, page, tmp_path):
         "corpus?corpus=saved",
     ]
     for view in views:
-        visit(page, f"{server.url}/{view or '?'}&{'&'.join(f'run={run.id}' for run in runs)}&{words}")
-        page.wait_for_timeout(500)
+        arrive = jump if view else visit
+        arrive(page, f"{server.url}/{view or '?'}&{'&'.join(f'run={run.id}' for run in runs)}&{words}")
+        page.wait_for_timeout(300)
         shown = page.get_by_test_id("stMain").text_content()
         assert "<b>bold</b>" in shown or names[1] in shown, view
         assert not page.get_by_test_id("stMain").locator("img, u, a[href*=pixel]").count(), view

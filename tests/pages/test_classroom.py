@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from wordlab.engine.service.runtime import runtime
 from wordlab.pages.shell.routes import PAGES
 
-from ..browser import Server, go, new_page, press, settle, table, text, visit
+from ..browser import Server, go, press, settle, table, text, visit
 from ..conftest import DATA, brief, wait_until
 from ..service.test_classroom import SHORT, workspace
 
@@ -20,9 +20,9 @@ def enter(page, passphrase, code=""):
     page.get_by_role("button", name="Enter").click()
 
 
-def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser):
+def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, page, other_page):
     with Server(home, "--classroom", "--host", "127.0.0.1", WORDLAB_PASSPHRASE="open sesame") as server:
-        ann, bob = new_page(browser), new_page(browser)
+        ann, bob = page, other_page
         for path in (*PAGES[::-1], "", "_stcore/host-config"):
             assert ann.goto(f"{server.url}/{path}").status == 401
             assert ann.get_by_label("Class passphrase").is_visible() and not ann.locator("script").count()
@@ -52,7 +52,7 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         enter(bob, "open sesame")
         settle(bob)
         assert "There are none yet" in text(bob) and not bob.get_by_text("QR code").count()
-        visit(bob, f"{server.url}/words?run={run.id}")
+        visit(bob, f"{server.url}/words?corpus=ice-steam&run={run.id}")
         assert not bob.locator("table").count()
         visit(bob, f"{server.url}/corpus?corpus=path&path={quote(str(DATA / 'cases' / 'clean.txt'))}")
         assert bob.get_by_role("combobox", name="Text").first.input_value() == "State of the Union"
@@ -64,20 +64,18 @@ def test_a_classroom_needs_its_passphrase_and_keeps_students_apart(home, browser
         assert not bob.get_by_test_id("stTopNavLink").filter(has_text="Room").count()
         go(bob, "Runs")
         assert len(table(bob, "runs")) == 1 and bob.get_by_role("button", name="Delete…").is_disabled()
-        for each in (ann, bob):
-            each.context.close()
         assert "open sesame" not in server.log.read_text() and "Traceback" not in server.log.read_text()
 
 
-def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home, browser, ice):
+def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home, page, other_page, ice):
     phrases = {"WORDLAB_PASSPHRASE": "open sesame", "WORDLAB_TEACHER_PASSPHRASE": "chalk"}
     hers = brief(ice, dim=3)
     with Server(home, "--classroom", "--host", "127.0.0.1", **phrases) as server:
-        teacher, ann, settings = new_page(browser), new_page(browser), "corpus=ice-steam&wordrank=off"
-        for page, phrase, path in ((teacher, "chalk", "runs"), (ann, "open sesame", f"?{settings}")):
-            page.goto(f"{server.url}/{path}")
-            enter(page, phrase)
-            settle(page)
+        teacher, ann, settings = page, other_page, "corpus=ice-steam&wordrank=off"
+        for visitor, phrase, path in ((teacher, "chalk", "runs"), (ann, "open sesame", f"?{settings}")):
+            visitor.goto(f"{server.url}/{path}")
+            enter(visitor, phrase)
+            settle(visitor)
         press(ann, "Train in full")
         expect(ann.get_by_text("Train longer")).to_be_visible()
         press(ann, "Pin")
@@ -115,10 +113,9 @@ def test_the_teacher_deletes_only_what_she_sees_and_only_her_own_part_of_it(home
         newer = brief(ice, dim=4)
         press(teacher, "Remove it for everyone")
         assert [run.id for run in runtime.runs()[0]] == [newer.id]
-        for page, has_pins in ((ann, True), (teacher, False)):
-            go(page, "Report")
-            assert ("Only you can see them" in text(page)) == has_pins
-            page.context.close()
+        for visitor, has_pins in ((ann, True), (teacher, False)):
+            go(visitor, "Report")
+            assert ("Only you can see them" in text(visitor)) == has_pins
         assert "Traceback" not in server.log.read_text()
 
 

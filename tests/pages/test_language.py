@@ -156,9 +156,9 @@ def test_the_sign_in_page_translates_errors_and_its_switch_keeps_the_address():
     assert parse_qs(html.unescape(query)) == {"run": ["a", "b"], "word": ['">'], "lang": ["en"]}
 
 
-def test_two_visitors_use_one_server_in_two_languages(server, browser):
+def test_two_visitors_use_one_server_in_two_languages(server, browser, other_page):
     chinese = new_page(browser, locale="zh-CN")
-    english = new_page(browser, locale="en-US")
+    english = other_page
     for page in (chinese, english):
         visit(page, f"{server.url}/?corpus=ice-steam")
     nudge(chinese, "窗口", -1)
@@ -182,5 +182,4 @@ def test_two_visitors_use_one_server_in_two_languages(server, browser):
     chinese.get_by_text("More settings and models").click()
     expect(chinese.get_by_text("How the text is counted")).to_be_hidden()
     assert "Window: 10 →" in sentence(english)
-    for page in (chinese, english):
-        page.context.close()
+    chinese.context.close()

@@ -24,7 +24,7 @@ from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.visitors import workspace_for
 from wordlab.engine.storage.pins import Pin
 
-from ..browser import PATIENCE, Server, go, new_page, press, table, text, visit
+from ..browser import PATIENCE, Server, go, press, table, text, visit
 from ..conftest import brief
 
 SHORT = make_model("glove", epochs=1, draws=100, device="cpu")
@@ -120,10 +120,10 @@ def test_a_plain_server_answers_only_to_its_own_names_and_outlasts_quick_reloads
         server.process.wait(PATIENCE)
 
 
-def test_visitors_see_nothing_of_each_others_or_the_owners(home, browser, ice):
+def test_visitors_see_nothing_of_each_others_or_the_owners(home, page, other_page, ice):
     owners = brief(ice)
     with PlainServer(home, WORDLAB_PUBLIC="1") as server:
-        ann, bob = new_page(browser), new_page(browser)
+        ann, bob = page, other_page
         visit(ann, f"{server.url}/?corpus=ice-steam&wordrank=off")
         press(ann, "Train in full")
         expect(ann.get_by_text("Train longer")).to_be_visible()
@@ -142,8 +142,6 @@ def test_visitors_see_nothing_of_each_others_or_the_owners(home, browser, ice):
         assert "There are none yet" in text(bob)
         go(bob, "Report")
         assert "Only you can see them" not in text(bob)
-        for each in (ann, bob):
-            each.context.close()
 
         door = HTTPConnection("127.0.0.1", server.port)
         door.request("PUT", "/_stcore/upload_file/a/b", b"text")

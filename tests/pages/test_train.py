@@ -83,17 +83,15 @@ def test_a_result_with_no_click_and_then_a_slider_changes_only_its_own_model(ser
     assert curves(page, "rank")["WordRank"] == first["WordRank"] and "rho=" not in page.url
 
 
-def test_many_quick_changes_end_on_the_last(server, page, browser):
+def test_many_quick_changes_end_on_the_last(server, page, other_page):
     opened(page, server, SMALL)
     for label, steps in [("Window", -1)] * 3 + [("Count cap", 1)] * 4 + [("Rank transform", 1)] * 2:
         nudge(page, label, steps)
         page.wait_for_timeout(230)  # Streamlit sends a change after 200 ms
     until(page, lambda: "wordrank.rho=power" in page.url)
     settle(page)
-    fresh = new_page(browser)
-    opened(fresh, server, f"{SMALL}&window=3&glove.x_max=1000&wordrank.rho=power")
-    until(page, lambda: all(curves(page, f"loss-{n}")["J"] == curves(fresh, f"loss-{n}")["J"] for n in (1, 2)))
-    fresh.context.close()
+    opened(other_page, server, f"{SMALL}&window=3&glove.x_max=1000&wordrank.rho=power")
+    until(page, lambda: all(curves(page, f"loss-{n}")["J"] == curves(other_page, f"loss-{n}")["J"] for n in (1, 2)))
 
 
 def test_a_typed_formula_trains_and_a_bad_one_is_explained(server, page):

@@ -8,6 +8,7 @@ import pytest
 from sample_corpora import generate
 from wordlab import engine
 from wordlab.engine.lessons.robustness import planted_analogies
+from wordlab.engine.measures.battery import battery
 from wordlab.engine.measures.scores import Embedding, score
 from wordlab.engine.models import MODELS, make_model
 from wordlab.engine.models.gradient import GradientModel
@@ -105,8 +106,11 @@ SHARP = [{"alpha": 1, "beta": 0}]
 
 @pytest.mark.parametrize("objective", CONCAVE + SHARP, ids=str)
 def test_no_objective_needs_its_own_learning_rate(sotu, objective):
-    history = fit(sotu, make_model("wordrank", device="cpu", threads=1, **objective)).history
-    assert history[-1]["median"] <= 0.8 * history[0]["median"]
+    epochs = []
+    model = make_model("wordrank", device="cpu", threads=1, **objective)
+    fit(sotu, model, lambda checkpoint: epochs.append(checkpoint.vectors), measured=False)
+    first, last = (battery(sotu).measure(vectors)["median"] for vectors in (epochs[0], epochs[-1]))
+    assert last <= 0.8 * first
 
 
 @pytest.mark.parametrize(
