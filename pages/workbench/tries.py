@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from cachetools import LRUCache
@@ -161,11 +162,11 @@ def _sentence(view: TrainView, current: Try, ghost: Try | None, runs: list[Shown
 
 def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
     def save() -> None:
-        names = with_commas(run.manifest.name for run in workspace().save(results))
+        names = with_commas(run.manifest.name for run in workspace().save(list(results.values())))
         actions.tell(phrase("These very vectors are now saved, on the Runs page: {names}.", names=names))
 
-    results = list(current.results.values())
-    can_save = not current.refusals and all(run.status is Status.FINISHED for run in results)
+    results = WeakValueDictionary(current.results)  # Streamlit keeps each try's `save` until the tab closes
+    can_save = not current.refusals and all(run.status is Status.FINISHED for run in results.values())
     with st.container(horizontal=True, vertical_alignment="center", gap="small", key="tries"):
         about = tr("A try is one training, with the settings as they then stood. Press a number to go back to it.")
         st.markdown("**" + tr("Tries") + "**", help=about, width="content")
@@ -187,7 +188,7 @@ def _strip(view: TrainView, current: Try, ghost: Try | None) -> None:
             type="tertiary",
             help=tr("Later tries are compared with a pinned one"),
         )
-        on = [run.id for run in results]
+        on = [run.id for run in results.values()]
         actions.button(phrase("Save"), save, on, type="tertiary", icon=":material/save:", disabled=not can_save)
         if ghost and workspace().is_crowded and "seeds" not in visit().tasks:
             asked = {"seeds_for": (ghost.number, view.last)}

@@ -1,11 +1,14 @@
 """The workbench."""
 
+import gc
 import re
+import weakref
 
 import pytest
 from playwright.sync_api import expect
 
 from wordlab import engine
+from wordlab.engine.service import training
 from wordlab.engine.service.runtime import runtime
 from wordlab.engine.service.workspace import Workspace
 
@@ -244,6 +247,18 @@ def test_save_keeps_the_try_and_a_formula_that_cannot_train_is_not_saved(tab):
     assert "Your formula" in train.set("Loss", "abs(s - log(x))").text.partition("Typical rank")[2].partition("\n")[0]
     assert not runtime.runs()[0] and "Runs page: GloVe, WordRank, Your formula" in train.press("Save").text
     assert [run.model.preset for run in runtime.runs()[0]] == ["quick"] * 3
+
+
+def test_a_tab_lets_go_of_the_vectors_of_its_old_tries(tab):
+    train = tab("train", corpus="ice-steam", dim=8, seed=4021)
+    (first,) = train.app.session_state["tries_at_hand"].values()
+    vectors = weakref.ref(first.results["glove"])
+    del first
+    for window in (1, 2, 3):
+        train.set("Window", window)
+    training._forget()
+    gc.collect()
+    assert vectors() is None
 
 
 def test_a_crowded_server_starts_with_a_visible_cap_that_a_link_to_a_try_does_not_get(tab, monkeypatch):
