@@ -1,5 +1,7 @@
 """How much memory there is, and refusing work that cannot fit before any of it is allocated."""
 
+import ctypes
+import platform
 from contextlib import suppress
 from pathlib import Path
 
@@ -33,6 +35,12 @@ def memory_in_use() -> int:
             info = process.memory_info()
             used += info.rss - getattr(info, "shared", 0)
     return used
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what arrays have freed, a few hundred megabytes on a busy server, until it is told to let go."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def check_memory(needed: float, what: str, allowed: float | None = None) -> None:

@@ -18,6 +18,7 @@ from cachetools import LRUCache
 from ..arrays import Array
 from ..errors import WordlabError
 from ..files import compiled_folder
+from ..memo import on_forgetting
 from ..native import in_background
 from ..phrases import phrase
 from ..service.runtime import runtime
@@ -127,6 +128,11 @@ class Projector:
         request.task = runtime.task(work, owner)
         return request
 
+    def make_room(self) -> None:
+        """A public demo that is short of memory ends an idle worker before it turns anyone away."""
+        if runtime.demo:
+            self._end_if_unused(time.monotonic())
+
     def _end_if_unused(self, since: float) -> None:
         with self._asking:
             if self._asked_at < since and all(each.has_ended for each in self._requests.values()):
@@ -191,3 +197,4 @@ class Projector:
 
 
 projector = Projector()
+on_forgetting(projector.make_room)

@@ -39,6 +39,17 @@ def test_a_stuck_worker_is_ended_with_a_message(monkeypatch):
     assert "no answer" in request.error and "PCA" in request.error and projector._process.poll() is not None
 
 
+def test_only_a_public_demo_ends_its_idle_worker_to_make_room(monkeypatch):
+    monkeypatch.setattr(umap_client, "WORKER", [sys.executable, "-c", "print('{\"shape\": [0]}', flush=True); input()"])
+    projector = Projector()
+    projector.warm_up().wait()
+    projector.make_room()
+    assert projector._process.poll() is None
+    monkeypatch.setattr(umap_client.runtime, "demo", object())
+    projector.make_room()
+    assert projector._process.poll() is not None and not projector.is_ready
+
+
 def test_the_worker_imports_everything_before_it_reads_its_input():
     """On Windows, an import hangs beside a read. Here the first read reports what is loaded."""
     script = f"""

@@ -15,7 +15,7 @@ from ... import memo
 from ...corpus import cache
 from ...errors import WordlabError
 from ...files import folder_bytes, home
-from ...memory import memory_in_use
+from ...memory import memory_in_use, release_freed_memory
 from ...storage import bin
 from ...storage.pins import Pins
 from ..classroom.access import Access
@@ -76,9 +76,11 @@ class Demo:
                 if self._clock() - self._last_seen[owner] > 60 * self.limits.keep_minutes:
                     self._forget(owner)
         most_memory = 0.9 * self.limits.total_memory_mb * 1e6
+        release_freed_memory()
         if memory_in_use() > most_memory and not self._is_short_of_memory:
             memo.forget_all()
             gc.collect()
+            release_freed_memory()
         self._is_short_of_memory = memory_in_use() > most_memory
         self._is_short_of_disk = folder_bytes(home()) > self.limits.total_disk_mb * 1e6
 
