@@ -14,6 +14,7 @@ from wordlab.engine.errors import WordlabError
 from ..conftest import wait_until
 
 RANDOM = np.random.default_rng(0)
+IDLE_WORKER = [sys.executable, "-c", "print('{\"shape\": [0]}', flush=True); input()"]  # says that it is ready
 
 
 def test_umap_answers_from_its_own_process_and_keeps_planted_clusters():
@@ -40,7 +41,7 @@ def test_a_stuck_worker_is_ended_with_a_message(monkeypatch):
 
 
 def test_only_a_public_demo_ends_its_idle_worker_to_make_room(monkeypatch):
-    monkeypatch.setattr(umap_client, "WORKER", [sys.executable, "-c", "print('{\"shape\": [0]}', flush=True); input()"])
+    monkeypatch.setattr(umap_client, "WORKER", IDLE_WORKER)
     projector = Projector()
     projector.warm_up().wait()
     projector.make_room()
@@ -66,7 +67,7 @@ runpy.run_path({umap_worker.__file__!r}, run_name="__main__")
 
 def test_on_windows_the_workers_priority_rises_once_someone_waits(monkeypatch):
     given = []
-    monkeypatch.setattr(umap_client, "WORKER", [sys.executable, "-c", "print('{\"shape\": [0]}', flush=True); input()"])
+    monkeypatch.setattr(umap_client, "WORKER", IDLE_WORKER)
     monkeypatch.setattr(umap_client, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(psutil.Process, "nice", lambda _, value: given.append(value))
     for name in ("NORMAL_PRIORITY_CLASS", "BELOW_NORMAL_PRIORITY_CLASS"):
